@@ -1,4 +1,4 @@
-import { BRIEFING_TOKENS, BYTES_PER_TOKEN, sizeOf } from "@dugout/core/coach/briefing-budget";
+import { BRIEFING_TOKENS, BYTES_PER_TOKEN, sizeOf } from "@dugout/core/coach";
 import type { Bench } from "./harness/bench.ts";
 import type { Instance } from "./harness/instance.ts";
 import { Prose } from "./harness/prose.ts";
@@ -67,7 +67,7 @@ async function retrospectives(
       WHERE original.id = $1 RETURNING id, "createdAt")
     INSERT INTO "Run" SELECT copy.* FROM "Run" original, task, generate_series(1, ${RUNS_FOR_A_TASK}) turn,
       jsonb_populate_record(original, jsonb_build_object('id', md5(task.id || turn), 'taskId', task.id, 'status', 'SUCCEEDED',
-        'startedAt', task."createdAt")) copy
+        'startedAt', task."createdAt", 'endedAt', task."createdAt")) copy
     WHERE original."taskId" = $1`,
     [original.id, JSON.stringify([...older, ...recent])],
   );

@@ -1,12 +1,16 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
-import type { AttachedFile } from "@dugout/core/attachments/attachment";
-import { isText } from "@dugout/core/attachments/media-type";
-import { contentOf, findAttachment, storedFile } from "@dugout/core/attachments/read-attachment";
-import { requireSignature, signedUrl } from "@dugout/core/attachments/signed-url";
-import { uploadFile } from "@dugout/core/attachments/upload-file";
-import type { Core } from "@dugout/core/core";
-import { refuse } from "@dugout/core/errors";
+import {
+  type AttachedFile,
+  contentOf,
+  findAttachment,
+  isText,
+  requireSignature,
+  signedUrl,
+  storedFile,
+  uploadFile,
+} from "@dugout/core/board";
+import { type Core, refuse } from "@dugout/core/kernel";
 import { identify } from "./identify.ts";
 import { type Route, sendJson } from "./routes.ts";
 

@@ -1,7 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { authenticate, bearerToken } from "@dugout/core/access/authenticate";
-import type { Caller } from "@dugout/core/access/viewer";
-import type { Core } from "@dugout/core/core";
+import { authenticate, bearerToken, type Caller, type Core } from "@dugout/core/kernel";
 import { limitRequests } from "./rate-limits.ts";
 import { sessionCookie } from "./sign-in/cookie.ts";
 import { sessionCaller } from "./sign-in/session-caller.ts";

@@ -1,4 +1,4 @@
-import { outageOf } from "@dugout/core/store/outage";
+import { outageOf } from "@dugout/core/kernel";
 import { type DestinationStream, type Logger, pino } from "pino";
 
 /** JSON lines. An error means a fault in Dugout, so whatever fails for want of the database is a warning. */

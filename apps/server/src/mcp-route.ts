@@ -1,5 +1,4 @@
-import { bearerToken } from "@dugout/core/access/authenticate";
-import type { Core } from "@dugout/core/core";
+import { bearerToken, type Core } from "@dugout/core/kernel";
 import { identifyByToken } from "./identify.ts";
 import type { Route } from "./routes.ts";
 

@@ -1,14 +1,15 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { gunzipSync } from "node:zlib";
-import { bearerToken } from "@dugout/core/access/authenticate";
-import { permitGlobalAdmin } from "@dugout/core/access/policy";
-import type { Caller } from "@dugout/core/access/viewer";
-import type { Core } from "@dugout/core/core";
-import { asRefusal, refuse } from "@dugout/core/errors";
-import { acceptPush, MAX_PUSH_BYTES } from "@dugout/core/memory/accept-push";
-import { replicaOf } from "@dugout/core/memory/replica";
-import { headOf } from "@dugout/core/memory/snapshots";
+import {
+  asRefusal,
+  bearerToken,
+  type Caller,
+  type Core,
+  permitGlobalAdmin,
+  refuse,
+} from "@dugout/core/kernel";
+import { acceptPush, headOf, MAX_PUSH_BYTES, replicaOf } from "@dugout/core/memory";
 import { GitFailure, isGitMissing } from "@dugout/memory/git-program";
 import { advertisePush, parsePush, reportPush, serviceHeader } from "@dugout/memory/protocol";
 import { identifyByToken } from "./identify.ts";

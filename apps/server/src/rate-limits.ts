@@ -1,5 +1,4 @@
-import { type Core, perNode } from "@dugout/core/core";
-import { refuse } from "@dugout/core/errors";
+import { type Core, perNode, refuse } from "@dugout/core/kernel";
 import { RateLimiterMemory, type RateLimiterRes } from "rate-limiter-flexible";
 
 const SIGN_IN_TRIES = 10;

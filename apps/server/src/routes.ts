@@ -1,6 +1,5 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
-import type { Core } from "@dugout/core/core";
-import { asRefusal, type ErrorCode, notFound, type Refusal } from "@dugout/core/errors";
+import { asRefusal, type Core, type ErrorCode, notFound, type Refusal } from "@dugout/core/kernel";
 import type { Traffic } from "./cluster/traffic.ts";
 
 export interface Route {

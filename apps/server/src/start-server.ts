@@ -1,14 +1,12 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { type Clock, systemClock } from "@dugout/core/clock";
-import { type Core, createCore, type Settings } from "@dugout/core/core";
-import { Signals } from "@dugout/core/live/signals";
-import { replicaOf } from "@dugout/core/memory/replica";
-import { foundInstance } from "@dugout/core/projects/found-instance";
-import { keepIndexed } from "@dugout/core/search/keep-indexed";
-import { Database } from "@dugout/core/store/database";
-import { startDeliveries } from "@dugout/core/webhooks/deliver";
+import { createCore } from "@dugout/core";
+import { type Clock, type Core, Database, type Settings, Signals, systemClock } from "@dugout/core/kernel";
+import { replicaOf } from "@dugout/core/memory";
+import { keepIndexed } from "@dugout/core/search";
+import { foundInstance } from "@dugout/core/team";
+import { startDeliveries } from "@dugout/core/webhooks";
 import { startHosting } from "@dugout/runtime/hosting/start-hosting";
 import { startWorkspaces } from "@dugout/runtime/workspaces/start-workspaces";
 import type { Logger } from "pino";
@@ -63,7 +61,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
     await migrate(databaseUrl);
     const core = createCore({
       settings: { ...settings, starterMemory: assetPath("memory-repo") },
-      db: new Database(databaseUrl, log),
+      db: await Database.open(databaseUrl, log),
       clock: clock ?? systemClock,
       signals: new Signals(),
       log,

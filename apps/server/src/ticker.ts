@@ -1,7 +1,5 @@
-import type { Core } from "@dugout/core/core";
-import { tickSeconds } from "@dugout/core/schedule/heartbeat";
-import { restartWatch } from "@dugout/core/schedule/sweep";
-import { tick } from "@dugout/core/schedule/tick";
+import type { Core } from "@dugout/core/kernel";
+import { restartWatch, tick, tickSeconds } from "@dugout/core/schedule";
 import { Mutex } from "async-mutex";
 
 export interface Ticker {

@@ -1,8 +1,6 @@
-import type { Core } from "@dugout/core/core";
-import type { ModelAccess } from "@dugout/core/credentials/model-access";
-import type { Claim } from "@dugout/core/runs/claim";
-import type { Ending } from "@dugout/core/runs/end-run";
-import type { Actor, Credential, Project, Task } from "@dugout/core/store/rows";
+import type { ModelAccess } from "@dugout/core/credentials";
+import type { Actor, Core, Credential, Project, Task } from "@dugout/core/kernel";
+import type { Claim, Ending } from "@dugout/core/runs";
 import type { Tool } from "./tools/tool.ts";
 
 /** Executes one run. Its host renews the lease, watches for Stop and ends the run. */

@@ -1,7 +1,6 @@
-import type { Caller } from "@dugout/core/access/viewer";
-import { quoted, refuse } from "@dugout/core/errors";
-import type PrismaTypes from "@dugout/core/generated/pothos";
-import { getDatamodel } from "@dugout/core/generated/pothos";
+import { type Caller, quoted, refuse } from "@dugout/core/kernel";
+import type PrismaTypes from "@dugout/core/pothos";
+import { getDatamodel } from "@dugout/core/pothos";
 import SchemaBuilder from "@pothos/core";
 import PrismaPlugin from "@pothos/plugin-prisma";
 import { listBudget } from "./list-budget.ts";

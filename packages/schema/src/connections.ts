@@ -1,4 +1,4 @@
-import type { Page, PageInfo } from "@dugout/core/paging";
+import type { Page, PageInfo } from "@dugout/core/kernel";
 import type { ObjectRef, OutputRef } from "@pothos/core";
 import { builder } from "./builder.ts";
 

@@ -1,4 +1,4 @@
-import { errorCodes } from "@dugout/core/errors";
+import { errorCodes } from "@dugout/core/kernel";
 import { builder } from "./builder.ts";
 
 builder.enumType("ErrorCode", {

@@ -1,4 +1,4 @@
-import { Refusal } from "@dugout/core/errors";
+import { Refusal } from "@dugout/core/kernel";
 import SchemaBuilder, { BasePlugin, type PothosOutputFieldConfig, type SchemaTypes } from "@pothos/core";
 import type { GraphQLFieldResolver } from "graphql";
 

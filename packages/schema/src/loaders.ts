@@ -1,5 +1,4 @@
-import type { Core } from "@dugout/core/core";
-import type { Actor, Row, Table } from "@dugout/core/store/rows";
+import type { Actor, Core, Row, TableWithId } from "@dugout/core/kernel";
 import DataLoader from "dataloader";
 import type { Context } from "./builder.ts";
 
@@ -34,7 +33,9 @@ export function batchedByArguments<Arguments, Value>(
 }
 
 /** For ids that stored rows hold. Whether the viewer may see the row is the caller's to know. */
-export function rowLoader<T extends Table>(table: T): (context: Context, id: string) => Promise<Row<T>> {
+export function rowLoader<T extends TableWithId>(
+  table: T,
+): (context: Context, id: string) => Promise<Row<T>> {
   return batched(async ({ core }, ids: readonly string[]) => {
     const rows = await core.db.byIds(table, ids);
     return ids.map((id) => rows.get(id) as Row<T>);

@@ -1,4 +1,4 @@
-import { storableDeep } from "@dugout/core/text";
+import { storableDeep } from "@dugout/core/kernel";
 import SchemaBuilder, { BasePlugin, type PothosOutputFieldConfig, type SchemaTypes } from "@pothos/core";
 import type { GraphQLFieldResolver } from "graphql";
 

@@ -1,6 +1,5 @@
-import type { Core } from "@dugout/core/core";
-import { refuse } from "@dugout/core/errors";
-import { sql } from "@dugout/core/store/sql";
+import { type Core, refuse } from "@dugout/core/kernel";
+import { sql } from "@dugout/core/sql";
 import { type Route, sendJson } from "../routes.ts";
 import type { Traffic } from "./traffic.ts";
 

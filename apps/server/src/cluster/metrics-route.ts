@@ -1,5 +1,4 @@
-import { permitGlobalAdmin } from "@dugout/core/access/policy";
-import type { Core } from "@dugout/core/core";
+import { type Core, permitGlobalAdmin } from "@dugout/core/kernel";
 import type { Registry } from "prom-client";
 import { identify } from "../identify.ts";
 import type { Route } from "../routes.ts";

@@ -1,5 +1,5 @@
-import type { Core } from "@dugout/core/core";
-import { type Sql, sql } from "@dugout/core/store/sql";
+import type { Core } from "@dugout/core/kernel";
+import { type Sql, sql } from "@dugout/core/sql";
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Traffic } from "./traffic.ts";
 

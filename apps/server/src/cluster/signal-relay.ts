@@ -1,7 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { keyFor } from "@dugout/core/access/secrets";
-import type { Core } from "@dugout/core/core";
-import type { Topic } from "@dugout/core/live/signals";
+import { type Core, keyFor, type Topic } from "@dugout/core/kernel";
 import { Redis } from "ioredis";
 import { SetupError } from "../setup-error.ts";
 

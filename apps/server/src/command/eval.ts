@@ -1,4 +1,4 @@
-import { Refusal } from "@dugout/core/errors";
+import { Refusal } from "@dugout/core/kernel";
 import { type CandidateFlags, findCandidate } from "../eval/candidate.ts";
 import { evaluate, type Result } from "../eval/evaluate.ts";
 import { describeResult, describeTotals, totalsOf } from "../eval/report.ts";

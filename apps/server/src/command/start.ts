@@ -31,7 +31,7 @@ export async function start(settings: CommandSettings, sample: boolean): Promise
 
     const keyFault = await secretKeyFault(server.core.db.pool, { dataDir, secretKey });
     if (keyFault) console.error(keyFault);
-    const link = await firstLink(server.core.db.pool, url);
+    const link = await firstLink(server.core.db, url);
     console.log(`Dugout is listening on ${server.url}, with its data in ${dataDir}`);
     console.log(
       link ? `Sign in with this one-time link: ${link}` : "Sign in with your password, or run `dugout link`.",

@@ -1,4 +1,4 @@
-import { unseal } from "@dugout/core/access/secrets";
+import { unseal } from "@dugout/core/kernel";
 import type pg from "pg";
 import { secretKeyFile } from "./secret-key.ts";
 

@@ -1,7 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { unseal } from "@dugout/core/access/secrets";
-import type { createCredential } from "@dugout/core/credentials/create-credential";
-import type { Credential } from "@dugout/core/store/rows";
+import type { createCredential } from "@dugout/core/credentials";
+import { type Credential, unseal } from "@dugout/core/kernel";
 import type pg from "pg";
 import type { CommandSettings } from "../command/settings.ts";
 import { noDataError, withDatabase } from "../data-directory/open-database.ts";

@@ -1,21 +1,8 @@
-import { authenticate } from "@dugout/core/access/authenticate";
-import type { Caller } from "@dugout/core/access/viewer";
-import { updateAgent } from "@dugout/core/agents/update-agent";
-import { projectFolder } from "@dugout/core/memory/layout";
-import { writeFiles } from "@dugout/core/memory/write-memory";
-import { createToken } from "@dugout/core/people/tokens";
-import { createProject } from "@dugout/core/projects/create-project";
-import { updateProject } from "@dugout/core/projects/update-project";
-import type { Claim } from "@dugout/core/runs/claim";
-import { claimRun } from "@dugout/core/runs/claim-run";
-import { finishRun } from "@dugout/core/runs/finish-run";
-import { liveRunsOn } from "@dugout/core/runs/live-runs";
-import { reportRun } from "@dugout/core/runs/report-run";
-import { startRun } from "@dugout/core/runs/start-run";
-import type { Task } from "@dugout/core/store/rows";
-import { createTask } from "@dugout/core/tasks/create-task";
-import { updateTask } from "@dugout/core/tasks/update-task";
-import { addComment } from "@dugout/core/threads/add-comment";
+import { addComment, createTask, LIVE, updateTask } from "@dugout/core/board";
+import { authenticate, type Caller, type Task } from "@dugout/core/kernel";
+import { projectFolder, writeFiles } from "@dugout/core/memory";
+import { type Claim, claimRun, finishRun, reportRun, startRun } from "@dugout/core/runs";
+import { createProject, createToken, updateAgent, updateProject } from "@dugout/core/team";
 import type { Thread } from "./thread.ts";
 
 /** Enough for a review that reads around and is refused a few times, and a bound on what a looping model can spend. */
@@ -54,8 +41,8 @@ export async function replay(admin: Caller, key: string, thread: Thread): Promis
 
 /** The run that the thread has queued for the agent, or else one that nothing woke. */
 async function takeTurn(agent: Caller, task: Task): Promise<Claim> {
-  const queued = (await liveRunsOn(agent.core, [task.id])).find(
-    ({ agentId }) => agentId === agent.viewer.actor.id,
-  );
+  const [queued] = await agent.core.db.findMany("Run", {
+    where: { taskId: task.id, agentId: agent.viewer.actor.id, ...LIVE },
+  });
   return queued ? claimRun(agent, { run: queued.id }) : startRun(agent, { task: task.id });
 }

@@ -1,4 +1,4 @@
-import type { TaskStatus } from "@dugout/core/store/rows";
+import type { TaskStatus } from "@dugout/core/kernel";
 
 /** One run of an agent, or one visit of the person `owner`. */
 export type Turn = [by: string, comment: string, moveTo?: TaskStatus | null, log?: string[]];

@@ -1,4 +1,4 @@
-import type { Caller } from "@dugout/core/access/viewer";
+import type { Caller } from "@dugout/core/kernel";
 import { type DocumentNode, type ExecutionArgs, type ExecutionResult, execute as interpret } from "graphql";
 import type { CompiledQuery } from "graphql-jit";
 

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { refuse } from "@dugout/core/errors";
+import { refuse } from "@dugout/core/kernel";
 import {
   type DocumentNode,
   type ExecutionArgs,

@@ -1,6 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Caller } from "@dugout/core/access/viewer";
-import type { Core } from "@dugout/core/core";
+import type { Caller, Core } from "@dugout/core/kernel";
 import { schema } from "@dugout/schema/schema";
 import { createYoga, isAsyncIterable, type Plugin, type YogaServerInstance } from "graphql-yoga";
 import { identify } from "../identify.ts";

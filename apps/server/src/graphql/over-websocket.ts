@@ -1,7 +1,5 @@
 import type { Server } from "node:http";
-import type { Core } from "@dugout/core/core";
-import { asRefusal, refuse } from "@dugout/core/errors";
-import { watchAccess } from "@dugout/core/live/subscription";
+import { asRefusal, type Core, refuse, watchAccess } from "@dugout/core/kernel";
 import { type GraphQLError, getOperationAST } from "graphql";
 import { CloseCode } from "graphql-ws";
 import { useServer } from "graphql-ws/use/ws";

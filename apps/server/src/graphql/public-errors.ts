@@ -1,5 +1,4 @@
-import type { Core } from "@dugout/core/core";
-import { asRefusal, type ErrorCode, Refusal } from "@dugout/core/errors";
+import { asRefusal, type Core, type ErrorCode, Refusal } from "@dugout/core/kernel";
 import { type ExecutionResult, GraphQLError } from "graphql";
 
 /** For a refusal of the request as a whole. */

@@ -1,4 +1,4 @@
-import { DEFAULT_PAGE, MAX_PAGE } from "@dugout/core/paging";
+import { DEFAULT_PAGE, MAX_PAGE } from "@dugout/core/kernel";
 import {
   type DocumentNode,
   type FieldNode,

@@ -1,5 +1,4 @@
-import { rightsKey } from "@dugout/core/access/policy";
-import type { Caller, Viewer } from "@dugout/core/access/viewer";
+import { type Caller, rightsKey, type Viewer } from "@dugout/core/kernel";
 import {
   createSourceEventStream,
   type DocumentNode,

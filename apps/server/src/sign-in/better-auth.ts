@@ -1,5 +1,4 @@
-import { keyFor } from "@dugout/core/access/secrets";
-import type { Core } from "@dugout/core/core";
+import { type Core, keyFor } from "@dugout/core/kernel";
 import { prismaAdapter } from "better-auth/adapters/prisma";
 import { createAuthEndpoint, isAPIError } from "better-auth/api";
 import { setSessionCookie } from "better-auth/cookies";

@@ -1,6 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { keyFor } from "@dugout/core/access/secrets";
-import { type Core, perNode } from "@dugout/core/core";
+import { type Core, keyFor, perNode } from "@dugout/core/kernel";
 
 /** Cookies ignore ports, so two Dugouts on one host need different names. */
 export const cookiePrefix = perNode((core) => `dugout-${keyFor(core, "cookie name").toString("hex", 0, 4)}`);

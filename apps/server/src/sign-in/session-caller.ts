@@ -1,7 +1,4 @@
-import type { Caller, Viewer } from "@dugout/core/access/viewer";
-import { type Core, perNode } from "@dugout/core/core";
-import type { Directory } from "@dugout/core/directory/directory";
-import { refuse } from "@dugout/core/errors";
+import { type Caller, type Core, type Directory, perNode, refuse, type Viewer } from "@dugout/core/kernel";
 import { LRUCache } from "lru-cache";
 
 export const authOf = perNode(async (core) => (await import("./better-auth.ts")).createAuth(core));

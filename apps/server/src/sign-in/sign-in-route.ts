@@ -1,6 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Core } from "@dugout/core/core";
-import { asRefusal, notFound, refuse } from "@dugout/core/errors";
+import { asRefusal, type Core, notFound, refuse } from "@dugout/core/kernel";
 import { type Route, sendJson, statusFor } from "../routes.ts";
 import type { Session } from "./better-auth.ts";
 import { isOverTls, isSameOrigin, sessionCookie } from "./cookie.ts";

@@ -1,7 +1,4 @@
-import { redeemSignInLink } from "@dugout/core/access/sign-in-links";
-import type { Core } from "@dugout/core/core";
-import { refuse } from "@dugout/core/errors";
-import { parseInput } from "@dugout/core/operation";
+import { type Core, parseInput, redeemSignInLink, refuse } from "@dugout/core/kernel";
 import { z } from "zod";
 import { limitPasswordTries } from "../rate-limits.ts";
 import type { Auth, Session } from "./better-auth.ts";
@@ -25,7 +22,7 @@ const newPassword = z
 export const steps: Record<string, Step> = {
   async link({ core, auth, body }) {
     const { token } = parseInput(z.object({ token: z.string() }), body);
-    const personId = await redeemSignInLink(core.db.pool, token, core.clock.now());
+    const personId = await redeemSignInLink(core.db, token, core.clock.now());
     const person = (await core.directories.fresh()).people.find(({ id }) => id === personId);
     if (person) return auth.startByLink(person.id);
     refuse(

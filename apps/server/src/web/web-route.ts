@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { notFound, refuse } from "@dugout/core/errors";
+import { notFound, refuse } from "@dugout/core/kernel";
 import type { Route } from "../routes.ts";
 import { readSite, type Site } from "./site.ts";
 

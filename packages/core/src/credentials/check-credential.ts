@@ -1,11 +1,14 @@
 import type { z } from "zod";
-import { permitGlobalAdmin } from "../access/policy.ts";
-import type { Caller } from "../access/viewer.ts";
-import { Refusal, refuse } from "../errors.ts";
-import { operation } from "../operation.ts";
-import { serveWakes } from "../runs/serve-wakes.ts";
-import type { Credential } from "../store/rows.ts";
-import { reference } from "../text.ts";
+import {
+  type Caller,
+  type Credential,
+  operation,
+  permitGlobalAdmin,
+  Refusal,
+  reference,
+  refuse,
+} from "../kernel/index.ts";
+import { serveWakes } from "../runs/index.ts";
 import { recordRecovery, sameConnection } from "./credential-faults.ts";
 import { type Connection, connectionInput, connectionOf, credentialFields } from "./credential-input.ts";
 import { findCredential } from "./find-credential.ts";

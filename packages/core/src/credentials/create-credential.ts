@@ -1,5 +1,4 @@
-import { globalOperation } from "../operation.ts";
-import { type Credential, newId } from "../store/rows.ts";
+import { type Credential, globalOperation, newId } from "../kernel/index.ts";
 import {
   connectionInput,
   connectionOf,

@@ -1,10 +1,6 @@
-import { secondsAfter } from "../clock.ts";
-import type { Core } from "../core.ts";
-import { raise, resolve } from "../inbox/inbox-items.ts";
-import { serveWakes } from "../runs/serve-wakes.ts";
-import type { Draft } from "../store/draft.ts";
-import type { Credential } from "../store/rows.ts";
-import { write } from "../store/write.ts";
+import { addToInboxes, closeInboxItems } from "../board/index.ts";
+import { type Core, type Credential, type Draft, secondsAfter, write } from "../kernel/index.ts";
+import { serveWakes } from "../runs/index.ts";
 
 type Used = Pick<Credential, "provider" | "baseUrl" | "sealedKey" | "model">;
 
@@ -17,7 +13,7 @@ export async function recordFault(core: Core, used: Credential, fault: string): 
   await ifUnchanged(core, used, (draft, credential) => {
     if (credential.fault !== null) return;
     draft.update("Credential", credential, { fault });
-    raise(
+    addToInboxes(
       draft,
       draft.directory.adminsOf(draft.project).filter((person) => person.globalAdmin),
       {
@@ -50,7 +46,7 @@ export async function clearFault(
   draft: Draft,
   credential: Credential,
 ): Promise<Pick<Credential, "fault" | "rateLimitedUntil">> {
-  await resolve(draft, credential.id, ["PROBLEM"]);
+  await closeInboxItems(draft, credential.id, ["PROBLEM"]);
   return { fault: null, rateLimitedUntil: null };
 }
 

@@ -1,10 +1,14 @@
 import { z } from "zod";
-import { seal } from "../access/secrets.ts";
-import type { Core } from "../core.ts";
-import { refuse } from "../errors.ts";
-import { parseInput } from "../operation.ts";
-import type { Credential } from "../store/rows.ts";
-import { line, text, textLimits } from "../text.ts";
+import {
+  type Core,
+  type Credential,
+  line,
+  parseInput,
+  refuse,
+  seal,
+  text,
+  textLimits,
+} from "../kernel/index.ts";
 import { apiRoot } from "./model-access.ts";
 import { offeredKey } from "./offered-keys.ts";
 

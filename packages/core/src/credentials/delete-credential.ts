@@ -1,7 +1,5 @@
 import { z } from "zod";
-import { refuse } from "../errors.ts";
-import { globalOperation } from "../operation.ts";
-import { reference } from "../text.ts";
+import { globalOperation, reference, refuse } from "../kernel/index.ts";
 import { clearFault } from "./credential-faults.ts";
 import { findCredential } from "./find-credential.ts";
 

@@ -1,7 +1,4 @@
-import { permitGlobalAdmin } from "../access/policy.ts";
-import type { Viewer } from "../access/viewer.ts";
-import { notFound } from "../errors.ts";
-import type { Credential } from "../store/rows.ts";
+import { type Credential, notFound, permitGlobalAdmin, type Viewer } from "../kernel/index.ts";
 
 /** Oldest first, so the first is the default. */
 export function listCredentials(viewer: Viewer): Credential[] {

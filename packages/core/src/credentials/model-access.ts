@@ -1,7 +1,4 @@
-import { unseal } from "../access/secrets.ts";
-import type { Core } from "../core.ts";
-import { refuse } from "../errors.ts";
-import type { Credential, Provider } from "../store/rows.ts";
+import { type Core, type Credential, type Provider, refuse, unseal } from "../kernel/index.ts";
 
 /** All that it takes to call a model. It holds the key in the clear, so it is never logged or stored. */
 export interface ModelAccess {

@@ -1,7 +1,4 @@
-import { permitGlobalAdmin } from "../access/policy.ts";
-import type { Caller } from "../access/viewer.ts";
-import { refuse } from "../errors.ts";
-import type { Provider } from "../store/rows.ts";
+import { type Caller, type Provider, permitGlobalAdmin, refuse } from "../kernel/index.ts";
 import { readableKey } from "./model-access.ts";
 
 export interface OfferedKey {

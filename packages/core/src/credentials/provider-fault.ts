@@ -1,4 +1,4 @@
-import { storable } from "../text.ts";
+import { storable } from "../kernel/index.ts";
 
 export interface ProviderAnswer {
   /** Absent where no answer came, or it broke off. */

@@ -1,6 +1,4 @@
-import { globalOperation } from "../operation.ts";
-import type { Credential } from "../store/rows.ts";
-import { reference } from "../text.ts";
+import { type Credential, globalOperation, reference } from "../kernel/index.ts";
 import { clearFault, sameConnection } from "./credential-faults.ts";
 import {
   connectionInput,

@@ -1,8 +1,5 @@
-import { standingIn } from "../access/policy.ts";
-import type { Caller, Viewer } from "../access/viewer.ts";
-import { notFound, refuse } from "../errors.ts";
-import type { Run } from "../store/rows.ts";
-import { sql } from "../store/sql.ts";
+import { type Caller, notFound, type Run, refuse, standingIn, type Viewer } from "../kernel/index.ts";
+import { sql } from "../kernel/store/sql.ts";
 
 export async function findRun({ core, viewer }: Caller, id: string): Promise<Run> {
   const run = await core.db.first<Run>(

@@ -1,7 +1,13 @@
-import type { Core } from "../core.ts";
-import { type Page, type PageRequest, readPage, readPages } from "../paging.ts";
-import type { Project, Run } from "../store/rows.ts";
-import { all, sql } from "../store/sql.ts";
+import {
+  type Core,
+  type Page,
+  type PageRequest,
+  type Project,
+  type Run,
+  readPages,
+  readSqlPage,
+} from "../kernel/index.ts";
+import { all, sql } from "../kernel/store/sql.ts";
 
 type Nullable<T> = T | null | undefined;
 export type RunFilter = { status?: Nullable<Run["status"][]>; agentId?: string | undefined };
@@ -18,7 +24,7 @@ export function listProjectRuns(
     request.status && sql`status = ANY(${request.status})`,
     request.agentId && sql`"agentId" = ${request.agentId}`,
   );
-  return readPage<Run>(core.db, { ...newestFirst, where }, request);
+  return readSqlPage<Run>(core.db, { ...newestFirst, where }, request);
 }
 
 export function listTaskRuns(core: Core, taskIds: string[], request: PageRequest): Promise<Page<Run>[]> {

@@ -1,21 +1,12 @@
-import { secondsAfter } from "../clock.ts";
-import type { Core } from "../core.ts";
-import { limitsOf } from "../projects/limits.ts";
-import { endRun } from "../runs/end-run.ts";
-import { revokeLease } from "../runs/lease.ts";
-import type { Failure } from "../runs/retry.ts";
-import type { Run } from "../store/rows.ts";
-import { sql } from "../store/sql.ts";
-import { write } from "../store/write.ts";
-
-type Leased = Pick<Run, "id" | "projectId" | "credentialId"> & { startedAt: Date; expiresAt: Date };
+import { type Core, limitsOf, secondsAfter, write } from "../kernel/index.ts";
+import { endRun, type Failure, revokeLease } from "../runs/index.ts";
+import { type LeasedRun, leasedRuns } from "./sql.ts";
 
 /** Fails the running runs whose lease or time has run out. Before `watchedSince`, this node was away. */
 export async function endStrandedRuns(core: Core, watchedSince: Date): Promise<void> {
   const { leaseSeconds } = core.settings;
   const now = core.clock.now();
-  const running = await core.db.query<Leased>(sql`
-    SELECT id, "projectId", "credentialId", "startedAt", "expiresAt" FROM "Lease" JOIN "Run" USING (id)`);
+  const running = await core.db.query(leasedRuns());
   if (running.length === 0) return;
   const directory = await core.directories.fresh();
   const grace = secondsAfter(watchedSince, leaseSeconds);
@@ -35,7 +26,7 @@ export async function endStrandedRuns(core: Core, watchedSince: Date): Promise<v
   }
 }
 
-function fail(core: Core, { id, projectId }: Leased, failure: Failure, error: string): Promise<void> {
+function fail(core: Core, { id, projectId }: LeasedRun, failure: Failure, error: string): Promise<void> {
   return write(core, projectId, async (draft) => {
     const run = await draft.run(id);
     if (run.status === "RUNNING") await endRun(draft, run, { status: "FAILED", failure, error });

@@ -1,9 +1,9 @@
-import { type Core, perNode } from "../core.ts";
-import { serveWakes } from "../runs/serve-wakes.ts";
+import { type Core, finishFollowUps, perNode } from "../kernel/index.ts";
+import { serveWakes } from "../runs/index.ts";
 import { endStrandedRuns } from "./stranded-runs.ts";
 import { endUnstartedRuns, type Sightings } from "./unstarted-runs.ts";
 
-/** What this node has seen with its own eyes. Nothing is held against a run for a time when the node was away. */
+/** Since when this node has been sweeping, and what it saw. Time in which it was away counts against no run. */
 const watchOf = perNode((core) => ({ since: core.clock.now(), sightings: new Map() as Sightings }));
 
 /** Call at start, and after the database was out of reach or the process was suspended. */
@@ -15,6 +15,7 @@ export function restartWatch(core: Core): void {
 export async function sweep(core: Core): Promise<void> {
   const watch = watchOf(core);
   await endStrandedRuns(core, watch.since);
+  await finishFollowUps(core);
   await serveWakes(core);
   watch.sightings = await endUnstartedRuns(core, watch.sightings);
 }

@@ -1,7 +1,6 @@
-import { removeExpiredUploads } from "../attachments/upload-file.ts";
-import { catchUpReviews } from "../coach/request-review.ts";
-import { rotateRetrospectives } from "../coach/run-retrospective.ts";
-import type { Core } from "../core.ts";
+import { removeExpiredUploads } from "../board/index.ts";
+import { catchUpReviews, rotateRetrospectives } from "../coach/index.ts";
+import type { Core } from "../kernel/index.ts";
 import { heartbeat, takeHeartbeat } from "./heartbeat.ts";
 import { restartWatch, sweep } from "./sweep.ts";
 

@@ -1,9 +1,5 @@
-import { secondsAfter } from "../clock.ts";
-import type { Core } from "../core.ts";
-import { endRun } from "../runs/end-run.ts";
-import { freeRuns } from "../runs/free-runs.ts";
-import { inBatches } from "../runs/serve-wakes.ts";
-import type { Run } from "../store/rows.ts";
+import { type Core, type Run, secondsAfter } from "../kernel/index.ts";
+import { endRun, freeRuns, inBatches } from "../runs/index.ts";
 
 const MAX_WATCHED = 1000;
 

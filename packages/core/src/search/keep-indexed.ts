@@ -1,4 +1,4 @@
-import type { Core } from "../core.ts";
+import type { Core } from "../kernel/index.ts";
 import { updateIndex } from "./update-index.ts";
 
 const INTERVAL_MS = 5000;

@@ -1,13 +1,18 @@
 import { z } from "zod";
-import { findProject, visibleProjects } from "../access/policy.ts";
-import type { Core } from "../core.ts";
-import { fileAt, type MemoryFile } from "../memory/read-files.ts";
-import { headOf } from "../memory/snapshots.ts";
-import { operation } from "../operation.ts";
-import { pageSize } from "../paging.ts";
-import type { Entry, Project, Task } from "../store/rows.ts";
-import { sql } from "../store/sql.ts";
-import { reference, text } from "../text.ts";
+import {
+  type Core,
+  type Entry,
+  findProject,
+  operation,
+  type Project,
+  pageSize,
+  reference,
+  type Task,
+  text,
+  visibleProjects,
+} from "../kernel/index.ts";
+import { sql } from "../kernel/store/sql.ts";
+import { fileAt, headOf, type MemoryFile } from "../memory/index.ts";
 import { excerptAround } from "./excerpt.ts";
 import { searchTerms } from "./fold.ts";
 import { updateIndex } from "./update-index.ts";

@@ -1,7 +1,6 @@
 import { Mutex } from "async-mutex";
-import { type Core, perNode } from "../core.ts";
-import type { Entry, SearchText, Task } from "../store/rows.ts";
-import { sql } from "../store/sql.ts";
+import { type Core, type Entry, perNode, type SearchText, type Task } from "../kernel/index.ts";
+import { sql } from "../kernel/store/sql.ts";
 import { fold } from "./fold.ts";
 
 const EVENT_BATCH = 250;

@@ -1,8 +1,5 @@
-import { unseal } from "../access/secrets.ts";
-import { secondsAfter } from "../clock.ts";
-import type { Core } from "../core.ts";
-import type { Delivery, Webhook } from "../store/rows.ts";
-import { sql } from "../store/sql.ts";
+import { type Core, type Delivery, secondsAfter, unseal, type Webhook } from "../kernel/index.ts";
+import { sql } from "../kernel/store/sql.ts";
 
 const ANSWER_SECONDS = 15;
 const FIRST_RETRY_SECONDS = 5;

@@ -1,7 +1,5 @@
-import type { TaskEvent } from "../live/event-feeds.ts";
-import type { Draft } from "../store/draft.ts";
-import type { Actor, Entry, InboxKind, Task, WebhookFormat } from "../store/rows.ts";
-import { taskKey } from "../tasks/task.ts";
+import { taskKey } from "../board/index.ts";
+import type { Actor, Draft, Entry, InboxKind, Task, TaskEvent, WebhookFormat } from "../kernel/index.ts";
 
 const SLACK_EXCERPT = 1000;
 

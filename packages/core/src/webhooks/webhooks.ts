@@ -1,13 +1,19 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
-import { findProject, permitGlobalAdmin } from "../access/policy.ts";
-import { seal } from "../access/secrets.ts";
-import type { Caller, Viewer } from "../access/viewer.ts";
-import { notFound, refuse } from "../errors.ts";
-import { globalOperation } from "../operation.ts";
-import { newId, type Webhook } from "../store/rows.ts";
-import { sql } from "../store/sql.ts";
-import { reference } from "../text.ts";
+import {
+  type Caller,
+  findProject,
+  globalOperation,
+  newId,
+  notFound,
+  permitGlobalAdmin,
+  reference,
+  refuse,
+  seal,
+  type Viewer,
+  type Webhook,
+} from "../kernel/index.ts";
+import { sql } from "../kernel/store/sql.ts";
 
 export interface NewWebhook {
   webhook: Webhook;

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { Provider } from "../store/rows.ts";
+import type { Provider } from "../kernel/index.ts";
 
 export interface AcpPreset {
   name: "claude-code" | "codex" | "opencode" | "gemini";

@@ -1,10 +1,6 @@
 import { z } from "zod";
-import type { Core } from "../core.ts";
-import { refuse } from "../errors.ts";
-import { operation } from "../operation.ts";
-import type { Branch } from "../store/rows.ts";
-import { findTask } from "../tasks/find-task.ts";
-import { reference, text } from "../text.ts";
+import { findTask } from "../board/index.ts";
+import { type Branch, type Core, operation, reference, refuse, text } from "../kernel/index.ts";
 import { branchOf } from "./branch.ts";
 import type { CodeDiff } from "./machine.ts";
 import { refuseWithoutRepository, remoteOf } from "./repository.ts";

@@ -1,14 +1,17 @@
 import { Mutex } from "async-mutex";
-import type { Caller } from "../access/viewer.ts";
-import { type Core, perNode } from "../core.ts";
-import type { Directory } from "../directory/directory.ts";
-import { quoted, refuse } from "../errors.ts";
-import { resolve } from "../inbox/inbox-items.ts";
-import type { Draft } from "../store/draft.ts";
-import type { Branch, Task } from "../store/rows.ts";
-import { write } from "../store/write.ts";
-import { taskKey } from "../tasks/task.ts";
-import { postNotice } from "../threads/entries.ts";
+import { closeInboxItems, postNotice, taskKey } from "../board/index.ts";
+import {
+  type Branch,
+  type Caller,
+  type Core,
+  type Directory,
+  type Draft,
+  perNode,
+  quoted,
+  refuse,
+  type Task,
+  write,
+} from "../kernel/index.ts";
 import type { Remote } from "./machine.ts";
 
 export const BRANCH_PREFIX = "dugout/";
@@ -96,11 +99,11 @@ export function changeBranch(
     const branch = draft.update("Branch", { ...before }, patch);
     const unmerged = branch.ahead > 0 && !branch.deleted;
     const stillReady = unmerged && branch.pullState === "OPEN" && branch.head === before.head;
-    if (task.awaitingMerge && !stillReady) await resolve(draft, mergeSubject(task), ["REVIEW"]);
+    if (task.awaitingMerge && !stillReady) await closeInboxItems(draft, mergeSubject(task), ["REVIEW"]);
     draft.update("Task", task, { unmerged, awaitingMerge: task.awaitingMerge && stillReady });
     if (patch.problem && patch.problem !== before.problem) postNotice(draft, task, patch.problem);
     await also?.(draft, task, before);
-    if (!draft.effects.isEmpty && draft.events.length === 0) draft.emit("CHANGED", task);
+    if (!draft.effects.isEmpty && draft.outbox.events.length === 0) draft.emit("CHANGED", task);
     return branch;
   });
 }

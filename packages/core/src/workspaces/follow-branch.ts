@@ -1,9 +1,6 @@
-import { noteProgress } from "../runs/progress.ts";
-import { wake } from "../runs/wake.ts";
-import type { Branch, Task } from "../store/rows.ts";
-import { sql } from "../store/sql.ts";
-import { isOpen } from "../tasks/task.ts";
-import { postNotice } from "../threads/entries.ts";
+import { isOpen, noteProgress, postNotice, wake } from "../board/index.ts";
+import type { Branch, Task } from "../kernel/index.ts";
+import { sql } from "../kernel/store/sql.ts";
 import { BRANCH_PREFIX, type BranchWork, branchOf, changeBranch, inTurn, measure } from "./branch.ts";
 import type { Pull } from "./machine.ts";
 

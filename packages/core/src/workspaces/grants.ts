@@ -1,6 +1,4 @@
-import type { Core } from "../core.ts";
-import type { Draft } from "../store/draft.ts";
-import type { Actor, Grant } from "../store/rows.ts";
+import type { Actor, Core, Draft, Grant } from "../kernel/index.ts";
 import { defaultHosts } from "./hosts.ts";
 import { machineOf } from "./machine.ts";
 

@@ -1,7 +1,6 @@
 import { isIP } from "node:net";
 import { z } from "zod";
-import { quoted } from "../errors.ts";
-import { text } from "../text.ts";
+import { quoted, text } from "../kernel/index.ts";
 
 /** The package registries that an agent may reach until an admin says otherwise. */
 export const defaultHosts = [

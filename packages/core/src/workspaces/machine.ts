@@ -1,5 +1,4 @@
-import { type Core, perNode } from "../core.ts";
-import type { CodeRepository, PullRequestState } from "../store/rows.ts";
+import { type CodeRepository, type Core, type PullRequestState, perNode } from "../kernel/index.ts";
 
 /**
  * What the rules here need from programs and networks. The runtime provides it.

@@ -1,15 +1,17 @@
 import { z } from "zod";
-import { may } from "../access/policy.ts";
-import type { Viewer } from "../access/viewer.ts";
-import { refuse } from "../errors.ts";
-import { raise } from "../inbox/inbox-items.ts";
-import { operation } from "../operation.ts";
-import { wake } from "../runs/wake.ts";
-import type { Draft } from "../store/draft.ts";
-import type { Actor, Branch, CodeRepository, Task } from "../store/rows.ts";
-import { isOpen, taskKey } from "../tasks/task.ts";
-import { reference } from "../text.ts";
-import { postNotice } from "../threads/entries.ts";
+import { addToInboxes, isOpen, postNotice, taskKey, wake } from "../board/index.ts";
+import {
+  type Actor,
+  type Branch,
+  type CodeRepository,
+  type Draft,
+  may,
+  operation,
+  reference,
+  refuse,
+  type Task,
+  type Viewer,
+} from "../kernel/index.ts";
 import { BRANCH_PREFIX, changeBranch, mergeSubject, requireTip } from "./branch.ts";
 import { recordMerge } from "./follow-branch.ts";
 import { type CallerWork, onBranch, openPull, requirePushedCommits } from "./pull-requests.ts";
@@ -52,7 +54,7 @@ function askForMerge(draft: Draft, task: Task, branch: Branch): void {
   const able = requester && ["MEMBER", "ADMIN"].includes(directory.roleOf(requester, project.id) ?? "");
   const text = `${taskKey(directory, task)} is ready to merge.`;
   const item = { kind: "REVIEW", task, entry, text, subjectId: mergeSubject(task) } as const;
-  raise(draft, able ? [requester] : directory.adminsOf(project), item);
+  addToInboxes(draft, able ? [requester] : directory.adminsOf(project), item);
 }
 
 export function gitIdentity(actor: Actor): { name: string; email: string } {

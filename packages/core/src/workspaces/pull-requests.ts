@@ -1,14 +1,17 @@
 import { z } from "zod";
-import { permit } from "../access/policy.ts";
-import type { Caller } from "../access/viewer.ts";
-import { Refusal, refuse } from "../errors.ts";
-import { operation } from "../operation.ts";
-import { noteProgress } from "../runs/progress.ts";
-import type { Branch, Task } from "../store/rows.ts";
-import { findTask } from "../tasks/find-task.ts";
-import { isOpen, taskKey } from "../tasks/task.ts";
-import { line, reference, text } from "../text.ts";
-import { postNotice } from "../threads/entries.ts";
+import { findTask, isOpen, noteProgress, postNotice, taskKey } from "../board/index.ts";
+import {
+  type Branch,
+  type Caller,
+  line,
+  operation,
+  permit,
+  Refusal,
+  reference,
+  refuse,
+  type Task,
+  text,
+} from "../kernel/index.ts";
 import { type BranchWork, beginBranch, branchOf, changeBranch, inTurn } from "./branch.ts";
 import { fetchAndFollow, followBranch, pullFields } from "./follow-branch.ts";
 import { refuseWithoutRepository, remoteOf } from "./repository.ts";

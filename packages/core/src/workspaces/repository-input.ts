@@ -1,7 +1,5 @@
 import { z } from "zod";
-import { refuse } from "../errors.ts";
-import type { Forge } from "../store/rows.ts";
-import { text } from "../text.ts";
+import { type Forge, refuse, text } from "../kernel/index.ts";
 
 export const token = text(4000)
   .trim()

@@ -1,14 +1,22 @@
 import { z } from "zod";
-import { findProject, permitGlobalAdmin } from "../access/policy.ts";
-import { seal } from "../access/secrets.ts";
-import type { Caller } from "../access/viewer.ts";
-import type { Core } from "../core.ts";
-import { quoted, refuse } from "../errors.ts";
-import { operation, projectOperation, writeAs } from "../operation.ts";
-import type { Draft } from "../store/draft.ts";
-import type { CodeRepository, Project } from "../store/rows.ts";
-import { sql } from "../store/sql.ts";
-import { reference, text } from "../text.ts";
+import {
+  type Caller,
+  type CodeRepository,
+  type Core,
+  type Draft,
+  findProject,
+  operation,
+  type Project,
+  permitGlobalAdmin,
+  projectOperation,
+  quoted,
+  reference,
+  refuse,
+  seal,
+  text,
+  writeAs,
+} from "../kernel/index.ts";
+import { sql } from "../kernel/store/sql.ts";
 import { machineOf, type Remote } from "./machine.ts";
 import { forgeAt, parseAddress, repositoryFields } from "./repository-input.ts";
 
@@ -129,8 +137,7 @@ function placeOf({ url, forge }: CodeRepository): string {
 
 /** Their numbers and commits mean nothing in another repository. Those that it has too are found again. */
 async function forgetBranches(draft: Draft): Promise<void> {
-  const flagged = sql`id IN (SELECT id FROM "Branch" WHERE "projectId" = ${draft.project.id}) AND unmerged`;
-  for (const task of await draft.findTasks(flagged, () => true))
+  for (const task of await draft.find("Task", { projectId: draft.project.id, unmerged: true }))
     draft.update("Task", task, { unmerged: false, awaitingMerge: false });
   draft.execute(sql`DELETE FROM "Branch" WHERE "projectId" = ${draft.project.id}`);
 }

@@ -1,7 +1,4 @@
-import { unseal } from "../access/secrets.ts";
-import type { Core } from "../core.ts";
-import type { Directory } from "../directory/directory.ts";
-import type { Run } from "../store/rows.ts";
+import { type Core, type Directory, type Run, unseal } from "../kernel/index.ts";
 import { grantsOf } from "./grants.ts";
 
 /** The secrets and tokens that a run's agent is granted. An external agent is handed none, and so is spared the query. */

@@ -1,5 +1,4 @@
-import { Refusal } from "../errors.ts";
-import type { Branch } from "../store/rows.ts";
+import { type Branch, Refusal } from "../kernel/index.ts";
 import { type BranchWork, changeBranch, measure } from "./branch.ts";
 
 /**

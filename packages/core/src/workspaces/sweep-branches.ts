@@ -1,9 +1,6 @@
-import { secondsAfter } from "../clock.ts";
-import { type Core, perNode } from "../core.ts";
-import { Refusal } from "../errors.ts";
-import type { Branch, Task } from "../store/rows.ts";
-import { type Sql, sql } from "../store/sql.ts";
-import { isOpen, OPEN } from "../tasks/task.ts";
+import { isOpen, OPEN, OPEN_TASK } from "../board/index.ts";
+import { type Branch, type Core, perNode, Refusal, secondsAfter, type Task } from "../kernel/index.ts";
+import { type Sql, sql } from "../kernel/store/sql.ts";
 import { type BranchWork, branchOf, changeBranch, inTurn } from "./branch.ts";
 import { followBranch } from "./follow-branch.ts";
 import type { Remote } from "./machine.ts";
@@ -24,7 +21,7 @@ const NO_RUN = sql`NOT EXISTS (SELECT FROM "Run" WHERE "taskId" = task.id AND ki
 /** Clears up after closed tasks, and notices merges made elsewhere: one fetch and one listing for each project. */
 export async function sweepBranches(core: Core, stopping: AbortSignal): Promise<void> {
   const now = core.clock.now();
-  const due = sql`NOT settled AND NOT (${OPEN}) AND coalesce("retryAt" <= ${now}, true) AND ("woundDown" OR ${NO_RUN})`;
+  const due = sql`NOT settled AND NOT (${OPEN_TASK}) AND coalesce("retryAt" <= ${now}, true) AND ("woundDown" OR ${NO_RUN})`;
   for (const task of await tasksWhere(core, due)) {
     const remote = await remoteOf(core, task.projectId).catch(unusable);
     if (stopping.aborted) return;
@@ -34,7 +31,7 @@ export async function sweepBranches(core: Core, stopping: AbortSignal): Promise<
 
   const watched = await tasksWhere(
     core,
-    sql`NOT deleted AND ("pullState" = 'OPEN' OR (unmerged AND ${OPEN}))`,
+    sql`NOT deleted AND ("pullState" = 'OPEN' OR (unmerged AND ${OPEN_TASK}))`,
   );
   for (const projectId of new Set(watched.map((task) => task.projectId))) {
     const last = looksOf(core).get(projectId) ?? { at: now, failures: 0 };

@@ -1,8 +1,6 @@
-import type { Core } from "../core.ts";
-import type { Task } from "../store/rows.ts";
-import { sql } from "../store/sql.ts";
-import { write } from "../store/write.ts";
-import { postNotice } from "../threads/entries.ts";
+import { postNotice } from "../board/index.ts";
+import { type Core, type Task, write } from "../kernel/index.ts";
+import { sql } from "../kernel/store/sql.ts";
 
 const RECENT_ENTRIES = 30;
 

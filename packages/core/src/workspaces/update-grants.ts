@@ -1,10 +1,16 @@
 import { z } from "zod";
-import { seal } from "../access/secrets.ts";
-import { notFound, refuse } from "../errors.ts";
-import { type CallerDraft, globalOperation } from "../operation.ts";
-import { findActor } from "../people/find-actor.ts";
-import type { Actor } from "../store/rows.ts";
-import { filledText, reference, text } from "../text.ts";
+import {
+  type Actor,
+  type CallerDraft,
+  filledText,
+  findActor,
+  globalOperation,
+  notFound,
+  reference,
+  refuse,
+  seal,
+  text,
+} from "../kernel/index.ts";
 import { type Grants, noGrants, storedGrants } from "./grants.ts";
 import { defaultHosts, grantedHost } from "./hosts.ts";
 import { token } from "./repository-input.ts";

@@ -1,11 +1,6 @@
-import { secondsAfter } from "../clock.ts";
-import { Refusal, refuse } from "../errors.ts";
-import { raise, resolve } from "../inbox/inbox-items.ts";
-import type { Draft } from "../store/draft.ts";
-import type { Branch, Task } from "../store/rows.ts";
-import { sql } from "../store/sql.ts";
-import { OPEN } from "../tasks/task.ts";
-import { postNotice } from "../threads/entries.ts";
+import { addToInboxes, closeInboxItems, OPEN, OPEN_TASK, postNotice } from "../board/index.ts";
+import { type Branch, type Draft, Refusal, refuse, secondsAfter, type Task } from "../kernel/index.ts";
+import { sql } from "../kernel/store/sql.ts";
 import { type BranchWork, branchOf, changeBranch, mergeSubject } from "./branch.ts";
 import { fetchAndFollow } from "./follow-branch.ts";
 
@@ -23,7 +18,7 @@ export async function windDownBranch(draft: Draft, task: Task): Promise<void> {
 export async function withdrawMergeRequest(draft: Draft, task: Task): Promise<void> {
   if (!task.awaitingMerge) return;
   draft.update("Task", task, { awaitingMerge: false });
-  await resolve(draft, mergeSubject(task), ["REVIEW"]);
+  await closeInboxItems(draft, mergeSubject(task), ["REVIEW"]);
 }
 
 /** Closes the pull request and deletes the branch. Its commits stay in the mirror, and the thread names the last. */
@@ -31,7 +26,7 @@ export async function dropBranch(work: BranchWork, branch: Branch, why: string |
   const { core, remote } = work;
   const dependent = await core.db.first(sql`
     SELECT 1 FROM "Branch" branch JOIN "Task" USING (id)
-    WHERE branch."projectId" = ${branch.projectId} AND NOT settled AND NOT deleted AND base = ${branch.name} AND ${OPEN}`);
+    WHERE branch."projectId" = ${branch.projectId} AND NOT settled AND NOT deleted AND base = ${branch.name} AND ${OPEN_TASK}`);
   if (dependent && work.caller)
     refuse("CONFLICT", `Open tasks have branches that start from ${branch.name}. Close those tasks first.`);
   const open = branch.pullState === "OPEN";
@@ -81,7 +76,7 @@ async function putOff(work: BranchWork, branch: Branch, cause: string): Promise<
       if (seconds) return;
       const text = `Dugout has stopped trying to clear up ${branch.name}. Delete it from the task's page once the fault is mended.`;
       const entry = postNotice(draft, task, text);
-      raise(draft, draft.directory.adminsOf(draft.project), { kind: "PROBLEM", task, entry, text });
+      addToInboxes(draft, draft.directory.adminsOf(draft.project), { kind: "PROBLEM", task, entry, text });
     },
   );
 }

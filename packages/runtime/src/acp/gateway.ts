@@ -2,14 +2,8 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { setTimeout as pause } from "node:timers/promises";
-import { bearerToken } from "@dugout/core/access/authenticate";
-import { tokenHash } from "@dugout/core/access/secrets";
-import {
-  type ProviderAnswer,
-  type ProviderFault,
-  providerFault,
-} from "@dugout/core/credentials/provider-fault";
-import { limitsOf } from "@dugout/core/projects/limits";
+import { type ProviderAnswer, type ProviderFault, providerFault } from "@dugout/core/credentials";
+import { bearerToken, limitsOf, tokenHash } from "@dugout/core/kernel";
 import { networkCause } from "../forges/forge-fault.ts";
 import { serveMcp } from "../mcp/serve-mcp.ts";
 import type { Turn } from "../runtime.ts";

@@ -1,5 +1,5 @@
-import type { ModelAccess } from "@dugout/core/credentials/model-access";
-import type { AcpPreset } from "@dugout/core/workspaces/acp-presets";
+import type { ModelAccess } from "@dugout/core/credentials";
+import type { AcpPreset } from "@dugout/core/workspaces";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 
 /** All that a coding agent is told of its surroundings. The key is the gateway's. */

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
-import type { ModelAccess } from "@dugout/core/credentials/model-access";
+import type { ModelAccess } from "@dugout/core/credentials";
 
 export interface ProviderRequest {
   url: string;

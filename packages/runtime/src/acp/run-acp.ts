@@ -1,6 +1,5 @@
-import { limitsOf } from "@dugout/core/projects/limits";
-import { presetOf } from "@dugout/core/workspaces/acp-presets";
-import type { Grants } from "@dugout/core/workspaces/grants";
+import { limitsOf } from "@dugout/core/kernel";
+import { type Grants, presetOf } from "@dugout/core/workspaces";
 import { clip } from "../clip.ts";
 import { endingFor } from "../hosting/provider-ending.ts";
 import { factsOf } from "../model/model-facts.ts";

@@ -1,5 +1,5 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
-import { textLimits } from "@dugout/core/text";
+import { textLimits } from "@dugout/core/kernel";
 import { clip } from "../clip.ts";
 import type { Reporter } from "../runtime.ts";
 

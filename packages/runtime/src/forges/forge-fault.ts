@@ -1,4 +1,4 @@
-import { refuse } from "@dugout/core/errors";
+import { refuse } from "@dugout/core/kernel";
 
 /** What every forge's client is made from. */
 export interface ForgeAccess {

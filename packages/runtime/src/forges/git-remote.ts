@@ -1,6 +1,5 @@
-import { refuse } from "@dugout/core/errors";
-import type { CodeRepository } from "@dugout/core/store/rows";
-import type { CodeDiff, ForgeApi, MergeCommit, Remote } from "@dugout/core/workspaces/machine";
+import { type CodeRepository, refuse } from "@dugout/core/kernel";
+import type { CodeDiff, ForgeApi, MergeCommit, Remote } from "@dugout/core/workspaces";
 import type { ProgramResult } from "../sandbox/run-program.ts";
 import { gitsWords, type Mirror } from "./mirror.ts";
 import { readDiff } from "./read-diff.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
-import type { ForgeApi, Pull } from "@dugout/core/workspaces/machine";
+import type { ForgeApi, Pull } from "@dugout/core/workspaces";
 import { z } from "zod";
 import { type ForgeAccess, networkCause, REQUEST_MILLISECONDS, refuseForForge } from "./forge-fault.ts";
 

@@ -1,5 +1,5 @@
-import { refuse } from "@dugout/core/errors";
-import type { ForgeApi, Pull } from "@dugout/core/workspaces/machine";
+import { refuse } from "@dugout/core/kernel";
+import type { ForgeApi, Pull } from "@dugout/core/workspaces";
 import { Octokit } from "@octokit/core";
 import { paginateRest } from "@octokit/plugin-paginate-rest";
 import { type ForgeAccess, networkCause, REQUEST_MILLISECONDS, refuseForForge } from "./forge-fault.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename } from "node:fs/promises";
 import { dirname } from "node:path";
-import { refuse } from "@dugout/core/errors";
+import { refuse } from "@dugout/core/kernel";
 import { Mutex } from "async-mutex";
 import { type ProgramResult, runProgram } from "../sandbox/run-program.ts";
 

@@ -1,4 +1,4 @@
-import type { CodeDiff, CodeFile } from "@dugout/core/workspaces/machine";
+import type { CodeDiff, CodeFile } from "@dugout/core/workspaces";
 import type { Mirror } from "./mirror.ts";
 
 const MAX_FILES = 1000;

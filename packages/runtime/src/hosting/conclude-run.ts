@@ -1,15 +1,16 @@
-import { authenticate } from "@dugout/core/access/authenticate";
-import type { Caller } from "@dugout/core/access/viewer";
-import type { Core } from "@dugout/core/core";
-import { Refusal } from "@dugout/core/errors";
-import type { BegunRun } from "@dugout/core/runs/begin-run";
-import { type Ending, endRun } from "@dugout/core/runs/end-run";
-import { finishRun } from "@dugout/core/runs/finish-run";
-import type { Run } from "@dugout/core/store/rows";
-import { sql } from "@dugout/core/store/sql";
-import { write } from "@dugout/core/store/write";
-import { storable, textLimits } from "@dugout/core/text";
-import { addComment } from "@dugout/core/threads/add-comment";
+import { addComment } from "@dugout/core/board";
+import {
+  authenticate,
+  type Caller,
+  type Core,
+  Refusal,
+  type Run,
+  storable,
+  textLimits,
+  write,
+} from "@dugout/core/kernel";
+import { type BegunRun, type Ending, endRun, finishRun } from "@dugout/core/runs";
+import { sql } from "@dugout/core/sql";
 import { clip } from "../clip.ts";
 import type { Outcome } from "../runtime.ts";
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Core } from "@dugout/core/core";
+import type { Core } from "@dugout/core/kernel";
 import type { QueueSettings, RunQueue } from "./run-queue.ts";
 
 const IDLE_MS = 60_000;

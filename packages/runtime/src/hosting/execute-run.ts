@@ -1,14 +1,13 @@
-import { authenticate } from "@dugout/core/access/authenticate";
-import type { Caller } from "@dugout/core/access/viewer";
-import type { Core } from "@dugout/core/core";
-import { recordFault } from "@dugout/core/credentials/credential-faults";
-import { accessOf, type ModelAccess } from "@dugout/core/credentials/model-access";
-import { Refusal } from "@dugout/core/errors";
-import type { BegunRun } from "@dugout/core/runs/begin-run";
-import { handOver, keepBriefing } from "@dugout/core/runs/claim";
-import { maskFor } from "@dugout/core/runs/mask-secrets";
-import { outageOf } from "@dugout/core/store/outage";
-import type { Credential } from "@dugout/core/store/rows";
+import { accessOf, type ModelAccess, recordFault } from "@dugout/core/credentials";
+import {
+  authenticate,
+  type Caller,
+  type Core,
+  type Credential,
+  outageOf,
+  Refusal,
+} from "@dugout/core/kernel";
+import { type BegunRun, handOver, keepBriefing, maskFor } from "@dugout/core/runs";
 import { factsOf } from "../model/model-facts.ts";
 import { type Outcome, RunFailure, type Turn } from "../runtime.ts";
 import { boardTools } from "../tools/catalogue.ts";

@@ -1,6 +1,5 @@
-import type { Core } from "@dugout/core/core";
-import type { Run } from "@dugout/core/store/rows";
-import { sql } from "@dugout/core/store/sql";
+import type { Core, Run } from "@dugout/core/kernel";
+import { sql } from "@dugout/core/sql";
 import type { Outcome } from "../runtime.ts";
 import type { Finishing } from "../tools/finish-tool.ts";
 

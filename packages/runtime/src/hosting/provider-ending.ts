@@ -1,7 +1,6 @@
-import { recordFault, recordRateLimit } from "@dugout/core/credentials/credential-faults";
-import type { ProviderFault } from "@dugout/core/credentials/provider-fault";
-import type { Ending } from "@dugout/core/runs/end-run";
-import { sql } from "@dugout/core/store/sql";
+import { type ProviderFault, recordFault, recordRateLimit } from "@dugout/core/credentials";
+import type { Ending } from "@dugout/core/runs";
+import { sql } from "@dugout/core/sql";
 import type { Turn } from "../runtime.ts";
 
 const PAUSED = "The provider's rate limit was reached, so its credential pauses for";

@@ -1,4 +1,4 @@
-import type { Core } from "@dugout/core/core";
+import type { Core } from "@dugout/core/kernel";
 import { createPostgresBackend, Queue, Worker } from "bullmq";
 
 export interface QueueSettings {

@@ -1,11 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { Caller } from "@dugout/core/access/viewer";
-import { Refusal } from "@dugout/core/errors";
-import { appendLog } from "@dugout/core/runs/append-log";
-import { ownRun } from "@dugout/core/runs/find-run";
-import { type Mask, maskOf } from "@dugout/core/runs/mask-secrets";
-import { reportRun } from "@dugout/core/runs/report-run";
-import { outageOf } from "@dugout/core/store/outage";
+import { type Caller, outageOf, Refusal } from "@dugout/core/kernel";
+import { appendLog, type Mask, maskOf, ownRun, reportRun } from "@dugout/core/runs";
 import type { Reporter, Tokens } from "../runtime.ts";
 
 const BATCH_LINES = 1000;

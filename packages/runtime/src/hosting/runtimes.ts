@@ -1,4 +1,4 @@
-import type { Actor } from "@dugout/core/store/rows";
+import type { Actor } from "@dugout/core/kernel";
 import type { Runtime } from "../runtime.ts";
 
 export { equipRun as equip } from "../workspaces/equip.ts";

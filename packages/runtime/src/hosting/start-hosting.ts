@@ -1,11 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
-import type { Core } from "@dugout/core/core";
-import type { Directory } from "@dugout/core/directory/directory";
-import type { BegunRun } from "@dugout/core/runs/begin-run";
-import { renewLease } from "@dugout/core/runs/lease";
-import { startHostedRuns } from "@dugout/core/runs/start-hosted-runs";
-import type { Run } from "@dugout/core/store/rows";
+import type { Core, Directory, Run } from "@dugout/core/kernel";
+import { type BegunRun, renewLease, startHostedRuns } from "@dugout/core/runs";
 import { Mutex } from "async-mutex";
 import { Dispatcher } from "./dispatcher.ts";
 import type { QueueSettings } from "./run-queue.ts";

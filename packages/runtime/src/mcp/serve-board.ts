@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Caller } from "@dugout/core/access/viewer";
-import { reportRun } from "@dugout/core/runs/report-run";
-import { findTask } from "@dugout/core/tasks/find-task";
+import { findTask } from "@dugout/core/board";
+import type { Caller } from "@dugout/core/kernel";
+import { reportRun } from "@dugout/core/runs";
 import { boardTools } from "../tools/catalogue.ts";
 import { pullRequestTools } from "../workspaces/pull-request-tools.ts";
 import { serveMcp } from "./serve-mcp.ts";

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Core } from "@dugout/core/core";
+import type { Core } from "@dugout/core/kernel";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { type CallToolResult, createMcpHandler, Server } from "@modelcontextprotocol/server";
 import { callTool, type ToolResult } from "../tools/call-tool.ts";

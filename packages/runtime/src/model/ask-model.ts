@@ -1,4 +1,4 @@
-import { type ProviderFault, providerFault } from "@dugout/core/credentials/provider-fault";
+import { type ProviderFault, providerFault } from "@dugout/core/credentials";
 import {
   type FinishReason,
   jsonSchema,

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { recordRateLimit } from "@dugout/core/credentials/credential-faults";
-import type { ProviderFault } from "@dugout/core/credentials/provider-fault";
+import { type ProviderFault, recordRateLimit } from "@dugout/core/credentials";
 import type { Turn } from "../runtime.ts";
 import { askModel, type Question, type Reply } from "./ask-model.ts";
 import type { Connection } from "./providers.ts";

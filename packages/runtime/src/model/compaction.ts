@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { ProviderFault } from "@dugout/core/credentials/provider-fault";
-import { sectionsFor } from "@dugout/core/runs/sections";
+import { sectionsFor } from "@dugout/core/board";
+import type { ProviderFault } from "@dugout/core/credentials";
 import { clip } from "../clip.ts";
 import type { Turn } from "../runtime.ts";
 import { askPatiently } from "./ask-patiently.ts";

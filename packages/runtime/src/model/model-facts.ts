@@ -1,5 +1,5 @@
-import type { ModelAccess } from "@dugout/core/credentials/model-access";
-import type { Credential } from "@dugout/core/store/rows";
+import type { ModelAccess } from "@dugout/core/credentials";
+import type { Credential } from "@dugout/core/kernel";
 import { calcPrice, type PriceCalculationResult } from "@pydantic/genai-prices";
 import type { Tokens } from "../runtime.ts";
 

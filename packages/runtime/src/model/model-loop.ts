@@ -1,6 +1,5 @@
-import type { ProviderFault } from "@dugout/core/credentials/provider-fault";
-import { limitsOf } from "@dugout/core/projects/limits";
-import { textLimits } from "@dugout/core/text";
+import type { ProviderFault } from "@dugout/core/credentials";
+import { limitsOf, textLimits } from "@dugout/core/kernel";
 import { clip } from "../clip.ts";
 import { endingFor } from "../hosting/provider-ending.ts";
 import type { Outcome, Turn } from "../runtime.ts";

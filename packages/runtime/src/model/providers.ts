@@ -1,4 +1,4 @@
-import type { ModelAccess } from "@dugout/core/credentials/model-access";
+import type { ModelAccess } from "@dugout/core/credentials";
 import type { LanguageModel, SystemModelMessage } from "ai";
 
 type ProviderOptions = NonNullable<SystemModelMessage["providerOptions"]>;

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, request, type Server, type ServerRe
 import { connect, type LookupFunction, type Socket } from "node:net";
 import { networkInterfaces } from "node:os";
 import { type Duplex, pipeline } from "node:stream";
-import { type HostRule, parseHost, showHost } from "@dugout/core/workspaces/hosts";
+import { type HostRule, parseHost, showHost } from "@dugout/core/workspaces";
 import { allowedAddresses, isGranted, type Target } from "./egress-rule.ts";
 
 const MAX_CONNECTIONS = 256;

@@ -1,4 +1,4 @@
-import { parseHost, showHost } from "@dugout/core/workspaces/hosts";
+import { parseHost, showHost } from "@dugout/core/workspaces";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { allowedAddresses, isGranted } from "./egress-rule.ts";

@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import type { HostRule } from "@dugout/core/workspaces/hosts";
+import type { HostRule } from "@dugout/core/workspaces";
 import ipaddr from "ipaddr.js";
 
 export interface Target {

@@ -1,7 +1,7 @@
 import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { refuse } from "@dugout/core/errors";
+import { refuse } from "@dugout/core/kernel";
 import { bubblewrap } from "./bubblewrap.ts";
 import type { Confinement, Folders, Surroundings } from "./confinement.ts";
 import { type ProgramResult, runProgram } from "./run-program.ts";

@@ -1,5 +1,4 @@
-import type { Core } from "@dugout/core/core";
-import { asRefusal, quoted, refuse } from "@dugout/core/errors";
+import { asRefusal, type Core, quoted, refuse } from "@dugout/core/kernel";
 import type { Tool, ToolFile } from "./tool.ts";
 
 export interface ToolResult {

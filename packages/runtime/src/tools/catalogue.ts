@@ -1,7 +1,5 @@
-import { type Action, may, visibleProjects } from "@dugout/core/access/policy";
-import type { Caller } from "@dugout/core/access/viewer";
-import { finishRun } from "@dugout/core/runs/finish-run";
-import type { Task } from "@dugout/core/store/rows";
+import { type Action, type Caller, may, type Task, visibleProjects } from "@dugout/core/kernel";
+import { finishRun } from "@dugout/core/runs";
 import { readRunLogTool, submitRetrospectiveTool, submitReviewTool } from "./coach-tools.ts";
 import { attachFileTool, readAttachmentTool } from "./file-tools.ts";
 import { type Finish, finishRunTool } from "./finish-tool.ts";

@@ -1,9 +1,6 @@
-import { submitRetrospective } from "@dugout/core/coach/submit-retrospective";
-import { submitReview } from "@dugout/core/coach/submit-review";
-import { operation } from "@dugout/core/operation";
-import { findRun } from "@dugout/core/runs/find-run";
-import { readLog } from "@dugout/core/runs/run-log";
-import { reference } from "@dugout/core/text";
+import { submitRetrospective, submitReview } from "@dugout/core/coach";
+import { operation, reference } from "@dugout/core/kernel";
+import { findRun, readLog } from "@dugout/core/runs";
 import { z } from "zod";
 import { type BoardTool, operationTool } from "./operation-tool.ts";
 

@@ -1,9 +1,6 @@
 import { StringDecoder } from "node:string_decoder";
-import { attachFile } from "@dugout/core/attachments/attach-file";
-import { isText } from "@dugout/core/attachments/media-type";
-import { findAttachment, readAttachment } from "@dugout/core/attachments/read-attachment";
-import { refuse } from "@dugout/core/errors";
-import { operation } from "@dugout/core/operation";
+import { attachFile, findAttachment, isText, readAttachment } from "@dugout/core/board";
+import { operation, refuse } from "@dugout/core/kernel";
 import { z } from "zod";
 import { type BoardTool, operationTool } from "./operation-tool.ts";
 

@@ -1,6 +1,5 @@
-import type { Caller } from "@dugout/core/access/viewer";
-import { operation } from "@dugout/core/operation";
-import { finishRun } from "@dugout/core/runs/finish-run";
+import { type Caller, operation } from "@dugout/core/kernel";
+import { finishRun } from "@dugout/core/runs";
 import type { z } from "zod";
 import { type BoardTool, operationTool } from "./operation-tool.ts";
 

@@ -1,4 +1,4 @@
-import { readMemory, saveFile } from "@dugout/core/memory/agent-files";
+import { readMemory, saveFile } from "@dugout/core/memory";
 import { type BoardTool, operationTool } from "./operation-tool.ts";
 
 const PAGE_CHARACTERS = 50_000;

@@ -1,8 +1,5 @@
-import type { Caller } from "@dugout/core/access/viewer";
-import { refuse } from "@dugout/core/errors";
-import { type Operation, parseInput } from "@dugout/core/operation";
-import { type Section, sectionsFor } from "@dugout/core/runs/sections";
-import { newId } from "@dugout/core/store/rows";
+import { type Section, sectionsFor } from "@dugout/core/board";
+import { type Caller, newId, type Operation, parseInput, refuse } from "@dugout/core/kernel";
 import type { z } from "zod";
 import type { Tool, ToolOutput } from "./tool.ts";
 import { type JsonSchema, toolSchema } from "./tool-schema.ts";

@@ -1,5 +1,5 @@
-import { search } from "@dugout/core/search/search";
-import { taskLine } from "@dugout/core/tasks/describe-task";
+import { taskLine } from "@dugout/core/board";
+import { search } from "@dugout/core/search";
 import { type BoardTool, operationTool } from "./operation-tool.ts";
 
 export const searchTool: BoardTool = operationTool({

@@ -1,14 +1,15 @@
-import { findProject, visibleProjects } from "@dugout/core/access/policy";
-import { operation } from "@dugout/core/operation";
-import type { Task } from "@dugout/core/store/rows";
-import { createTask } from "@dugout/core/tasks/create-task";
-import { describeTask, taskLine } from "@dugout/core/tasks/describe-task";
-import { findTask } from "@dugout/core/tasks/find-task";
-import { answerCancellation, requestCancellation } from "@dugout/core/tasks/hand-back";
-import { listTasks } from "@dugout/core/tasks/list-tasks";
-import { taskStatuses } from "@dugout/core/tasks/task";
-import { updateTask } from "@dugout/core/tasks/update-task";
-import { reference } from "@dugout/core/text";
+import {
+  answerCancellation,
+  createTask,
+  describeTask,
+  findTask,
+  listTasks,
+  requestCancellation,
+  taskLine,
+  taskStatuses,
+  updateTask,
+} from "@dugout/core/board";
+import { findProject, operation, reference, type Task, visibleProjects } from "@dugout/core/kernel";
 import { z } from "zod";
 import { type BoardTool, operationTool, type Reader } from "./operation-tool.ts";
 

@@ -1,9 +1,5 @@
-import { operation } from "@dugout/core/operation";
-import { findTask } from "@dugout/core/tasks/find-task";
-import { reference } from "@dugout/core/text";
-import { addComment } from "@dugout/core/threads/add-comment";
-import { describeEntry } from "@dugout/core/threads/describe-entry";
-import { readThread } from "@dugout/core/threads/read-thread";
+import { addComment, describeEntry, findTask, readThread } from "@dugout/core/board";
+import { operation, reference } from "@dugout/core/kernel";
 import { z } from "zod";
 import { type BoardTool, operationTool } from "./operation-tool.ts";
 

@@ -1,4 +1,4 @@
-import { parseInput } from "@dugout/core/operation";
+import { parseInput } from "@dugout/core/kernel";
 import type { z } from "zod";
 import { type JsonSchema, toolSchema } from "./tool-schema.ts";
 

@@ -1,8 +1,5 @@
 import type { Server } from "node:http";
-import type { Grants } from "@dugout/core/workspaces/grants";
-import { parseHost } from "@dugout/core/workspaces/hosts";
-import { gitIdentity } from "@dugout/core/workspaces/merge";
-import { tellThread } from "@dugout/core/workspaces/tell-thread";
+import { type Grants, gitIdentity, parseHost, tellThread } from "@dugout/core/workspaces";
 import type { Turn } from "../runtime.ts";
 import type { Folders } from "../sandbox/confinement.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rename } from "node:fs/promises";
-import { refuse } from "@dugout/core/errors";
+import { refuse } from "@dugout/core/kernel";
 import { gitsWords, type Mirror } from "../forges/mirror.ts";
 import type { Folders } from "../sandbox/confinement.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";

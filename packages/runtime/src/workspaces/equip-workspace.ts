@@ -1,8 +1,7 @@
 import { once } from "node:events";
 import { setTimeout as pause } from "node:timers/promises";
-import { Refusal } from "@dugout/core/errors";
-import type { Grants } from "@dugout/core/workspaces/grants";
-import { repositoryOf, setupCommandOf } from "@dugout/core/workspaces/repository";
+import { Refusal } from "@dugout/core/kernel";
+import { type Grants, repositoryOf, setupCommandOf } from "@dugout/core/workspaces";
 import { type Equipment, RunFailure, type Turn } from "../runtime.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Tool } from "../tools/tool.ts";

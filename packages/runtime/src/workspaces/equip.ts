@@ -1,5 +1,5 @@
-import { authenticate } from "@dugout/core/access/authenticate";
-import { grantsOf, hasWorkspace } from "@dugout/core/workspaces/grants";
+import { authenticate } from "@dugout/core/kernel";
+import { grantsOf, hasWorkspace } from "@dugout/core/workspaces";
 import type { Equipment, Turn } from "../runtime.ts";
 import { pullRequestTools } from "./pull-request-tools.ts";
 

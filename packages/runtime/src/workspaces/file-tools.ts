@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { quoted, refuse } from "@dugout/core/errors";
+import { quoted, refuse } from "@dugout/core/kernel";
 import { z } from "zod";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { defineTool, type Tool, type ToolOutput } from "../tools/tool.ts";

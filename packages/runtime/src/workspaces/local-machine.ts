@@ -1,12 +1,8 @@
 import { mkdirSync, realpathSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { unseal } from "@dugout/core/access/secrets";
-import type { Core } from "@dugout/core/core";
-import { refuse } from "@dugout/core/errors";
-import type { CodeRepository } from "@dugout/core/store/rows";
-import { type Machine, machineOf } from "@dugout/core/workspaces/machine";
-import { locateOnForge } from "@dugout/core/workspaces/repository-input";
+import { type CodeRepository, type Core, refuse, unseal } from "@dugout/core/kernel";
+import { locateOnForge, type Machine, machineOf } from "@dugout/core/workspaces";
 import { GitRemote } from "../forges/git-remote.ts";
 import { gitea } from "../forges/gitea.ts";
 import { github } from "../forges/github.ts";

@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { refuse } from "@dugout/core/errors";
-import type { Grants, McpServer } from "@dugout/core/workspaces/grants";
+import { refuse } from "@dugout/core/kernel";
+import type { Grants, McpServer } from "@dugout/core/workspaces";
 import {
   Client,
   ReadBuffer,

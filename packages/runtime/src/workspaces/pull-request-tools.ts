@@ -1,10 +1,11 @@
-import { may, visibleProjects } from "@dugout/core/access/policy";
-import type { Caller } from "@dugout/core/access/viewer";
-import type { Task } from "@dugout/core/store/rows";
-import { branchOf } from "@dugout/core/workspaces/branch";
-import { readBranchDiff } from "@dugout/core/workspaces/branch-diff";
-import { mergePullRequest } from "@dugout/core/workspaces/merge";
-import { closePullRequest, openPullRequest } from "@dugout/core/workspaces/pull-requests";
+import { type Caller, may, type Task, visibleProjects } from "@dugout/core/kernel";
+import {
+  branchOf,
+  closePullRequest,
+  mergePullRequest,
+  openPullRequest,
+  readBranchDiff,
+} from "@dugout/core/workspaces";
 import { clip } from "../clip.ts";
 import { type BoardTool, operationTool } from "../tools/operation-tool.ts";
 import type { Tool } from "../tools/tool.ts";

@@ -1,14 +1,10 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import type { Core } from "@dugout/core/core";
-import { Refusal } from "@dugout/core/errors";
-import type { Task } from "@dugout/core/store/rows";
-import { sql } from "@dugout/core/store/sql";
-import { OPEN } from "@dugout/core/tasks/task";
-import { branchOf } from "@dugout/core/workspaces/branch";
-import { remoteOf } from "@dugout/core/workspaces/repository";
-import { tellThread } from "@dugout/core/workspaces/tell-thread";
+import { OPEN_TASK } from "@dugout/core/board";
+import { type Core, Refusal, type Task } from "@dugout/core/kernel";
+import { sql } from "@dugout/core/sql";
+import { branchOf, remoteOf, tellThread } from "@dugout/core/workspaces";
 import { Checkout } from "./checkout.ts";
 import { type LocalMachine, localMachine } from "./local-machine.ts";
 import { TaskCode } from "./task-code.ts";
@@ -39,7 +35,7 @@ export async function removeWorkspaces(core: Core, stopping: AbortSignal): Promi
   }
   if (ids.length === 0) return;
   const closed = await core.db.query<Pick<Task, "id" | "projectId" | "version">>(sql`
-    SELECT id, "projectId", version FROM "Task" WHERE id = ANY(${ids}) AND NOT (${OPEN})
+    SELECT id, "projectId", version FROM "Task" WHERE id = ANY(${ids}) AND NOT (${OPEN_TASK})
       AND NOT EXISTS (SELECT FROM "Run" WHERE "taskId" = "Task".id AND kind = 'WORK' AND status = 'RUNNING')`);
   for (const { id, projectId, version } of closed) {
     const folder = taskFolder(machine.root, projectId, id);

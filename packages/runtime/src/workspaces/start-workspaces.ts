@@ -1,9 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Core } from "@dugout/core/core";
-import { provideMachine } from "@dugout/core/workspaces/machine";
-import { sweepBranches } from "@dugout/core/workspaces/sweep-branches";
+import type { Core } from "@dugout/core/kernel";
+import { provideMachine, sweepBranches } from "@dugout/core/workspaces";
 import type { FindProgram } from "./local-machine.ts";
 
 /**

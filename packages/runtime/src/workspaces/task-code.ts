@@ -1,19 +1,19 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { Refusal } from "@dugout/core/errors";
-import type { Branch } from "@dugout/core/store/rows";
-import { isOpen } from "@dugout/core/tasks/task";
+import { isOpen } from "@dugout/core/board";
+import { type Branch, Refusal } from "@dugout/core/kernel";
 import {
   type BranchWork,
   beginBranch,
   branchOf,
   changeBranch,
+  fetchAndFollow,
+  followBranch,
   inTurn,
   requireTip,
-} from "@dugout/core/workspaces/branch";
-import { fetchAndFollow, followBranch } from "@dugout/core/workspaces/follow-branch";
-import { saveCommits } from "@dugout/core/workspaces/save-commits";
-import { tellThread } from "@dugout/core/workspaces/tell-thread";
+  saveCommits,
+  tellThread,
+} from "@dugout/core/workspaces";
 import type { Checkout } from "./checkout.ts";
 import type { TaskFolder } from "./task-folder.ts";
 

@@ -1,6 +1,6 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { type Core, perNode } from "@dugout/core/core";
+import { type Core, perNode } from "@dugout/core/kernel";
 import { Mutex } from "async-mutex";
 import { runProgram } from "../sandbox/run-program.ts";
 

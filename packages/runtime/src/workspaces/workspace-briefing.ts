@@ -1,7 +1,6 @@
-import { sectionsFor } from "@dugout/core/runs/sections";
-import type { Branch } from "@dugout/core/store/rows";
-import type { Grants } from "@dugout/core/workspaces/grants";
-import { defaultHosts } from "@dugout/core/workspaces/hosts";
+import { sectionsFor } from "@dugout/core/board";
+import type { Branch } from "@dugout/core/kernel";
+import { defaultHosts, type Grants } from "@dugout/core/workspaces";
 import type { Turn } from "../runtime.ts";
 import type { Workspace } from "./workspace.ts";
 

@@ -1,9 +1,13 @@
-import { projectOfAgent } from "@dugout/core/agents/find-agent";
-import { agentFolder, promptPath } from "@dugout/core/memory/layout";
-import { fileAt, readRules } from "@dugout/core/memory/read-files";
-import type { MemoryState } from "@dugout/core/memory/snapshots";
-import { systemPromptAt } from "@dugout/core/memory/system-prompt";
-import type { Actor, Project } from "@dugout/core/store/rows";
+import type { Actor, Project } from "@dugout/core/kernel";
+import {
+  agentFolder,
+  fileAt,
+  type MemoryState,
+  promptPath,
+  readRules,
+  systemPromptAt,
+} from "@dugout/core/memory";
+import { projectOfAgent } from "@dugout/core/team";
 import { builder, type Context } from "../builder.ts";
 import { LearnedRuleType } from "../memory/learned-rule.ts";
 import { MemoryFileType } from "../memory/memory-file.ts";

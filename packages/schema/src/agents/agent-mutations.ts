@@ -1,7 +1,4 @@
-import { createAgent } from "@dugout/core/agents/create-agent";
-import { rehireAgent } from "@dugout/core/agents/rehire-agent";
-import { retireAgent } from "@dugout/core/agents/retire-agent";
-import { updateAgent } from "@dugout/core/agents/update-agent";
+import { createAgent, rehireAgent, retireAgent, updateAgent } from "@dugout/core/team";
 import { asInput, builder } from "../builder.ts";
 import { AgentType, RuntimeType } from "./agent.ts";
 

@@ -1,8 +1,6 @@
-import { may } from "@dugout/core/access/policy";
-import { isBuiltIn } from "@dugout/core/agents/find-agent";
-import { listAgentRuns } from "@dugout/core/agents/list-agent-runs";
-import { listTemplates, type Template } from "@dugout/core/projects/templates";
-import type { Actor } from "@dugout/core/store/rows";
+import { type Actor, may } from "@dugout/core/kernel";
+import { listAgentRuns } from "@dugout/core/runs";
+import { isBuiltIn, listTemplates, type Template } from "@dugout/core/team";
 import { builder, type Context } from "../builder.ts";
 import { forwardArgs } from "../connections.ts";
 import { CredentialType } from "../credentials/credential.ts";

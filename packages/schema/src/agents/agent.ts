@@ -1,7 +1,5 @@
-import { may } from "@dugout/core/access/policy";
-import { notFound } from "@dugout/core/errors";
-import { Runtime } from "@dugout/core/generated/prisma/enums";
-import type { Actor } from "@dugout/core/store/rows";
+import { Runtime } from "@dugout/core/enums";
+import { type Actor, may, notFound } from "@dugout/core/kernel";
 import { builder, type Context } from "../builder.ts";
 import { ActorType } from "../people/actor.ts";
 import { ProjectType } from "../projects/project.ts";

@@ -1,5 +1,4 @@
-import { type AttachedFile, filesOf } from "@dugout/core/attachments/attachment";
-import { signedUrl } from "@dugout/core/attachments/signed-url";
+import { type AttachedFile, filesOf, signedUrl } from "@dugout/core/board";
 import { builder } from "../builder.ts";
 import { CommentType } from "../threads/thread.ts";
 

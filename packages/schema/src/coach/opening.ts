@@ -1,4 +1,4 @@
-import { noteOpened } from "@dugout/core/coach/document-openings";
+import { noteOpened } from "@dugout/core/memory";
 import type { Context } from "../builder.ts";
 import { batched } from "../loaders.ts";
 

@@ -1,8 +1,6 @@
-import { judgingOf, retrospectiveStatuses } from "@dugout/core/coach/read-retrospectives";
-import { runRetrospective } from "@dugout/core/coach/run-retrospective";
-import { submitRetrospective } from "@dugout/core/coach/submit-retrospective";
-import { SignalKind } from "@dugout/core/generated/prisma/enums";
-import { MAX_PAGE, pageSize } from "@dugout/core/paging";
+import { judgingOf, retrospectiveStatuses, runRetrospective, submitRetrospective } from "@dugout/core/coach";
+import { SignalKind } from "@dugout/core/enums";
+import { MAX_PAGE, pageSize } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { batched, loadEntry, loadTask, optional, rowLoader } from "../loaders.ts";
 import { ProjectType } from "../projects/project.ts";

@@ -1,7 +1,14 @@
-import { may } from "@dugout/core/access/policy";
-import { listReviews, reviewsOf } from "@dugout/core/coach/read-reviews";
-import { ReviewChangeKind } from "@dugout/core/generated/prisma/enums";
-import type { Entry, Proposal, Review, ReviewChange, Run, Task } from "@dugout/core/store/rows";
+import { listReviews, reviewsOf } from "@dugout/core/coach";
+import { ReviewChangeKind } from "@dugout/core/enums";
+import {
+  type Entry,
+  may,
+  type Proposal,
+  type Review,
+  type ReviewChange,
+  type Run,
+  type Task,
+} from "@dugout/core/kernel";
 import { AgentType } from "../agents/agent.ts";
 import { builder, type Context } from "../builder.ts";
 import { connection, forwardArgs } from "../connections.ts";

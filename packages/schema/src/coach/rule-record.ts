@@ -1,7 +1,14 @@
-import { may } from "@dugout/core/access/policy";
-import { type CoachingWeek, coachingWeeks } from "@dugout/core/coach/coaching-weeks";
-import { type RejectedRule, rejectedRules, rejections } from "@dugout/core/coach/rejected-rules";
-import { caughtOn, recordsOf, runsWithRule } from "@dugout/core/coach/rule-record";
+import {
+  type CoachingWeek,
+  caughtOn,
+  coachingWeeks,
+  type RejectedRule,
+  recordsOf,
+  rejectedRules,
+  rejections,
+  runsWithRule,
+} from "@dugout/core/coach";
+import { may } from "@dugout/core/kernel";
 import { AgentType } from "../agents/agent.ts";
 import { builder } from "../builder.ts";
 import { forwardArgs } from "../connections.ts";

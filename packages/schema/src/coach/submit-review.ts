@@ -1,4 +1,4 @@
-import { submitReview } from "@dugout/core/coach/submit-review";
+import { submitReview } from "@dugout/core/coach";
 import { builder } from "../builder.ts";
 import { FileInput } from "../memory/memory-mutations.ts";
 import { ReviewType } from "./review.ts";

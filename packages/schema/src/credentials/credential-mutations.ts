@@ -1,11 +1,11 @@
 import {
   type CredentialCheck,
   checkCredential,
+  createCredential,
+  deleteCredential,
   listProviderModels,
-} from "@dugout/core/credentials/check-credential";
-import { createCredential } from "@dugout/core/credentials/create-credential";
-import { deleteCredential } from "@dugout/core/credentials/delete-credential";
-import { updateCredential } from "@dugout/core/credentials/update-credential";
+  updateCredential,
+} from "@dugout/core/credentials";
 import { asInput, builder } from "../builder.ts";
 import { CredentialType, ProviderType } from "./credential.ts";
 

@@ -1,7 +1,6 @@
-import { listCredentials } from "@dugout/core/credentials/find-credential";
-import { listOfferedKeys, type OfferedKey } from "@dugout/core/credentials/offered-keys";
-import { Provider } from "@dugout/core/generated/prisma/enums";
-import type { Credential } from "@dugout/core/store/rows";
+import { listCredentials, listOfferedKeys, type OfferedKey } from "@dugout/core/credentials";
+import { Provider } from "@dugout/core/enums";
+import type { Credential } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 
 export const ProviderType = builder.enumType(Provider, { name: "Provider" });

@@ -1,7 +1,6 @@
-import { InboxKind } from "@dugout/core/generated/prisma/enums";
-import { markInboxRead } from "@dugout/core/inbox/mark-inbox-read";
-import { type InboxUpdate, readInbox, watchInbox } from "@dugout/core/inbox/read-inbox";
-import type { InboxItem } from "@dugout/core/store/rows";
+import { type InboxUpdate, markInboxRead, readInbox, watchInbox } from "@dugout/core/board";
+import { InboxKind } from "@dugout/core/enums";
+import type { InboxItem } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { connection, forwardArgs } from "../connections.ts";
 import { loadEntry, loadTask, optional } from "../loaders.ts";

@@ -1,10 +1,17 @@
-import { may } from "@dugout/core/access/policy";
-import { CommitKind } from "@dugout/core/generated/prisma/enums";
-import { type Commit, commitsByOid, findCommit, subjectOf } from "@dugout/core/memory/commits";
-import { changesOf, pathsOf } from "@dugout/core/memory/diffs";
-import { listCommits } from "@dugout/core/memory/history";
-import { headOf, newestFor } from "@dugout/core/memory/snapshots";
-import { watchCommits } from "@dugout/core/memory/watch-commits";
+import { CommitKind } from "@dugout/core/enums";
+import { may } from "@dugout/core/kernel";
+import {
+  type Commit,
+  changesOf,
+  commitsByOid,
+  findCommit,
+  headOf,
+  listCommits,
+  newestFor,
+  pathsOf,
+  subjectOf,
+  watchCommits,
+} from "@dugout/core/memory";
 import { builder, type Context } from "../builder.ts";
 import { connection, forwardArgs } from "../connections.ts";
 import { batched, loadActor, loadRun, loadTask, optional } from "../loaders.ts";

@@ -1,4 +1,4 @@
-import { diffMemory } from "@dugout/core/memory/diffs";
+import { diffMemory } from "@dugout/core/memory";
 import type { FileChange, FileVersion } from "@dugout/memory/file-change";
 import { type Patch, patchOf } from "@dugout/memory/patch";
 import { isText, readText } from "@dugout/memory/text";

@@ -1,5 +1,4 @@
-import type { LearnedRule } from "@dugout/core/memory/read-files";
-import { tasksByKey } from "@dugout/core/memory/rule-tasks";
+import { type LearnedRule, tasksByKey } from "@dugout/core/memory";
 import { builder } from "../builder.ts";
 import { batched, optional } from "../loaders.ts";
 import { TaskType } from "../tasks/task.ts";

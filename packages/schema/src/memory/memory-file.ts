@@ -1,17 +1,18 @@
-import { MemoryFileKind } from "@dugout/core/generated/prisma/enums";
-import { blameFile } from "@dugout/core/memory/blame-file";
-import { readContents } from "@dugout/core/memory/blobs";
-import type { Commit } from "@dugout/core/memory/commits";
-import { lastCommits } from "@dugout/core/memory/history";
-import { placeOf, visibleProjectAt } from "@dugout/core/memory/layout";
+import { MemoryFileKind } from "@dugout/core/enums";
 import {
+  blameFile,
+  type Commit,
   type FolderEntry,
   findFile,
+  lastCommits,
   listFolder,
   type MemoryFile,
+  placeOf,
+  readContents,
   readSkills,
-} from "@dugout/core/memory/read-files";
-import { writeAccess } from "@dugout/core/memory/write-memory";
+  visibleProjectAt,
+  writeAccess,
+} from "@dugout/core/memory";
 import type { BlameRange } from "@dugout/memory/blame";
 import { isText, readText } from "@dugout/memory/text";
 import { builder } from "../builder.ts";

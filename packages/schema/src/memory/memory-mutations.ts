@@ -1,6 +1,4 @@
-import { restoreFile } from "@dugout/core/memory/restore-file";
-import { revertCommit } from "@dugout/core/memory/revert-commit";
-import { type MemoryChange, writeMemory } from "@dugout/core/memory/write-memory";
+import { type MemoryChange, restoreFile, revertCommit, writeMemory } from "@dugout/core/memory";
 import { builder } from "../builder.ts";
 import { CommitType } from "./commit.ts";
 import { ProposalType } from "./proposal.ts";

@@ -1,10 +1,14 @@
-import { may } from "@dugout/core/access/policy";
-import { customPromptPath, projectFolder } from "@dugout/core/memory/layout";
-import { listFiles } from "@dugout/core/memory/list-files";
-import { systemPromptsOf } from "@dugout/core/memory/pin-run";
-import { fileAt, type MemoryFile, readRules } from "@dugout/core/memory/read-files";
-import { headOf } from "@dugout/core/memory/snapshots";
-import type { Project } from "@dugout/core/store/rows";
+import { may, type Project } from "@dugout/core/kernel";
+import {
+  customPromptPath,
+  fileAt,
+  headOf,
+  listFiles,
+  type MemoryFile,
+  projectFolder,
+  readRules,
+  systemPromptsOf,
+} from "@dugout/core/memory";
 import { builder } from "../builder.ts";
 import { forwardArgs } from "../connections.ts";
 import { batched, optional } from "../loaders.ts";

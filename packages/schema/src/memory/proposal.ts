@@ -1,8 +1,6 @@
-import { may } from "@dugout/core/access/policy";
-import { ProposalStatus } from "@dugout/core/generated/prisma/enums";
-import { decideProposal } from "@dugout/core/memory/decide-proposal";
-import { findProposal, proposedChanges, waitingProposals } from "@dugout/core/memory/proposals";
-import type { Proposal } from "@dugout/core/store/rows";
+import { ProposalStatus } from "@dugout/core/enums";
+import { may, type Proposal } from "@dugout/core/kernel";
+import { decideProposal, findProposal, proposedChanges, waitingProposals } from "@dugout/core/memory";
 import { builder } from "../builder.ts";
 import { batched, loadActor, loadRun, loadTask, optional, rowLoader } from "../loaders.ts";
 import { ActorType } from "../people/actor.ts";

@@ -1,4 +1,4 @@
-import type { Actor } from "@dugout/core/store/rows";
+import type { Actor } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 
 export const ActorType = builder.interfaceRef<Actor>("Actor").implement({

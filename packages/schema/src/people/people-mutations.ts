@@ -1,7 +1,11 @@
-import { createPerson } from "@dugout/core/people/create-person";
-import { setRole } from "@dugout/core/people/set-role";
-import { createToken, type NewToken, revokeToken } from "@dugout/core/people/tokens";
-import { updatePerson } from "@dugout/core/people/update-person";
+import {
+  createPerson,
+  createToken,
+  type NewToken,
+  revokeToken,
+  setRole,
+  updatePerson,
+} from "@dugout/core/team";
 import { asInput, builder } from "../builder.ts";
 import { ProjectType } from "../projects/project.ts";
 import { PersonType } from "./actor.ts";

@@ -1,12 +1,12 @@
-import { Role } from "@dugout/core/generated/prisma/enums";
+import { Role } from "@dugout/core/enums";
 import {
   listPeople,
+  listTokens,
   type Member,
   membershipsOf,
   membersOf,
   mentionable,
-} from "@dugout/core/people/list-people";
-import { listTokens } from "@dugout/core/people/tokens";
+} from "@dugout/core/team";
 import { builder } from "../builder.ts";
 import { ProjectType } from "../projects/project.ts";
 import { ActorType, PersonType } from "./actor.ts";

@@ -1,5 +1,5 @@
-import { type Action, may } from "@dugout/core/access/policy";
-import { mayCancel, mayReleaseHold, mayReopen, mayRequestCancellation } from "@dugout/core/tasks/task-rights";
+import { mayCancel, mayReleaseHold, mayReopen, mayRequestCancellation } from "@dugout/core/board";
+import { type Action, may } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { loadLiveRuns } from "../runs/run-state.ts";
 import { RoleType } from "./people.ts";

@@ -1,5 +1,5 @@
-import type { SignInLink } from "@dugout/core/access/sign-in-links";
-import { createSignInLink } from "@dugout/core/people/create-sign-in-link";
+import type { SignInLink } from "@dugout/core/kernel";
+import { createSignInLink } from "@dugout/core/team";
 import { builder } from "../builder.ts";
 
 const SignInLinkType = builder.objectRef<SignInLink>("SignInLink").implement({

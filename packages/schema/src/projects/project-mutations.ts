@@ -1,6 +1,5 @@
-import { createProject } from "@dugout/core/projects/create-project";
-import { MAX_INT, mapLimits } from "@dugout/core/projects/limits";
-import { updateProject } from "@dugout/core/projects/update-project";
+import { MAX_INT, mapLimits } from "@dugout/core/kernel";
+import { createProject, updateProject } from "@dugout/core/team";
 import { asInput, builder } from "../builder.ts";
 import { ProjectType } from "./project.ts";
 

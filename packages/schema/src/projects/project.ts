@@ -1,5 +1,4 @@
-import { findProject, visibleProjects } from "@dugout/core/access/policy";
-import { type Limits, limitsOf, MAX_INT, mapLimits } from "@dugout/core/projects/limits";
+import { findProject, type Limits, limitsOf, MAX_INT, mapLimits, visibleProjects } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 
 const LimitsType = builder.objectRef<Limits>("Limits").implement({

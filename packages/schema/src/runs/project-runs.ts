@@ -1,6 +1,5 @@
-import { notFound } from "@dugout/core/errors";
-import { listProjectRuns } from "@dugout/core/runs/list-runs";
-import { type DaySpending, spendingByDay } from "@dugout/core/runs/spending";
+import { notFound } from "@dugout/core/kernel";
+import { type DaySpending, listProjectRuns, spendingByDay } from "@dugout/core/runs";
 import { builder } from "../builder.ts";
 import { forwardArgs } from "../connections.ts";
 import { RunConnection, RunStatusType } from "./run.ts";

@@ -1,5 +1,5 @@
-import { mayReadLog, readLog, watchLog } from "@dugout/core/runs/run-log";
-import type { LogLine } from "@dugout/core/store/rows";
+import type { LogLine } from "@dugout/core/kernel";
+import { mayReadLog, readLog, watchLog } from "@dugout/core/runs";
 import { builder } from "../builder.ts";
 
 const LogLineType = builder.prismaObject("LogLine", {

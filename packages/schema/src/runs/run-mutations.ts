@@ -1,12 +1,14 @@
-import { watchAssignedRuns } from "@dugout/core/runs/assigned-runs";
-import type { Claim } from "@dugout/core/runs/claim";
-import { claimReview } from "@dugout/core/runs/claim-review";
-import { claimRun } from "@dugout/core/runs/claim-run";
-import { finishRun } from "@dugout/core/runs/finish-run";
-import { reportRun } from "@dugout/core/runs/report-run";
-import { runNow } from "@dugout/core/runs/run-now";
-import { startRun } from "@dugout/core/runs/start-run";
-import { stopRun } from "@dugout/core/runs/stop-run";
+import { runNow } from "@dugout/core/board";
+import {
+  type Claim,
+  claimReview,
+  claimRun,
+  finishRun,
+  reportRun,
+  startRun,
+  stopRun,
+  watchAssignedRuns,
+} from "@dugout/core/runs";
 import { builder } from "../builder.ts";
 import { TaskType } from "../tasks/task.ts";
 import { RunType } from "./run.ts";

@@ -1,18 +1,18 @@
-import { type QueueReason, queueWords } from "@dugout/core/runs/admission";
 import {
+  holdText,
   type LiveRun,
   liveRunsOfEach,
-  queueReasons,
+  lockTexts,
   type RunState,
   runState,
-} from "@dugout/core/runs/run-state";
-import { watchRunState } from "@dugout/core/runs/watch-run-state";
-import { holdText, lockWords, waitingOnText } from "@dugout/core/runs/words";
+  waitingOnText,
+} from "@dugout/core/board";
+import { type QueueReason, queueReasons, queueTexts, watchRunState } from "@dugout/core/runs";
 import { builder, type Context } from "../builder.ts";
 import { batched } from "../loaders.ts";
 
 export const QueueReasonType = builder.enumType("QueueReason", {
-  values: Object.keys(queueWords) as QueueReason[],
+  values: Object.keys(queueTexts) as QueueReason[],
 });
 const BadgeType = builder.enumType("Badge", { values: ["RUNNING", "QUEUED", "IDLE"] as const });
 const AssigneeLockType = builder.enumType("AssigneeLock", {
@@ -26,7 +26,7 @@ export const loadQueueReason = batched(({ core, viewer }, runs: readonly LiveRun
 
 export async function loadQueueText(context: Context, run: LiveRun): Promise<string | null> {
   const reason = await loadQueueReason(context, run);
-  return reason ? `${queueWords[reason]}.` : run.status === "QUEUED" ? "It is about to start." : null;
+  return reason ? `${queueTexts[reason]}.` : run.status === "QUEUED" ? "It is about to start." : null;
 }
 
 const RunStateType = builder.objectRef<RunState>("RunState").implement({
@@ -44,7 +44,7 @@ const RunStateType = builder.objectRef<RunState>("RunState").implement({
     }),
     assigneeLockText: t.string({
       nullable: true,
-      resolve: ({ assigneeLock }) => assigneeLock && `${lockWords[assigneeLock]}.`,
+      resolve: ({ assigneeLock }) => assigneeLock && `${lockTexts[assigneeLock]}.`,
     }),
     retryAt: t.expose("retryAt", {
       type: "DateTime",

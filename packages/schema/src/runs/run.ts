@@ -1,11 +1,7 @@
-import { may } from "@dugout/core/access/policy";
-import { RunKind } from "@dugout/core/generated/prisma/enums";
-import { findRun } from "@dugout/core/runs/find-run";
-import { listTaskRuns } from "@dugout/core/runs/list-runs";
-import { type WakeReason, wakeReasons } from "@dugout/core/runs/live-runs";
-import { triggersOfEach } from "@dugout/core/runs/triggers";
-import { watchRunEnd } from "@dugout/core/runs/watch-run-end";
-import type { Run, RunStatus } from "@dugout/core/store/rows";
+import { type WakeReason, wakeReasons } from "@dugout/core/board";
+import { RunKind } from "@dugout/core/enums";
+import { may, type Run, type RunStatus } from "@dugout/core/kernel";
+import { findRun, listTaskRuns, triggersOfEach, watchRunEnd } from "@dugout/core/runs";
 import { AgentType } from "../agents/agent.ts";
 import { builder } from "../builder.ts";
 import { connection, forwardArgs } from "../connections.ts";

@@ -1,4 +1,4 @@
-import { type SearchHit, search } from "@dugout/core/search/search";
+import { type SearchHit, search } from "@dugout/core/search";
 import { builder } from "../builder.ts";
 import { MemoryFileType } from "../memory/memory-file.ts";
 import { TaskType } from "../tasks/task.ts";

@@ -1,6 +1,6 @@
-import { TaskEventType } from "@dugout/core/generated/prisma/enums";
-import type { TaskEvent } from "@dugout/core/live/event-feeds";
-import { watchTaskEvents } from "@dugout/core/tasks/task-events";
+import { watchTaskEvents } from "@dugout/core/board";
+import { TaskEventType } from "@dugout/core/enums";
+import type { TaskEvent } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { RunType } from "../runs/run.ts";
 import { ThreadEntryType } from "../threads/thread.ts";

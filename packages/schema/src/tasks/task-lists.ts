@@ -1,5 +1,5 @@
-import type { Task } from "@dugout/core/store/rows";
-import { listSubtasks, listTasks } from "@dugout/core/tasks/list-tasks";
+import { listSubtasks, listTasks } from "@dugout/core/board";
+import type { Task } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { connection, forwardArgs } from "../connections.ts";
 import { batchedByArguments } from "../loaders.ts";

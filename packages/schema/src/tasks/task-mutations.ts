@@ -1,7 +1,10 @@
-import { createTask } from "@dugout/core/tasks/create-task";
-import { answerCancellation, requestCancellation } from "@dugout/core/tasks/hand-back";
-import { updateTask } from "@dugout/core/tasks/update-task";
-import { restoreText } from "@dugout/core/threads/restore-text";
+import {
+  answerCancellation,
+  createTask,
+  requestCancellation,
+  restoreText,
+  updateTask,
+} from "@dugout/core/board";
 import { asInput, builder } from "../builder.ts";
 import { PriorityType, TaskStatusType, TaskType } from "./task.ts";
 

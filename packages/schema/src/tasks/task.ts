@@ -1,9 +1,6 @@
-import { Hold, Priority, TaskKind, TaskStatus } from "@dugout/core/generated/prisma/enums";
-import type { Task } from "@dugout/core/store/rows";
-import { findTask } from "@dugout/core/tasks/find-task";
-import { reviewerOf } from "@dugout/core/tasks/reviewer";
-import { taskKey } from "@dugout/core/tasks/task";
-import { waitingOn, waitingReasons } from "@dugout/core/tasks/waiting-on";
+import { findTask, reviewerOf, taskKey, waitingOn, waitingReasons } from "@dugout/core/board";
+import { Hold, Priority, TaskKind, TaskStatus } from "@dugout/core/enums";
+import type { Task } from "@dugout/core/kernel";
 import { AgentType } from "../agents/agent.ts";
 import { builder } from "../builder.ts";
 import { loadActor, loadTask, optional } from "../loaders.ts";

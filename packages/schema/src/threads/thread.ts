@@ -1,8 +1,6 @@
-import { TaskField } from "@dugout/core/generated/prisma/enums";
-import type { Entry } from "@dugout/core/store/rows";
-import { addComment } from "@dugout/core/threads/add-comment";
-import { readThreads } from "@dugout/core/threads/read-thread";
-import { changedText } from "@dugout/core/threads/restore-text";
+import { addComment, changedText, readThreads } from "@dugout/core/board";
+import { TaskField } from "@dugout/core/enums";
+import type { Entry } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { backwardArgs, connection, forwardArgs } from "../connections.ts";
 import { batchedByArguments, loadActor, loadEntry, loadTask, optional } from "../loaders.ts";

@@ -1,4 +1,4 @@
-import { WebhookFormat } from "@dugout/core/generated/prisma/enums";
+import { WebhookFormat } from "@dugout/core/enums";
 import {
   type Backlog,
   backlogOf,
@@ -6,7 +6,7 @@ import {
   deleteWebhook,
   listWebhooks,
   type NewWebhook,
-} from "@dugout/core/webhooks/webhooks";
+} from "@dugout/core/webhooks";
 import { builder } from "../builder.ts";
 import { ProjectType } from "../projects/project.ts";
 

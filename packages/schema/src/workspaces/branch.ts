@@ -1,9 +1,14 @@
-import { PullRequestState } from "@dugout/core/generated/prisma/enums";
-import type { Branch } from "@dugout/core/store/rows";
-import { branchDiff } from "@dugout/core/workspaces/branch-diff";
-import type { CodeDiff, CodeFile } from "@dugout/core/workspaces/machine";
-import { mayMerge, mergePullRequest } from "@dugout/core/workspaces/merge";
-import { closePullRequest, openPullRequest } from "@dugout/core/workspaces/pull-requests";
+import { PullRequestState } from "@dugout/core/enums";
+import type { Branch } from "@dugout/core/kernel";
+import {
+  branchDiff,
+  type CodeDiff,
+  type CodeFile,
+  closePullRequest,
+  mayMerge,
+  mergePullRequest,
+  openPullRequest,
+} from "@dugout/core/workspaces";
 import { builder } from "../builder.ts";
 import { rowLoader } from "../loaders.ts";
 import { TaskType } from "../tasks/task.ts";

@@ -1,19 +1,18 @@
-import type { Actor } from "@dugout/core/store/rows";
-import { type AcpPreset, acpPresets } from "@dugout/core/workspaces/acp-presets";
+import type { Actor } from "@dugout/core/kernel";
 import {
+  type AcpPreset,
+  acpPresets,
   type Grants,
   hasWorkspace,
   type McpServer,
+  machineOf,
   noGrants,
-  storedGrants,
-} from "@dugout/core/workspaces/grants";
-import { machineOf } from "@dugout/core/workspaces/machine";
-import {
   removeMcpServer,
   setAgentSecret,
   setMcpServer,
+  storedGrants,
   updateGrants,
-} from "@dugout/core/workspaces/update-grants";
+} from "@dugout/core/workspaces";
 import { AgentType } from "../agents/agent.ts";
 import { asInput, builder } from "../builder.ts";
 import { ProviderType } from "../credentials/credential.ts";

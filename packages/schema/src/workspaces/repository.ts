@@ -1,11 +1,6 @@
-import { Forge } from "@dugout/core/generated/prisma/enums";
-import type { CodeRepository } from "@dugout/core/store/rows";
-import {
-  removeRepository,
-  setAgentsMayMerge,
-  setRepository,
-  setSetupCommand,
-} from "@dugout/core/workspaces/repository";
+import { Forge } from "@dugout/core/enums";
+import type { CodeRepository } from "@dugout/core/kernel";
+import { removeRepository, setAgentsMayMerge, setRepository, setSetupCommand } from "@dugout/core/workspaces";
 import { builder } from "../builder.ts";
 import { rowLoader } from "../loaders.ts";
 import { ProjectType } from "../projects/project.ts";

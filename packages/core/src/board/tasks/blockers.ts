@@ -1,0 +1,100 @@
+import { type CallerDraft, type Draft, type Lookup, refuse, type Task } from "../../kernel/index.ts";
+import { settleRuns } from "../wakes/settle-runs.ts";
+import { wakeToStart } from "../wakes/wake.ts";
+import { changeField } from "./change-field.ts";
+import { relatedTask } from "./find-task.ts";
+import { isOpen, keysOf, openSubtasks, taskKey } from "./task.ts";
+
+export const blockedTasks: Lookup<"Task"> = {
+  table: "Task",
+  column: "blockerIds",
+  list: true,
+  keys: "Task",
+  where: {},
+};
+
+export async function findBlockers(draft: CallerDraft, references: string[]): Promise<Task[]> {
+  const blockers = new Set<Task>();
+  for (const reference of references) blockers.add(await relatedTask(draft, reference, "blocker"));
+  return [...blockers].sort((a, b) => a.number - b.number);
+}
+
+export async function setBlockers(draft: CallerDraft, task: Task, references: string[]): Promise<void> {
+  const blockers = await findBlockers(draft, references);
+  const blockerIds = blockers.map((blocker) => blocker.id);
+  if (blockerIds.join() === task.blockerIds.join()) return;
+  if (blockers.includes(task)) refuse("BLOCKER_CYCLE", "A task cannot block itself. Choose another blocker.");
+  const keys = (tasks: Task[]): string | null =>
+    tasks.map((each) => taskKey(draft.directory, each)).join(", ") || null;
+  const shown = { before: keys(await blockersOf(draft, task)), after: keys(blockers) };
+  changeField(draft, task, "BLOCKERS", { blockerIds }, shown);
+  await countOpenBlockers(draft, task, blockers.filter(isOpen).length);
+  requireClosableBlockers(draft, task);
+}
+
+/** Call once a task has closed or been reopened. */
+export async function updateBlocked(draft: Draft, blocker: Task): Promise<void> {
+  for (const task of await blockedBy(draft, blocker)) {
+    await countOpenBlockers(draft, task, task.openBlockers + (isOpen(blocker) ? 1 : -1));
+  }
+}
+
+export async function requireUnblocked(draft: Draft, task: Task): Promise<void> {
+  if (task.openBlockers === 0) return;
+  const keys = keysOf(draft.directory, (await blockersOf(draft, task)).filter(isOpen));
+  refuse(
+    "CONFLICT",
+    `This task cannot start while it is blocked by ${keys}. Close or remove what blocks it.`,
+  );
+}
+
+/**
+ * Checks, once the whole write is drafted, that every blocker it involves can close first.
+ * An open task waits for its blockers and its sub-tasks, and any new circle passes through the changed task.
+ */
+export function requireClosableBlockers(draft: Draft, task: Task): void {
+  draft.steps.beforeCommit(`blockers ${task.id}`, async () => {
+    if (!isOpen(task)) return;
+    const blocksOthers = task.kind === "STANDING" && (await blockedBy(draft, task)).some(isOpen);
+    const standing = blocksOthers
+      ? task
+      : (await blockersOf(draft, task)).find((each) => each.kind === "STANDING" && isOpen(each));
+    if (standing) {
+      const key = taskKey(draft.directory, standing);
+      refuse(
+        "BLOCKER_CYCLE",
+        `${key} would be a standing task that blocks another, and those never close. Block on one of its rounds.`,
+      );
+    }
+    const awaited = new Set([task]);
+    for (const waiting of awaited) {
+      const next = [
+        ...(await blockersOf(draft, waiting)).filter(isOpen),
+        ...(await openSubtasks(draft, waiting)),
+      ];
+      if (next.includes(task)) {
+        const keys = [task, waiting].map((each) => taskKey(draft.directory, each)).join(" and ");
+        refuse(
+          "BLOCKER_CYCLE",
+          `${keys} would each wait for the other to close. Remove a blocker between them.`,
+        );
+      }
+      for (const each of next) awaited.add(each);
+    }
+  });
+}
+
+async function countOpenBlockers(draft: Draft, task: Task, openBlockers: number): Promise<void> {
+  const freed = task.openBlockers > 0 && openBlockers === 0;
+  draft.update("Task", task, { openBlockers });
+  if (freed) await wakeToStart(draft, task, "UNBLOCKED");
+  else settleRuns(draft, task);
+}
+
+function blockersOf(draft: Draft, task: Task): Promise<Task[]> {
+  return draft.rows("Task", task.blockerIds);
+}
+
+function blockedBy(draft: Draft, blocker: Task): Promise<Task[]> {
+  return draft.lookUp(blockedTasks, blocker.id);
+}

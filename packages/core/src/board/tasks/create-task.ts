@@ -1,0 +1,84 @@
+import { z } from "zod";
+import {
+  type CallerDraft,
+  findProject,
+  idempotencyKey,
+  projectOperation,
+  reference,
+  scopedKey,
+  type Task,
+} from "../../kernel/index.ts";
+import { takeUploads } from "../attachments/attach-file.ts";
+import { findAssignee } from "./assign-task.ts";
+import { findBlockers, requireClosableBlockers, requireUnblocked } from "./blockers.ts";
+import { isDuration } from "./cadence.ts";
+import { fileTask } from "./file-task.ts";
+import { relatedTask, rememberLocation } from "./find-task.ts";
+import { requireRoomUnder } from "./move-task.ts";
+import { findReviewer } from "./reviewer.ts";
+import { openRound } from "./rounds.ts";
+import { standingFields } from "./set-cadence.ts";
+import { isOpen } from "./task.ts";
+import { taskFields } from "./task-input.ts";
+
+const MAX_LINEAGE = 16;
+
+export const createTask = projectOperation({
+  input: z.object({
+    project: reference,
+    ...taskFields,
+    status: taskFields.status.nullish(),
+    priority: taskFields.priority.nullish(),
+    idempotencyKey,
+  }),
+  project: ({ viewer }, input) => findProject(viewer, input.project),
+  permit: "editTasks",
+  async handle(draft, input): Promise<Task> {
+    const key = scopedKey(draft.viewer, input.idempotencyKey);
+    const [first] = key ? await draft.find("Task", { idempotencyKey: key, projectId: draft.project.id }) : [];
+    if (first) return first;
+
+    const status = input.status ?? "TODO";
+    const parent = input.parent ? await relatedTask(draft, input.parent, "parent") : null;
+    if (parent) await requireRoomUnder(draft, parent, { levels: 1, open: isOpen({ status }) });
+    const blockers = await findBlockers(draft, input.blockedBy ?? []);
+    const placed = { kind: "WORK", status, parentId: parent?.id ?? null } as const;
+
+    const task = await fileTask(draft, {
+      title: input.title,
+      description: input.description ?? "",
+      rules: input.rules ?? "",
+      priority: input.priority ?? "NORMAL",
+      assigneeId: findAssignee(draft, input.assignee).id,
+      reviewerId: input.reviewer ? findReviewer(draft, input.reviewer).id : null,
+      blockerIds: blockers.map((blocker) => blocker.id),
+      openBlockers: blockers.filter(isOpen).length,
+      attachments: await takeUploads(draft, input.attachments),
+      idempotencyKey: key,
+      ...placed,
+      ...(await origin(draft)),
+      ...(input.cadence?.trim() && standingFields(draft, placed, input.cadence)),
+    });
+    if (blockers.length > 0) requireClosableBlockers(draft, task);
+    if (status === "IN_PROGRESS") await requireUnblocked(draft, task);
+    if (task.cadence && isDuration(task.cadence)) {
+      draft.update("Task", task, { nextRoundAt: draft.now });
+      await openRound(draft, task);
+    }
+    draft.steps.afterCommit(() => void rememberLocation(draft, task));
+    return task;
+  },
+});
+
+/** Who asked for the work, and from which tasks agents filed it. */
+async function origin({ core, viewer }: CallerDraft): Promise<Pick<Task, "requesterId" | "lineage">> {
+  if (!viewer.run) return { requesterId: viewer.actor.id, lineage: [] };
+  // A run in HQ may file in any project, so its task need not be this draft's.
+  const { taskId } = viewer.run;
+  const source = taskId && (await core.db.prisma.task.findUnique({ where: { id: taskId } }));
+  if (!source) return { requesterId: null, lineage: [] };
+  // The first task's token ceiling covers all that follow from it, so a long lineage can drop its middle.
+  const lineage = [...source.lineage, source.id];
+  if (lineage.length > MAX_LINEAGE) lineage.splice(1, 1);
+  return { requesterId: source.requesterId, lineage };
+}

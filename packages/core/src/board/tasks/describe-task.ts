@@ -1,0 +1,63 @@
+import type { Core, Directory, Task } from "../../kernel/index.ts";
+import { describeFiles } from "../attachments/attachment.ts";
+import type { Section } from "../threads/sections.ts";
+import { reviewerOf } from "./reviewer.ts";
+import { taskKey } from "./task.ts";
+import { waitingOn } from "./waiting-on.ts";
+
+const SUBTASKS_SHOWN = 50;
+
+/** A task as a model reads it, with its three texts in full. */
+export async function describeTask(
+  core: Core,
+  directory: Directory,
+  task: Task,
+  section: Section,
+): Promise<string> {
+  const relatedIds = [task.parentId, ...task.blockerIds];
+  const [related, subtasks] = await Promise.all([
+    core.db.byIds("Task", relatedIds),
+    core.db.prisma.task.findMany({
+      where: { parentId: task.id },
+      orderBy: { number: "desc" },
+      take: SUBTASKS_SHOWN,
+    }),
+  ]);
+  const handle = (id: string | null | undefined): string | undefined =>
+    id ? `@${directory.actor(id).handle}` : undefined;
+  const list = (tasks: (Task | undefined)[]): string =>
+    tasks.map((each) => (each ? `\n- ${taskLine(directory, each)}` : "")).join("");
+  const facts = {
+    Status: task.status,
+    Priority: task.priority,
+    Version: task.version,
+    Kind: task.kind !== "WORK" && task.kind,
+    Cadence: task.cadence,
+    Assignee: handle(task.assigneeId),
+    Reviewer: handle(reviewerOf(directory, task)?.id),
+    "Asked for by": handle(task.requesterId),
+    "Waiting on": waitingOn(directory, task),
+    Parent: list([related.get(task.parentId)]),
+    "Blocked by": list(task.blockerIds.map((id) => related.get(id))),
+    "Sub-tasks": list(subtasks.reverse()),
+    Attachments: describeFiles(task),
+    Team: directory
+      .roster(directory.project(task.projectId))
+      .map((agent) => `@${agent.handle} (${agent.name})`)
+      .join(", "),
+  };
+  const lines = Object.entries(facts).flatMap(([name, value]) => (value ? [`${name}: ${value}`] : []));
+  return [
+    section(`task ${taskKey(directory, task)}`, [`Title: ${task.title}`, ...lines].join("\n")),
+    section("description", task.description || "(none)"),
+    section("rules", task.rules || "(none)"),
+    section("summary", task.summary || "(none)"),
+    ...(task.handBackById
+      ? [section(`cancellation requested by ${handle(task.handBackById)}`, task.handBackReason ?? "")]
+      : []),
+  ].join("\n\n");
+}
+
+export function taskLine(directory: Directory, task: Task): string {
+  return `${taskKey(directory, task)} [${task.status}, @${directory.actor(task.assigneeId).handle}] ${task.title}`;
+}

@@ -1,0 +1,66 @@
+import { type Draft, newId, type Task } from "../../kernel/index.ts";
+import { inheritHold } from "../holds/holds.ts";
+import { noteProgress } from "../wakes/progress.ts";
+import { wakeToStart } from "../wakes/wake.ts";
+import { callReviewer } from "./reviewer.ts";
+import { gainSubtask, isOpen } from "./task.ts";
+
+/** Adds a task whose fields have been checked, and wakes whoever it is for. */
+export async function fileTask(
+  draft: Draft,
+  fields: Pick<Task, "title" | "assigneeId"> & Partial<Task>,
+): Promise<Task> {
+  const task = draft.insert("Task", {
+    id: newId(),
+    projectId: draft.project.id,
+    number: ++draft.sequence.tasks,
+    version: 1,
+    kind: "WORK",
+    description: "",
+    rules: "",
+    summary: "",
+    status: "TODO",
+    priority: "NORMAL",
+    nextAssigneeId: null,
+    reviewerId: null,
+    creatorId: draft.actor?.id ?? null,
+    requesterId: null,
+    parentId: null,
+    lineage: [],
+    blockerIds: [],
+    openBlockers: 0,
+    openSubtasks: 0,
+    subtaskCount: 0,
+    attachments: null,
+    askerIds: [],
+    unmerged: false,
+    awaitingMerge: false,
+    completions: 0,
+    cadence: null,
+    cadenceSince: null,
+    nextRoundAt: null,
+    lastCheckedAt: null,
+    handBackById: null,
+    handBackReason: null,
+    hold: null,
+    heldFromId: null,
+    handOffs: 0,
+    idleHeartbeats: 0,
+    failedAttempts: 0,
+    tokensSpent: 0,
+    resting: false,
+    idempotencyKey: null,
+    createdAt: draft.now,
+    updatedAt: draft.now,
+    ...fields,
+  });
+  draft.emit("CREATED", task);
+  noteProgress(draft);
+  if (task.parentId) gainSubtask(draft, await draft.task(task.parentId), task);
+  if (!isOpen(task)) return task;
+
+  await inheritHold(draft, task);
+  if (task.status === "IN_REVIEW") await callReviewer(draft, task);
+  else await wakeToStart(draft, task, "ASSIGNED");
+  return task;
+}

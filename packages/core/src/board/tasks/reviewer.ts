@@ -1,0 +1,74 @@
+import { type Actor, type Directory, type Draft, notFound, refuse, type Task } from "../../kernel/index.ts";
+import { addToInboxes, closeInboxItems } from "../inbox/inbox-items.ts";
+import { wake } from "../wakes/wake.ts";
+import { changeField } from "./change-field.ts";
+import { taskKey } from "./task.ts";
+
+/** Whoever it names, else the project's `@reviewer` unless that is the assignee, else the person who asked for it. */
+export function reviewerOf(directory: Directory, task: Task): Actor | null {
+  const teams = directory.rosterAgent(directory.project(task.projectId), "reviewer");
+  return (
+    ableToReview(directory, task, task.reviewerId) ??
+    (teams && teams.id !== task.assigneeId ? teams : ableToReview(directory, task, task.requesterId))
+  );
+}
+
+export function findReviewer({ directory, project }: Draft, handle: string): Actor {
+  const actor = directory.agentIn(project, handle) ?? directory.person(handle);
+  const role = actor?.kind === "PERSON" ? directory.roleOf(actor, project.id) : "AGENT";
+  if (!actor || !role) notFound(`agent or person in ${project.key} with the handle`, handle);
+  if (actor === directory.coach || role === "VIEWER") {
+    refuse(
+      "BAD_INPUT",
+      `@${actor.handle} cannot change tasks, and so cannot review one. Choose someone who can.`,
+    );
+  }
+  return actor;
+}
+
+export function setReviewer(draft: Draft, task: Task, handle: string | null): void {
+  const named = handle ? findReviewer(draft, handle) : null;
+  if ((named?.id ?? null) === task.reviewerId) return;
+  followReviewer(draft, task);
+  const before = task.reviewerId && draft.directory.actor(task.reviewerId).handle;
+  changeField(
+    draft,
+    task,
+    "REVIEWER",
+    { reviewerId: named?.id ?? null },
+    { before, after: named?.handle ?? null },
+  );
+}
+
+/** Call before a change that may give a task another reviewer. If it is still in review, the new one is called. */
+export function followReviewer(draft: Draft, task: Task): void {
+  const key = `reviewer ${task.id}`;
+  if (task.status !== "IN_REVIEW" || draft.steps.isWaiting(key)) return;
+  const earlier = reviewerOf(draft.directory, task);
+  draft.steps.beforeCommit(key, async () => {
+    if (task.status !== "IN_REVIEW" || reviewerOf(draft.directory, task) === earlier) return;
+    await closeInboxItems(draft, task.id, ["REVIEW"]);
+    await callReviewer(draft, task);
+  });
+}
+
+/** Tells the reviewer. An agent that sends work to itself for review cannot be woken, so a person is told instead. */
+export async function callReviewer(draft: Draft, task: Task): Promise<void> {
+  const { directory, project, viewer } = draft;
+  const reviewer = reviewerOf(directory, task);
+  const isSelf = viewer?.run?.taskId === task.id && viewer.actor === reviewer;
+  if (reviewer?.kind === "AGENT" && !isSelf) {
+    await wake(draft, task, reviewer, "READY_FOR_REVIEW");
+    return;
+  }
+  const person = reviewer?.kind === "PERSON" ? reviewer : ableToReview(directory, task, task.requesterId);
+  const text = `${taskKey(directory, task)} is ready for your review.`;
+  addToInboxes(draft, person ? [person] : directory.adminsOf(project), { kind: "REVIEW", task, text });
+}
+
+function ableToReview(directory: Directory, task: Task, id: string | null): Actor | null {
+  const actor = directory.actors.get(id ?? "");
+  if (!actor || actor.retiredAt) return null;
+  const role = actor.kind === "PERSON" ? directory.roleOf(actor, task.projectId) : "AGENT";
+  return role && role !== "VIEWER" ? actor : null;
+}

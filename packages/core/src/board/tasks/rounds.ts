@@ -1,0 +1,35 @@
+import { DateTime } from "luxon";
+import { type Draft, type Task, textLimits } from "../../kernel/index.ts";
+import { addToInboxes, openInboxItems } from "../inbox/inbox-items.ts";
+import { nextRoundAfter } from "./cadence.ts";
+import { fileTask } from "./file-task.ts";
+import { openSubtasks, taskKey } from "./task.ts";
+
+export async function openRoundOf(draft: Draft, standing: Task): Promise<Task | undefined> {
+  return (await openSubtasks(draft, standing)).find((task) => task.kind === "ROUND");
+}
+
+/** Opens one round however many are due, unless the last is still open. */
+export async function openRound(draft: Draft, standing: Task): Promise<void> {
+  if (standing.status === "BACKLOG" || standing.hold || standing.openBlockers > 0) return;
+  const unfinished = await openRoundOf(draft, standing);
+  if (unfinished) return reportOverdue(draft, unfinished);
+
+  const { timeZone } = draft.project;
+  const day = ` (${DateTime.fromJSDate(draft.now, { zone: timeZone }).toISODate()})`;
+  const { description, rules, priority, assigneeId, reviewerId, requesterId } = standing;
+  await fileTask(draft, {
+    kind: "ROUND",
+    title: [...standing.title].slice(0, textLimits.title - day.length).join("") + day,
+    parentId: standing.id,
+    creatorId: null,
+    ...{ description, rules, priority, assigneeId, reviewerId, requesterId },
+  });
+  draft.update("Task", standing, { nextRoundAt: nextRoundAfter(standing, timeZone, draft.now) });
+}
+
+async function reportOverdue(draft: Draft, round: Task): Promise<void> {
+  if ((await openInboxItems(draft, round.id, ["OVERDUE"])).length > 0) return;
+  const text = `${taskKey(draft.directory, round)} is still open, and the next round is due. It opens once this one closes.`;
+  addToInboxes(draft, draft.directory.adminsOf(draft.project), { kind: "OVERDUE", task: round, text });
+}

@@ -1,0 +1,67 @@
+import type { Draft, Task, TaskStatus } from "../../kernel/index.ts";
+import { inheritHold, releaseOnClose } from "../holds/holds.ts";
+import { addToInboxes, closeInboxItems } from "../inbox/inbox-items.ts";
+import { answerQuestions } from "../threads/questions.ts";
+import { liveRunsOf } from "../wakes/live-runs.ts";
+import { dropRun, settleRuns } from "../wakes/settle-runs.ts";
+import { wake, wakeToStart } from "../wakes/wake.ts";
+import { requireClosableBlockers, updateBlocked } from "./blockers.ts";
+import { nextRoundAfter } from "./cadence.ts";
+import { changeField } from "./change-field.ts";
+import { loseOpenSubtask } from "./move-task.ts";
+import { callReviewer } from "./reviewer.ts";
+import { isOpen, taskKey } from "./task.ts";
+
+/** Changes the status and does all that follows from it. Whether it may change is the caller's to check. */
+export async function setStatus(draft: Draft, task: Task, status: TaskStatus): Promise<void> {
+  const before = task.status;
+  const reopened = !isOpen(task);
+  changeField(draft, task, "STATUS", { status }, { before, after: status });
+  await draft.react("statusChanged", task, before);
+  settleRuns(draft, task);
+  if (before === "IN_REVIEW") await closeInboxItems(draft, task.id, ["REVIEW"]);
+
+  if (!isOpen(task)) return close(draft, task);
+  if (reopened) await reopen(draft, task);
+
+  if (status === "IN_REVIEW") await callReviewer(draft, task);
+  else if (reopened || before === "BACKLOG") await wakeToStart(draft, task, "ASSIGNED");
+  else if (before === "IN_REVIEW" && status !== "BACKLOG") {
+    await wake(draft, task, draft.directory.actor(task.assigneeId), "SENT_BACK");
+  }
+}
+
+async function close(draft: Draft, task: Task): Promise<void> {
+  draft.update("Task", task, { handBackById: null, handBackReason: null, nextRoundAt: null });
+  for (const run of await liveRunsOf(draft, task)) {
+    if (run.kind === "WORK" && run.status !== "RUNNING") dropRun(draft, task, run, "The task was closed.");
+  }
+  await releaseOnClose(draft, task);
+  await answerQuestions(draft, task);
+  if (task.kind === "ROUND") await closeInboxItems(draft, task.id, ["OVERDUE"]);
+  if (task.parentId) await loseOpenSubtask(draft, await draft.task(task.parentId), task.kind === "ROUND");
+  await updateBlocked(draft, task);
+  if (task.status !== "DONE") return;
+
+  draft.update("Task", task, { completions: task.completions + 1 });
+  tellRequester(draft, task);
+  await draft.react("taskFinished", task);
+}
+
+async function reopen(draft: Draft, task: Task): Promise<void> {
+  draft.update("Task", task, { nextRoundAt: nextRoundAfter(task, draft.project.timeZone, draft.now) });
+  if (task.parentId) {
+    const parent = await draft.task(task.parentId);
+    draft.update("Task", parent, { openSubtasks: parent.openSubtasks + 1 });
+  }
+  await inheritHold(draft, task);
+  await updateBlocked(draft, task);
+  requireClosableBlockers(draft, task);
+}
+
+function tellRequester(draft: Draft, task: Task): void {
+  const { actor, directory } = draft;
+  if (actor?.kind !== "AGENT" || !task.requesterId) return;
+  const text = `@${actor.handle} finished ${taskKey(directory, task)}.`;
+  addToInboxes(draft, [directory.actor(task.requesterId)], { kind: "DONE", task, text });
+}

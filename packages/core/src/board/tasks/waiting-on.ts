@@ -1,0 +1,50 @@
+import type { Directory, Task } from "../../kernel/index.ts";
+import { holdText } from "../holds/hold-texts.ts";
+import { reviewerOf } from "./reviewer.ts";
+import { isOpen } from "./task.ts";
+
+const waits = {
+  HOLD: (task) => task.hold !== null,
+  QUESTION: (task) => task.askerIds.length > 0,
+  BLOCKER: (task) => task.openBlockers > 0,
+  NEXT_ROUND: (task) => task.kind === "STANDING",
+  SUBTASKS: (task) => task.openSubtasks > 0,
+  REVIEWER: (task) => task.status === "IN_REVIEW" && !task.awaitingMerge,
+  MERGE: (task) => task.awaitingMerge,
+  CONNECTION: (task, directory) => !directory.isConnected(directory.actor(task.assigneeId)),
+} satisfies Record<string, (task: Task, directory: Directory) => boolean>;
+
+export type WaitingOn = keyof typeof waits;
+export const waitingReasons = Object.keys(waits) as WaitingOn[];
+
+/** Why an open task is not being worked: the first reason that applies. */
+export function waitingOn(directory: Directory, task: Task): WaitingOn | null {
+  return (isOpen(task) && waitingReasons.find((reason) => waits[reason](task, directory))) || null;
+}
+
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+const waitTexts: Record<WaitingOn, (task: Task, directory: Directory) => string | null> = {
+  HOLD: holdText,
+  QUESTION: ({ askerIds }, directory) =>
+    `Waiting for a person to answer ${askerIds.map((id) => `@${directory.actor(id).handle}`).join(" and ")}.`,
+  BLOCKER: (task) => `Waiting for ${counted(task.openBlockers, "blocker")} to close.`,
+  NEXT_ROUND: (task) =>
+    task.openSubtasks > 0 ? "The work happens in its open round." : "Waiting for its next round.",
+  SUBTASKS: (task) => `Waiting for ${counted(task.openSubtasks, "sub-task")} to close.`,
+  REVIEWER(task, directory) {
+    const reviewer = reviewerOf(directory, task);
+    const absence = reviewer?.kind === "AGENT" && directory.disconnection(reviewer);
+    return `Waiting for a review by ${reviewer ? `@${reviewer.handle}` : "an admin"}${absence ? `, who ${absence}` : ""}.`;
+  },
+  MERGE: () => "Waiting for its branch to be merged.",
+  CONNECTION(task, directory) {
+    const assignee = directory.actor(task.assigneeId);
+    return `Waiting for @${assignee.handle}, who ${directory.disconnection(assignee)}.`;
+  },
+};
+
+export function waitingOnText(directory: Directory, task: Task): string | null {
+  const reason = waitingOn(directory, task);
+  return reason && waitTexts[reason](task, directory);
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import {
+  type CallerDraft,
+  type Entry,
+  idempotencyKey,
+  permit,
+  reference,
+  refuse,
+  scopedKey,
+  type Task,
+  text,
+  textLimits,
+} from "../../kernel/index.ts";
+import { takeUploads } from "../attachments/attach-file.ts";
+import { attachmentIds } from "../attachments/attachment.ts";
+import { requestStatus } from "../tasks/request-status.ts";
+import { taskFields } from "../tasks/task-input.ts";
+import { taskOperation } from "../tasks/task-operation.ts";
+import { deliverComment } from "./deliver-comment.ts";
+import { addEntry } from "./entries.ts";
+
+/** `unheard` says, for each mention that woke nobody, why. */
+export type PostedComment = Entry & { unheard: string[] };
+
+export const addComment = taskOperation({
+  input: z.object({
+    task: reference,
+    body: text(textLimits.comment),
+    attachments: attachmentIds,
+    replyTo: reference.nullish(),
+    status: taskFields.status.nullish(),
+    idempotencyKey,
+  }),
+  permit: "comment",
+  async handle(draft, task, input): Promise<PostedComment> {
+    if (input.status) permit(draft.viewer, "editTasks", draft.project);
+    const key = scopedKey(draft.viewer, input.idempotencyKey);
+    const [first] = key ? await draft.find("Entry", { idempotencyKey: key, taskId: task.id }) : [];
+    if (first) return { ...first, unheard: [] };
+
+    if (!input.body.trim() && !input.attachments?.length) {
+      refuse("BAD_INPUT", "`body` is empty. Write something, or attach a file.", { field: "body" });
+    }
+    const replyTo = input.replyTo ? await commentOn(draft, task, input.replyTo) : null;
+    const comment = addEntry(draft, task, {
+      kind: "COMMENT",
+      body: input.body,
+      replyToId: replyTo?.id ?? null,
+      attachments: await takeUploads(draft, input.attachments),
+      idempotencyKey: key,
+    });
+    const unheard = await deliverComment(draft, task, comment, replyTo);
+    // In the comment's transaction, so that their wakes merge before a run can start.
+    if (input.status) await requestStatus(draft, task, input.status);
+    return { ...comment, unheard };
+  },
+});
+
+async function commentOn(draft: CallerDraft, task: Task, id: string): Promise<Entry> {
+  const entry = await draft.row("Entry", id);
+  if (entry?.taskId === task.id && entry.kind === "COMMENT") return entry;
+  refuse("BAD_INPUT", "`replyTo` is not a comment on this task. Give the id of one, or leave it out.");
+}

@@ -1,0 +1,85 @@
+import type { Actor, CallerDraft, Draft, Entry, MentionTaken, Task } from "../../kernel/index.ts";
+import { personStepsIn } from "../holds/holds.ts";
+import { addToInboxes } from "../inbox/inbox-items.ts";
+import { wake } from "../wakes/wake.ts";
+import { postNotice } from "./entries.ts";
+import { mentionedHandles } from "./mentions.ts";
+import { answerQuestions, askAdmins } from "./questions.ts";
+
+const UNDER_WAY = ["TODO", "IN_PROGRESS", "IN_REVIEW"];
+
+/** Wakes and tells those whom a new comment addresses. Returns why any mention woke nobody. */
+export async function deliverComment(
+  draft: CallerDraft,
+  task: Task,
+  comment: Entry,
+  replyTo: Entry | null,
+): Promise<string[]> {
+  const { directory, project } = draft;
+  const author = draft.viewer.actor;
+  const byPerson = author.kind === "PERSON";
+  const handles = mentionedHandles(comment.body);
+  const mentioned = new Map(
+    handles.flatMap((handle) => addressee(draft, handle).map((actor) => [handle, actor] as const)),
+  );
+  const toAdmins = handles.includes("admin");
+  draft.update("Entry", comment, {
+    mentions: handles.filter((handle) => handle === "admin" || mentioned.has(handle)),
+  });
+
+  // While the Coach's finding holds the task, a mention is an answer to it, and no feature may take it for a request.
+  const mayBeRequest = byPerson && task.hold !== "RETROSPECTIVE";
+  const answered = new Set(byPerson ? await answerQuestions(draft, task) : []);
+  if (replyTo?.authorId && replyTo.authorId !== author.id) answered.add(directory.actor(replyTo.authorId));
+  if (byPerson) await personStepsIn(draft, task);
+
+  const unheard: string[] = [];
+  for (const agent of new Set([...mentioned.values()].filter(isAgent))) {
+    const taken = mayBeRequest ? await offerMention(draft, task, agent, comment) : null;
+    const why = taken ? taken.unheard : await wake(draft, task, agent, "MENTION", { comment });
+    if (why) unheard.push(`@${agent.handle} was not woken: ${why}.`);
+    if (taken) answered.delete(agent);
+  }
+  for (const agent of [...answered].filter(isAgent)) await wake(draft, task, agent, "REPLY", { comment });
+  if (byPerson && comment.mentions.length === 0 && answered.size === 0 && UNDER_WAY.includes(task.status)) {
+    await wake(draft, task, directory.actor(task.assigneeId), "COMMENT", { comment });
+  }
+
+  const admins = toAdmins ? directory.adminsOf(project) : [];
+  const people = new Set([...mentioned.values(), ...answered, ...admins].filter((actor) => !isAgent(actor)));
+  if (toAdmins && !byPerson) {
+    askAdmins(draft, task, comment, "QUESTION");
+    for (const admin of admins) people.delete(admin);
+  }
+  addToInboxes(draft, [...people], {
+    kind: "MENTION",
+    task,
+    entry: comment,
+    text: `@${author.handle} wrote to you.`,
+  });
+
+  if (unheard.length > 0) postNotice(draft, task, unheard.join(" "));
+  return unheard;
+}
+
+async function offerMention(
+  draft: Draft,
+  task: Task,
+  agent: Actor,
+  comment: Entry,
+): Promise<MentionTaken | null> {
+  for (const reaction of draft.core.reactions.agentMentioned) {
+    const taken = await reaction(draft, task, agent, comment);
+    if (taken) return taken;
+  }
+  return null;
+}
+
+function addressee({ directory, project }: CallerDraft, handle: string): Actor[] {
+  const actor = directory.agentIn(project, handle) ?? directory.person(handle);
+  return actor && (isAgent(actor) || directory.roleOf(actor, project.id)) ? [actor] : [];
+}
+
+function isAgent(actor: Actor): boolean {
+  return actor.kind === "AGENT";
+}

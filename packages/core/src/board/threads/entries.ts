@@ -1,0 +1,34 @@
+import { type Draft, type Entry, newId, type Task } from "../../kernel/index.ts";
+
+const eventTypes = { COMMENT: "COMMENTED", CHANGE: "CHANGED", NOTICE: "NOTICE" } as const;
+
+/** Puts an entry on the thread, by the draft's actor unless `fields` says otherwise. It wakes nobody. */
+export function addEntry(draft: Draft, task: Task, fields: Pick<Entry, "kind"> & Partial<Entry>): Entry {
+  const entry = draft.insert("Entry", {
+    id: newId(),
+    projectId: task.projectId,
+    taskId: task.id,
+    seq: draft.sequence.events + 1,
+    authorId: draft.actor?.id ?? null,
+    runId: draft.viewer?.run?.id ?? null,
+    body: "",
+    replyToId: null,
+    mentions: [],
+    woke: [],
+    field: null,
+    before: null,
+    after: null,
+    attachments: null,
+    idempotencyKey: null,
+    createdAt: draft.now,
+    ...fields,
+  });
+  draft.update("Task", task, { resting: false });
+  draft.emit(eventTypes[entry.kind], task, { entry });
+  return entry;
+}
+
+/** The server's own words on the thread. */
+export function postNotice(draft: Draft, task: Task, text: string): Entry {
+  return addEntry(draft, task, { kind: "NOTICE", body: text, authorId: null, runId: null });
+}

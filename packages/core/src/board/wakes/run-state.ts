@@ -1,0 +1,67 @@
+import { type Core, padded, type Run, type Task } from "../../kernel/index.ts";
+import { LIVE } from "./live-runs.ts";
+
+export type Badge = "RUNNING" | "QUEUED" | "IDLE";
+export type AssigneeLock = "ASSIGNEE_RUNNING" | "ASSIGNEE_QUEUED" | "OTHER_AGENT";
+
+/** As much of a live run as the state of its task depends on. */
+export type LiveRun = Pick<
+  Run,
+  "projectId" | "taskId" | "agentId" | "kind" | "status" | "notBefore" | "unclaimed"
+>;
+
+export interface RunState {
+  badge: Badge;
+  assigneeLock: AssigneeLock | null;
+  /** The assignee's, where the badge is QUEUED. */
+  queued: LiveRun | null;
+  /** When the assignee's failed attempt is retried. Until then nothing is in flight. */
+  retryAt: Date | null;
+  /** Nobody claimed the assignee's last run, and its wakes wait for the agent to come back. */
+  unclaimed: boolean;
+}
+
+export function assigneeLock(task: Task, liveRuns: LiveRun[]): AssigneeLock | null {
+  const inFlight = liveRuns.filter((run) => run.kind === "WORK" && run.status !== "WAITING");
+  const own = inFlight.filter((run) => run.agentId === task.assigneeId);
+  if (own.some((run) => run.status === "RUNNING")) return "ASSIGNEE_RUNNING";
+  if (own.length > 0) return "ASSIGNEE_QUEUED";
+  return inFlight.length > 0 ? "OTHER_AGENT" : null;
+}
+
+export function runState(task: Task, liveRuns: LiveRun[]): RunState {
+  const lock = assigneeLock(task, liveRuns);
+  const own = liveRuns.filter((run) => run.agentId === task.assigneeId);
+  const waiting = task.hold ? undefined : own.find((run) => run.status === "WAITING");
+  return {
+    badge: lock === "ASSIGNEE_RUNNING" ? "RUNNING" : lock === "ASSIGNEE_QUEUED" ? "QUEUED" : "IDLE",
+    assigneeLock: lock,
+    queued: (lock === "ASSIGNEE_QUEUED" && own.find((run) => run.status === "QUEUED")) || null,
+    retryAt: waiting?.notBefore ?? null,
+    unclaimed: waiting?.unclaimed ?? false,
+  };
+}
+
+export async function liveRunsOfEach(core: Core, taskIds: readonly string[]): Promise<LiveRun[][]> {
+  const byTask = new Map(taskIds.map((id): [string | null, LiveRun[]] => [id, []]));
+  const runs = await core.db.prisma.run.findMany({
+    where: { taskId: { in: padded(taskIds) }, ...LIVE },
+    select: {
+      projectId: true,
+      taskId: true,
+      agentId: true,
+      kind: true,
+      status: true,
+      notBefore: true,
+      unclaimed: true,
+    },
+  });
+  for (const run of runs) byTask.get(run.taskId)?.push(run);
+  return taskIds.map((id) => byTask.get(id) as LiveRun[]);
+}
+
+export const lockTexts: Record<AssigneeLock, string> = {
+  ASSIGNEE_RUNNING: "The assignee is running on this task",
+  ASSIGNEE_QUEUED: "The assignee has a queued run on this task",
+  OTHER_AGENT: "Another agent has a run on this task",
+};

@@ -1,0 +1,58 @@
+import type { Draft, Run, Task } from "../../kernel/index.ts";
+import { isStartable } from "../tasks/task.ts";
+import { announceRun } from "./announce-run.ts";
+import { liveRunsOf } from "./live-runs.ts";
+import { addRun, wakesOf } from "./pending-run.ts";
+import { meaningOf } from "./wake-reasons.ts";
+
+/** Once the handler is done, queues the task's wakes that can be served and withdraws those that cannot. */
+export function settleRuns(draft: Draft, task: Task): void {
+  draft.steps.beforeCommit(`runs ${task.id}`, async () => {
+    for (const run of await liveRunsOf(draft, task)) settleRun(draft, task, run);
+  });
+}
+
+export function settleRun(draft: Draft, task: Task | null, run: Run): void {
+  if (run.status !== "WAITING" && run.status !== "QUEUED") return;
+  if (task && !isStartable(task)) {
+    const reasons = run.reasons.filter((reason) => !meaningOf(reason).toStart);
+    if (reasons.length === 0) {
+      dropRun(draft, task, run, "The task cannot start yet.");
+      return;
+    }
+    draft.update("Run", run, { reasons });
+  }
+  const obstacle = obstacleTo(draft, task, run);
+  if (run.status === "WAITING" && !obstacle) {
+    draft.update("Run", run, { status: "QUEUED", notBefore: null });
+    announceRun(draft, task, run);
+    draft.signal(`offers:${run.agentId}`, run.id);
+  } else if (run.status === "QUEUED" && obstacle) {
+    dropRun(draft, task, run, obstacle);
+    addRun(draft, { ...nextTurn(run), notBefore: run.notBefore });
+  }
+}
+
+/** The fields with which another run takes this one's place. */
+export function nextTurn(run: Run): Parameters<typeof addRun>[1] {
+  const { taskId, retrospectiveId, agentId, kind, priority, attempt } = run;
+  return { taskId, retrospectiveId, agentId, kind, priority, attempt, ...wakesOf(run) };
+}
+
+/** Ends a run that has not started, and its wakes with it. */
+export function dropRun(draft: Draft, task: Task | null, run: Run, note: string): void {
+  const seen = run.status !== "WAITING";
+  draft.update("Run", run, { status: "CANCELLED", note, endedAt: draft.now, wokenTo: draft.sequence.events });
+  // The API shows no waiting run, so none is left behind as a cancelled one.
+  if (seen) announceRun(draft, task, run);
+  else draft.delete("Run", run);
+}
+
+function obstacleTo({ directory, now }: Draft, task: Task | null, run: Run): string | null {
+  const agent = directory.actor(run.agentId);
+  const disconnection = directory.disconnection(agent);
+  if (disconnection) return `@${agent.handle} ${disconnection}.`;
+  if (run.kind === "WORK" && task?.hold) return "The task is on hold.";
+  if (run.notBefore && run.notBefore > now) return "Its retry is not due yet.";
+  return run.unclaimed && agent.runtime === "EXTERNAL" ? "Nobody claimed it." : null;
+}

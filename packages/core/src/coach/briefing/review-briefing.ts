@@ -1,0 +1,82 @@
+import { describeTask, isOpen, type Section, sectionsFor, taskKey } from "../../board/index.ts";
+import type { Core, Directory, Run, Task } from "../../kernel/index.ts";
+import { sql } from "../../kernel/store/sql.ts";
+import { type ReviewSubject, subjectOfReview } from "../reviews/request-review.ts";
+import { scopeOf } from "../reviews/review-scope.ts";
+import { BRIEFING_BYTES, clip, share, sizeOf } from "./briefing-budget.ts";
+import { reviewHistory } from "./review-history.ts";
+import { teamMemory } from "./team-memory.ts";
+
+// The history gets whatever these leave of the budget, which is over a third of it.
+const TASK_BYTES = 20_000;
+const TEAM_BYTES = 34_000;
+const RUNS_BYTES = 4000;
+const RUNS_SHOWN = 25;
+
+/** The task, what its agents are told, its runs and its whole history, within the budget. */
+export async function reviewBriefing(
+  core: Core,
+  directory: Directory,
+  run: Run,
+  task: Task,
+): Promise<string> {
+  const { section, legend } = sectionsFor(core, run);
+  const [{ agents, taskIds }, subject] = await Promise.all([
+    scopeOf(core, directory, task),
+    subjectOfReview(core, run),
+  ]);
+  const [description = "", rules = "", summary = ""] = share(
+    [task.description, task.rules, task.summary],
+    TASK_BYTES * 0.8,
+    "read_task",
+  );
+  const [about, team, runs] = await Promise.all([
+    describeTask(core, directory, { ...task, description, rules, summary }, section),
+    teamMemory(core, directory, { run, agents, section }, TEAM_BYTES),
+    describeRuns(core, directory, taskIds, section),
+  ]);
+  const handles = agents.map(({ handle }) => `@${handle}`).join(", ");
+  const start = [
+    `You are @coach, and this run is a review of ${taskKey(directory, task)}. ${occasion(task, subject)}`,
+    `You may teach ${clip(handles, 1000, "read_task")}${task.projectId === directory.hq.id ? "" : ", or the whole roster"}. End with submit_review.`,
+    legend,
+    team,
+    clip(about, TASK_BYTES, "read_task"),
+    clip(runs, RUNS_BYTES, "read_thread"),
+    section("history of the task and its sub-tasks, oldest first"),
+    "",
+  ].join("\n\n");
+  return (
+    start +
+    (await reviewHistory(core, directory, { run, task, taskIds, section }, BRIEFING_BYTES - sizeOf(start)))
+  );
+}
+
+function occasion(task: Task, { owed, completion }: ReviewSubject): string {
+  if (!owed) return "A person has asked for another look.";
+  const earlier =
+    completion > 1 &&
+    `This is its completion number ${completion}: judge what happened since the one before.`;
+  const later =
+    task.completions > completion
+      ? "It has been reopened and finished again since, and that gets a review of its own."
+      : isOpen(task) && "It has been reopened since.";
+  return ["It became DONE.", earlier, later].filter(Boolean).join(" ");
+}
+
+async function describeRuns(
+  core: Core,
+  directory: Directory,
+  taskIds: string[],
+  section: Section,
+): Promise<string> {
+  const runs = await core.db.query<Run>(sql`
+    SELECT * FROM "Run" WHERE "taskId" = ANY(${taskIds}) AND kind = 'WORK' AND "startedAt" IS NOT NULL
+    ORDER BY id DESC LIMIT ${RUNS_SHOWN + 1}`);
+  const lines = runs.slice(0, RUNS_SHOWN).map(({ id, agentId, status, reasons, startedAt, error }) => {
+    const failure = error ? `: ${JSON.stringify(error.slice(0, 200).toWellFormed())}` : "";
+    return `- ${id} by @${directory.actor(agentId).handle}, ${startedAt?.toISOString()}, for ${reasons.join(" and ")}, ${status}${failure}`;
+  });
+  const heading = `${runs.length > RUNS_SHOWN ? "the latest " : ""}runs, whose logs read_run_log reads`;
+  return section(heading, lines.reverse().join("\n") || "(none)");
+}

@@ -1,0 +1,98 @@
+import type { Section } from "../../board/index.ts";
+import type { Actor, Core, Directory, Project, Run } from "../../kernel/index.ts";
+import {
+  customPromptPath,
+  fileAt,
+  filesUnder,
+  type LearnedRule,
+  projectFolder,
+  promptPath,
+  readRules,
+  readTexts,
+  skillFiles,
+} from "../../memory/index.ts";
+import { memoryOfRun } from "../lessons/memory-of-run.ts";
+import { proposedRules, rejectedRules } from "../lessons/rejected-rules.ts";
+import { caughtOn, recordsOf } from "../lessons/rule-record.ts";
+import { clip, share, sizeOf } from "./briefing-budget.ts";
+
+const LIST_BYTES = 3000;
+
+/** What the agents of a review are told, and what they may not be taught, within `room` bytes. Rules come before prompts. */
+export async function teamMemory(
+  core: Core,
+  directory: Directory,
+  { run, agents, section }: { run: Run; agents: Actor[]; section: Section },
+  room: number,
+): Promise<string> {
+  const project = directory.project(run.projectId);
+  const memoryOf = await memoryOfRun(core, run);
+  const homeOf = (agent: Actor | null): Project =>
+    agent ? directory.project(agent.projectId as string) : project;
+  const owners = [null, ...agents];
+  const paths = owners.map((agent) => (agent ? promptPath(homeOf(agent), agent) : customPromptPath(project)));
+  const [prompts, rules, rejected, waiting] = await Promise.all([
+    readTexts(
+      core,
+      owners.map((agent, index) => fileAt(memoryOf(homeOf(agent)), paths[index] as string)),
+    ),
+    Promise.all(owners.map((agent) => readRules(core, memoryOf(homeOf(agent)), homeOf(agent), agent))),
+    rejectedRules(core, project),
+    proposedRules(core, project, "WAITING"),
+  ]);
+  const ids = rules.flat().map(({ id }) => id);
+  const records = await recordsOf(core, ids);
+  const catchesOf = (id: string): number => caughtOn(records[ids.indexOf(id)] ?? []).length;
+
+  const list = (heading: string, lines: string[]): string[] =>
+    lines.length > 0
+      ? [clip(section(heading, lines.map((line) => `- ${line}`).join("\n")), LIST_BYTES, "Dugout")]
+      : [];
+  const files = [
+    ...skillFiles(memoryOf(project), project),
+    ...filesUnder(memoryOf(project), `${projectFolder(project)}/docs`),
+  ];
+  const lists = [
+    ...list(
+      "rules that people rejected, which you may not write again",
+      rejected.map(({ text }) => JSON.stringify(text)),
+    ),
+    ...list(
+      "rules that wait for approval",
+      waiting.map(({ path, text }) => `${path}: ${JSON.stringify(text)}`),
+    ),
+    ...list(
+      "skills and documents, which read_memory reads",
+      files.map(({ path }) => path),
+    ),
+  ];
+
+  const name = (agent: Actor | null): string => (agent ? `@${agent.handle}` : "the whole roster");
+  const books = owners.map((agent, index) => {
+    const own = rules[index] ?? [];
+    const heading = `learned rules of ${name(agent)}: ${own.length} of at most ${core.settings.maxRules}`;
+    return section(heading, own.map((rule) => describeRule(rule, catchesOf(rule.id))).join("\n"));
+  });
+  const told = owners.map((agent, index) =>
+    section(`what ${name(agent)} is told: ${paths[index]}`, prompts[index]?.trim()),
+  );
+  const separators = 2 * (lists.length + owners.length * 2);
+  const left = room - sizeOf(lists.join("")) - separators;
+  const shownBooks = share(
+    books,
+    left - Math.min(sizeOf(told.join("")), Math.floor(left / 4)),
+    "read_memory",
+  );
+  const shownPrompts = share(told, left - sizeOf(shownBooks.join("")), "read_memory");
+  return [...shownPrompts.flatMap((prompt, index) => [prompt, shownBooks[index]]), ...lists].join("\n\n");
+}
+
+function describeRule({ id, text, cost, marked, tasks }: LearnedRule, catches: number): string {
+  const notes = [
+    tasks.length > 0 && `from ${tasks.slice(-3).join(", ")}`,
+    cost && `costs ${JSON.stringify(cost)}`,
+    catches > 0 && `catches: ${catches}`,
+    marked && `marked on ${marked}`,
+  ].filter(Boolean);
+  return `- ${id}: ${JSON.stringify(text)}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`;
+}

@@ -1,0 +1,12 @@
+export { BRIEFING_TOKENS, BYTES_PER_TOKEN, sizeOf } from "./briefing/briefing-budget.ts";
+export { coachBriefing } from "./briefing/coach-briefing.ts";
+export { type RejectedRule, rejectedRules, rejections } from "./lessons/rejected-rules.ts";
+export { caughtOn, recordsOf, runsWithRule } from "./lessons/rule-record.ts";
+export { judgingOf, retrospectiveStatuses } from "./retrospectives/read-retrospectives.ts";
+export { rotateRetrospectives, runRetrospective } from "./retrospectives/run-retrospective.ts";
+export { submitRetrospective } from "./retrospectives/submit-retrospective.ts";
+export { type CoachingWeek, coachingWeeks } from "./reviews/coaching-weeks.ts";
+export { listReviews, reviewsOf } from "./reviews/read-reviews.ts";
+export { catchUpReviews, requestReview, takeAnotherLook } from "./reviews/request-review.ts";
+export { submitReview } from "./reviews/submit-review.ts";
+export { recordVerdict } from "./reviews/verdicts.ts";

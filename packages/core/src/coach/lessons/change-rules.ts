@@ -1,0 +1,97 @@
+import { type ReviewChangeKind, refuse } from "../../kernel/index.ts";
+import type { RuleChange, Wording } from "../reviews/review-input.ts";
+import type { Rule, RuleBook } from "./rule-book.ts";
+
+/** What one change did to the book. */
+export interface Applied {
+  kind: ReviewChangeKind;
+  /** As the change left it, or as it was when it went. */
+  rule: Rule;
+  mergedFrom: string[];
+  evidence: string[];
+  /** Present where the rule has a new text, which must then be no copy. */
+  distinctFrom?: string[];
+}
+
+/** Applies a review's changes to the book. Their order makes no difference: a rule is judged before it is rewritten. */
+export async function changeRules(
+  book: RuleBook,
+  taskKey: string,
+  changes: RuleChange[],
+): Promise<Applied[]> {
+  const applied: Applied[] = [];
+  const record = (kind: ReviewChangeKind, rule: Rule, more: Partial<Applied> = {}): void => {
+    if (kind === "REMOVE" || kind === "DROP") book.rules.delete(rule.id);
+    else book.rules.set(rule.id, rule);
+    applied.push({ kind, rule, mergedFrom: [], evidence: [], ...more });
+  };
+  const distinct = ({ distinctFrom }: Wording): string[] =>
+    (distinctFrom ?? []).map((path) => book.pathOf(path));
+  const worded = ({ text, cost }: Wording): Pick<Rule, "text" | "cost"> => ({ text, cost: cost || null });
+  const judge = onceEach(book, "marked or credited");
+  const rewrite = onceEach(book, "reworded, merged or removed");
+
+  for (const { mark, credit } of changes) {
+    if (credit != null) record("CREDIT", { ...judge(credit), marked: null });
+    if (mark == null) continue;
+    const rule = judge(mark);
+    record(rule.marked && rule.marked !== taskKey ? "DROP" : "MARK", { ...rule, marked: taskKey });
+  }
+
+  for (const { add, reword, merge, remove } of changes) {
+    if (remove != null) record("REMOVE", rewrite(remove));
+    if (add) {
+      const owner = book.learner(add.agent);
+      const rule = {
+        id: await book.newPath(owner, add.text),
+        owner,
+        ...worded(add),
+        tasks: [taskKey],
+        marked: null,
+      };
+      record("ADD", rule, { evidence: add.evidence, distinctFrom: distinct(add) });
+    }
+    if (reword) {
+      const earlier = rewrite(reword.rule);
+      const rule = { ...earlier, ...worded(reword), tasks: [...new Set([...earlier.tasks, taskKey])] };
+      record("REWORD", rule, { evidence: reword.evidence, distinctFrom: distinct(reword) });
+    }
+    if (merge) {
+      const sources = merge.rules.map(rewrite);
+      const rule = { ...inheritance(sources), ...worded(merge) };
+      for (const { id } of sources) book.rules.delete(id);
+      const id = await book.newPath(rule.owner, merge.text);
+      record(
+        "MERGE",
+        { ...rule, id },
+        { mergedFrom: sources.map(({ id }) => id), distinctFrom: distinct(merge) },
+      );
+    }
+  }
+  return applied;
+}
+
+/** Only a credit clears a mark, so a merge keeps one. */
+function inheritance(sources: Rule[]): Pick<Rule, "owner" | "tasks" | "marked"> {
+  const { owner } = sources[0] as Rule;
+  if (sources.some((rule) => rule.owner !== owner)) {
+    const advice = "Remove them, and add the rule for whoever needs it.";
+    refuse("BAD_INPUT", `A merge takes the rules of one agent, or those of the roster. ${advice}`);
+  }
+  const tasks = [...new Set(sources.flatMap((rule) => rule.tasks))];
+  return { owner, tasks, marked: sources.find((rule) => rule.marked)?.marked ?? null };
+}
+
+function onceEach(book: RuleBook, done: string): (path: string) => Rule {
+  const seen = new Set<string>();
+  return (path) => {
+    const id = book.pathOf(path);
+    if (seen.has(id))
+      refuse("BAD_INPUT", `${id} is ${done} twice in this review. Keep one of the two.`, { path: id });
+    seen.add(id);
+    const advice = "Leave out the mark or the other change.";
+    return (
+      book.find(id) ?? refuse("BAD_INPUT", `${id} is removed by its second mark. ${advice}`, { path: id })
+    );
+  };
+}

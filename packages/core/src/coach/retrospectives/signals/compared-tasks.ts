@@ -1,0 +1,48 @@
+import type { Core, Task } from "../../../kernel/index.ts";
+import { sql } from "../../../kernel/store/sql.ts";
+import { DESCRIPTION_CHARACTERS, type Features, featuresOf, keysOf } from "./task-likeness.ts";
+
+/** Each takes at most 9 kB. */
+const REMEMBERED = 4000;
+
+export type Compared = Pick<Task, "id" | "number" | "createdAt"> & { features: Features; keys?: number[] };
+
+/**
+ * A project's tasks as one retrospective compares them. The busier the week, the more often a task comes up as another's
+ * candidate, so each is read and cut up once.
+ */
+export class ComparedTasks {
+  private readonly known = new Map<number, Compared | null>();
+
+  constructor(
+    private readonly core: Core,
+    private readonly projectId: string,
+  ) {}
+
+  /** Those of these that are compared: no standing task, round, part of a round or coherence review. Newest first. */
+  async read(numbers: number[]): Promise<Compared[]> {
+    if (this.known.size > REMEMBERED) this.known.clear();
+    const wanted = [...new Set(numbers)].sort((a, b) => b - a);
+    const missing = wanted.filter((number) => !this.known.has(number));
+    if (missing.length > 0) await this.load(missing);
+    return wanted.flatMap((number) => this.known.get(number) ?? []);
+  }
+
+  keysOf(task: Compared): number[] {
+    task.keys ??= keysOf(this.projectId, task.features);
+    return task.keys;
+  }
+
+  private async load(numbers: number[]): Promise<void> {
+    const tasks = await this.core.db.query<
+      Pick<Task, "id" | "number" | "createdAt" | "title" | "description">
+    >(sql`
+      SELECT task.* FROM unnest(${numbers}::int[]) wanted, LATERAL (
+        SELECT id, number, "createdAt", title, left(description, ${DESCRIPTION_CHARACTERS}) AS description FROM "Task" task
+        WHERE "projectId" = ${this.projectId} AND number = wanted AND kind = 'WORK'
+          AND 'ROUND' IS DISTINCT FROM (SELECT kind FROM "Task" WHERE id = task."parentId") LIMIT 1) task`);
+    for (const number of numbers) this.known.set(number, null);
+    for (const { id, number, createdAt, ...texts } of tasks)
+      this.known.set(number, { id, number, createdAt, features: featuresOf(texts) });
+  }
+}

@@ -1,0 +1,46 @@
+import type { Logger } from "pino";
+import type { Clock } from "./clock.ts";
+import type { Directories } from "./directory/directories.ts";
+import type { EventFeeds } from "./live/event-feeds.ts";
+import type { Signals } from "./live/signals.ts";
+import type { Reactions } from "./reaction-types.ts";
+import type { Database } from "./store/database.ts";
+
+export interface Settings {
+  dataDir: string;
+  /** The folder that a new memory starts from: HQ's prompts and the team templates. */
+  starterMemory: string;
+  secretKey: string;
+  /** A bearer token for the first global admin. */
+  adminToken?: string | undefined;
+  /** The origin that people use, where the operator has named it. */
+  publicUrl?: string | undefined;
+  leaseSeconds: number;
+  heartbeatSeconds: number;
+  maxRules: number;
+  /** For each token or session, on each node. */
+  requestsPerSecond: number;
+  /** No other process writes to the database, as holds for a private cluster. */
+  soleNode: boolean;
+}
+
+/** Everything that the rules of the product need from their surroundings. One for each node. */
+export interface Core {
+  settings: Settings;
+  db: Database;
+  clock: Clock;
+  log: Logger;
+  signals: Signals;
+  directories: Directories;
+  feeds: EventFeeds;
+  reactions: Reactions;
+}
+
+/** State that a feature keeps for each node, made at first use. */
+export function perNode<T>(create: (core: Core) => T): (core: Core) => T {
+  const states = new WeakMap<Core, T>();
+  return (core) => {
+    if (!states.has(core)) states.set(core, create(core));
+    return states.get(core) as T;
+  };
+}

@@ -1,0 +1,40 @@
+import type { Draft } from "../draft/draft.ts";
+import { refuse } from "../errors.ts";
+import { type Actor, newId, type Project } from "../store/rows.ts";
+
+const RESERVED_HANDLES = ["admin", "captain", "ceo", "coach"];
+
+export function addActor(
+  draft: Draft,
+  fields: Pick<Actor, "kind" | "handle" | "name"> & Partial<Actor>,
+): Actor {
+  return draft.insert("Actor", {
+    id: newId(),
+    createdAt: draft.now,
+    retiredAt: null,
+    email: null,
+    globalAdmin: false,
+    projectId: null,
+    managerId: null,
+    runtime: fields.kind === "AGENT" ? "MODEL" : null,
+    credentialId: null,
+    model: null,
+    command: [],
+    maxConcurrentRuns: 3,
+    paused: false,
+    ...fields,
+  });
+}
+
+/** A mention must mean one actor, so a person's handle is unique everywhere and an agent's in its project. */
+export function requireFreeHandle(draft: Draft, handle: string, agentOf: Project | null): void {
+  if (RESERVED_HANDLES.includes(handle))
+    refuse("BAD_INPUT", `The handle @${handle} is reserved. Choose another.`);
+  const clashes = (actor: Actor): boolean =>
+    !agentOf || actor.projectId === null || actor.projectId === agentOf.id;
+  if (
+    draft.directory.rows.actors.some((actor) => actor.handle === handle && !actor.retiredAt && clashes(actor))
+  ) {
+    refuse("CONFLICT", `The handle @${handle} is taken. Choose another.`);
+  }
+}

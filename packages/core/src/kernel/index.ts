@@ -1,0 +1,119 @@
+export { authenticate, bearerToken } from "./access/authenticate.ts";
+export {
+  type Action,
+  findProject,
+  may,
+  permit,
+  permitGlobalAdmin,
+  rightsKey,
+  standingIn,
+  visibleProjects,
+} from "./access/policy.ts";
+export { keyFor, newTokenSecret, RUN_TOKEN_PREFIX, seal, tokenHash, unseal } from "./access/secrets.ts";
+export { issueSignInLink, redeemSignInLink, type SignInLink } from "./access/sign-in-links.ts";
+export type { Caller, Viewer } from "./access/viewer.ts";
+export { type Clock, secondsAfter, systemClock } from "./clock.ts";
+export { type Core, perNode, type Settings } from "./core.ts";
+export { addActor, requireFreeHandle } from "./directory/actors.ts";
+export { Directories } from "./directory/directories.ts";
+export { Directory, HQ_KEY } from "./directory/directory.ts";
+export { findActor, findPerson } from "./directory/find-actor.ts";
+export { type Limits, limitsInput, limitsOf, MAX_INT, mapLimits } from "./directory/limits.ts";
+export { type CallerDraft, Draft } from "./draft/draft.ts";
+export { type Filter, whereOf } from "./draft/filter.ts";
+export type { Lookup } from "./draft/lookup.ts";
+export { finishFollowUps, write } from "./draft/write.ts";
+export { writeAcross } from "./draft/write-across.ts";
+export { asRefusal, type ErrorCode, errorCodes, notFound, quoted, Refusal, refuse } from "./errors.ts";
+export { EVENT_PAGE, EventFeeds, type TaskEvent } from "./live/event-feeds.ts";
+export { Signals, type Topic } from "./live/signals.ts";
+export { subscription, watchAccess } from "./live/subscription.ts";
+export {
+  globalOperation,
+  type Operation,
+  operation,
+  parseInput,
+  projectOperation,
+  writeAs,
+} from "./operation.ts";
+export {
+  DEFAULT_PAGE,
+  MAX_PAGE,
+  numberCursor,
+  type Page,
+  type PageInfo,
+  type PageRequest,
+  pageSize,
+  readPages,
+  readSqlPage,
+} from "./paging.ts";
+export type { FollowUps, MentionTaken, NewInboxItem, Reactions } from "./reaction-types.ts";
+export { Database, padded } from "./store/database.ts";
+export { idempotencyKey, scopedKey } from "./store/idempotency.ts";
+export { outageOf } from "./store/outage.ts";
+export {
+  type Actor,
+  type Attachment,
+  type Branch,
+  type Briefing,
+  type CodeRepository,
+  type CommitKind,
+  type Credential,
+  type Delivery,
+  type Entry,
+  type Forge,
+  type Grant,
+  type Hold,
+  type InboxItem,
+  type InboxKind,
+  idsOf,
+  type Lease,
+  type LogLine,
+  type MemoryFileKind,
+  newId,
+  type Priority,
+  type Project,
+  type Proposal,
+  type ProposalStatus,
+  type ProposedFile,
+  type Provider,
+  type PullRequestState,
+  type Retrospective,
+  type Review,
+  type ReviewChange,
+  type ReviewChangeKind,
+  type Revision,
+  type Role,
+  type Row,
+  type Run,
+  type RunKind,
+  type RunMemory,
+  type RunStatus,
+  type SearchText,
+  type Signal,
+  type SignalKind,
+  type Spending,
+  type TableWithId,
+  type Task,
+  type TaskField,
+  type TaskKind,
+  type TaskStatus,
+  type Token,
+  type Verdict,
+  type VerdictKind,
+  type Webhook,
+  type WebhookFormat,
+  type Where,
+} from "./store/rows.ts";
+export {
+  filledText,
+  fitsIn,
+  line,
+  newHandle,
+  plainHandle,
+  reference,
+  storable,
+  storableDeep,
+  text,
+  textLimits,
+} from "./text.ts";

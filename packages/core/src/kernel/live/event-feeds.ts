@@ -1,0 +1,117 @@
+import type { Core } from "../core.ts";
+import type { Entry, Run, Task, TaskEventType } from "../store/rows.ts";
+
+export interface TaskEvent {
+  seq: number;
+  type: TaskEventType;
+  task: Task;
+  entry: Entry | null;
+  run: Run | null;
+}
+
+type Parts = Pick<Core, "db" | "log" | "signals" | "directories">;
+
+export const EVENT_PAGE = 200;
+
+/** The newest events of one project. Its subscribers share these objects, and so what is made from them. */
+export class Feed {
+  /** The newest event known to be committed. */
+  head = 0;
+  readonly recent = new Map<number, TaskEvent>();
+  readonly subscribers = new Set<() => void>();
+
+  add(events: TaskEvent[]): void {
+    for (const event of events) {
+      if (!this.recent.has(event.seq)) this.recent.set(event.seq, event);
+      this.head = Math.max(this.head, event.seq);
+    }
+    for (const seq of this.recent.keys()) {
+      if (seq > this.head - 2 * EVENT_PAGE) break;
+      this.recent.delete(seq);
+    }
+    for (const notify of this.subscribers) notify();
+  }
+}
+
+/** One feed for each project that has subscribers on this node. */
+export class EventFeeds {
+  private readonly feeds = new Map<string, { feed: Feed; stop: () => void }>();
+
+  constructor(private readonly parts: Parts) {}
+
+  /** Hands over what this node has just committed, which spares its subscribers any read. */
+  deliver(projectId: string, events: TaskEvent[]): void {
+    if (events.length > 0) this.feeds.get(projectId)?.feed.add(events);
+  }
+
+  join(projectId: string, notify: () => void): { feed: Feed; leave: () => void } {
+    const { feed, stop } = this.feeds.get(projectId) ?? this.open(projectId);
+    feed.subscribers.add(notify);
+    const leave = (): void => {
+      if (!feed.subscribers.delete(notify) || feed.subscribers.size > 0) return;
+      stop();
+      this.feeds.delete(projectId);
+    };
+    return { feed, leave };
+  }
+
+  async head(projectId: string): Promise<number> {
+    const row = await this.parts.db.prisma.sequence.findUnique({ where: { id: projectId } });
+    return row?.events ?? 0;
+  }
+
+  /** One page of stored events, each with its task as it is now. */
+  async read(projectId: string, after: number, taskId?: string): Promise<TaskEvent[]> {
+    const { db, directories } = this.parts;
+    const events = await db.prisma.event.findMany({
+      where: { projectId, seq: { gt: after, lte: after + EVENT_PAGE }, ...(taskId && { taskId }) },
+      orderBy: { seq: "asc" },
+    });
+    if (events.length === 0) return [];
+    const [tasks, entries, runs] = await Promise.all([
+      db.byIds(
+        "Task",
+        events.map((event) => event.taskId),
+      ),
+      db.byIds(
+        "Entry",
+        events.map((event) => event.entryId),
+      ),
+      db.byIds(
+        "Run",
+        events.map((event) => event.runId),
+      ),
+      // Whoever lost access before these events must be known to have lost it.
+      directories.current(),
+    ]);
+    return events.map(({ seq, type, taskId, entryId, runId }) => ({
+      seq,
+      type,
+      task: tasks.get(taskId) as Task,
+      entry: entries.get(entryId) ?? null,
+      run: runs.get(runId) ?? null,
+    }));
+  }
+
+  private open(projectId: string): { feed: Feed; stop: () => void } {
+    const feed = new Feed();
+    let reading = Promise.resolve();
+    const catchUp = async (announced: number): Promise<void> => {
+      const head = announced || (await this.head(projectId));
+      while (feed.head < head) {
+        const events = await this.read(projectId, Math.max(feed.head, head - EVENT_PAGE));
+        if (events.length === 0) return;
+        feed.add(events);
+      }
+    };
+    const stop = this.parts.signals.listen(`events:${projectId}`, ([newest]) => {
+      const announced = Number(newest ?? 0);
+      if (announced > 0 && announced <= feed.head) return;
+      reading = reading
+        .then(() => catchUp(announced))
+        .catch((err) => this.parts.log.warn({ err }, "could not read new events"));
+    });
+    this.feeds.set(projectId, { feed, stop });
+    return { feed, stop };
+  }
+}

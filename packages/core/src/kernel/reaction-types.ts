@@ -1,0 +1,71 @@
+import type { Core } from "./core.ts";
+import type { Directory } from "./directory/directory.ts";
+import type { Draft } from "./draft/draft.ts";
+import type { TaskEvent } from "./live/event-feeds.ts";
+import type { Actor, Entry, InboxKind, Run, RunKind, Task, TaskStatus } from "./store/rows.ts";
+
+/** What a lower layer announces inside a write, and what it says about each. A reaction may refuse the write. */
+export interface Happenings {
+  /** A caller is about to finish or cancel the task. */
+  taskClosing: [task: Task];
+  /** The change is on the thread, and nothing else has followed from it yet. */
+  statusChanged: [task: Task, before: TaskStatus];
+  /** The task has become DONE, and all that follows on the board is done. */
+  taskFinished: [task: Task];
+  /** A task was cancelled together with its open sub-tasks. */
+  tasksCancelled: [tasks: Task[]];
+  /** Its assignee has agreed to a hand-back. */
+  taskWoundDown: [task: Task];
+  /** The handler and its steps are done. A reaction may still add rows, but no event. */
+  drafted: [events: TaskEvent[]];
+}
+
+/** The writes that can be stored to follow another, and what each is told. Stored ones must stay readable. */
+export interface FollowUps {
+  matchOriginHold: { originId: string };
+  chargeOrigins: { originIds: string[]; tokens: number; holdExpected: boolean };
+  recordProgress: { runId: string };
+  passOnReviews: { personId: string };
+  offerUnclaimed: { agentId: string };
+}
+
+export type ReactionsTo<Names extends { [Name in keyof Names]: unknown[] }> = {
+  [Name in keyof Names]: ((draft: Draft, ...about: Names[Name]) => unknown)[];
+};
+
+/** An inbox item before it is given to anybody. Its subject is its task unless another is given. */
+export type NewInboxItem = {
+  kind: InboxKind;
+  text: string;
+  entry?: Entry | undefined;
+  proposalId?: string;
+} & ({ task: Task; subjectId?: string } | { task?: undefined; subjectId: string });
+
+/** How higher features attach to lower layers, which cannot import them. `reactions.ts` fills this in. */
+export interface Reactions {
+  inWrite: ReactionsTo<Happenings>;
+  /** Inside the write too, where nothing can be awaited. */
+  inboxItemAdded: ((draft: Draft, people: Actor[], item: NewInboxItem) => undefined)[];
+  /** A person's comment mentions an agent. The first that answers takes the place of the ordinary wake. */
+  agentMentioned: ((
+    draft: Draft,
+    task: Task,
+    agent: Actor,
+    comment: Entry,
+  ) => Promise<MentionTaken | null>)[];
+  followUps: { [Kind in keyof FollowUps]: (draft: Draft, data: FollowUps[Kind]) => Promise<void> };
+  /** After an operation has changed the directory. The sweep must find whatever one of these misses. */
+  directoryChanged: ((core: Core) => Promise<void>)[];
+  /** What a starting run is told. */
+  briefings: Record<
+    RunKind,
+    (core: Core, directory: Directory, run: Run, task: Task | null) => Promise<string>
+  >;
+  /** Each gives values that must not appear in what a run reports. */
+  runSecrets: ((core: Core, directory: Directory, run: Run) => Promise<string[]>)[];
+}
+
+export interface MentionTaken {
+  /** Why the agent will not run for now, or null if it will. */
+  unheard: string | null;
+}

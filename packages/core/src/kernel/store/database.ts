@@ -1,0 +1,135 @@
+import { hash } from "node:crypto";
+import { PrismaPg } from "@prisma/adapter-pg";
+import pg from "pg";
+import type { Logger } from "pino";
+import { PrismaClient } from "../../generated/prisma/client.ts";
+import { RowCache } from "./row-cache.ts";
+import type { FindArguments, Row, Table, TableWithId, Where } from "./rows.ts";
+import type { Sql } from "./sql.ts";
+import { WatchedPool } from "./watched-pool.ts";
+
+/** What the delegates of all tables have in common. */
+interface Delegate {
+  findMany(args: object): Promise<unknown[]>;
+  count(args: object): Promise<number>;
+}
+
+const MAX_PREPARED = 1000;
+const MAX_LIST = 1024;
+
+/** Prisma for reads, and prepared SQL on the same pool for the write and for what Prisma cannot say. */
+export class Database {
+  readonly prisma: PrismaClient;
+  readonly cache: RowCache = new RowCache(this);
+  private readonly statementNames = new Map<string, string>();
+
+  private constructor(
+    readonly pool: pg.Pool,
+    schema: string,
+  ) {
+    const adapter = new PrismaPg(pool, { schema, statementNameGenerator: (query) => this.nameOf(query.sql) });
+    this.prisma = new PrismaClient({ adapter });
+  }
+
+  static async open(url: string, log: Logger): Promise<Database> {
+    const pool = new WatchedPool({
+      connectionString: url,
+      max: 8,
+      connectionTimeoutMillis: 30_000,
+      // A node that is cut off must not keep a project locked.
+      idle_in_transaction_session_timeout: 60_000,
+      // Prisma's adapter drops the offset of every time that it sends or receives.
+      onConnect: (client) => client.query("SET TIME ZONE 'UTC'"),
+    });
+    pool.on("error", (error) => {
+      if (!pool.ending) log.warn({ reason: error.message }, "lost an idle database connection");
+    });
+    try {
+      // Prisma names the schema in every query, where the migrations follow the search path.
+      return new Database(pool, (await pool.query("SELECT current_schema() AS name")).rows[0].name);
+    } catch (error) {
+      await pool.end();
+      throw error;
+    }
+  }
+
+  async query<T>(statement: Sql<T>, connection?: pg.PoolClient): Promise<T[]> {
+    const values: unknown[] = [];
+    const text = statement.render(values);
+    const client = connection ?? (await this.pool.connect());
+    let broken = false;
+    try {
+      return (await client.query({ name: this.nameOf(text), text }, values)).rows;
+    } catch (error) {
+      // The pool's own `query` would drop the connection, and all that is prepared on it, for any refused statement.
+      broken = !(error instanceof pg.DatabaseError && error.severity === "ERROR");
+      throw error;
+    } finally {
+      if (!connection) client.release(broken);
+    }
+  }
+
+  async first<T>(statement: Sql<T>, connection?: pg.PoolClient): Promise<T | undefined> {
+    return (await this.query(statement, connection))[0];
+  }
+
+  /** Whole rows, for code that works on any table. Other code calls `prisma`. */
+  findMany<T extends Table>(
+    table: T,
+    args: Omit<FindArguments<T>, "select" | "include" | "omit">,
+  ): Promise<Row<T>[]> {
+    return this.delegateOf(table).findMany(args) as Promise<Row<T>[]>;
+  }
+
+  count<T extends Table>(table: T, where: Where<T>): Promise<number> {
+    return this.delegateOf(table).count({ where });
+  }
+
+  /** Null ids are skipped, and have no row in the answer. */
+  async byIds<T extends TableWithId>(
+    table: T,
+    ids: readonly (string | null)[],
+  ): Promise<Map<string | null, Row<T>>> {
+    const found = new Map<string | null, Row<T>>();
+    for (const list of inLists(ids.filter((id) => id !== null))) {
+      const rows = await this.delegateOf(table).findMany({ where: { id: { in: list } } });
+      for (const row of rows as Row<T>[]) found.set(row.id, row);
+    }
+    return found;
+  }
+
+  async close(): Promise<void> {
+    await this.prisma.$disconnect();
+    await this.pool.end();
+  }
+
+  private delegateOf(table: Table): Delegate {
+    return this.prisma[(table.charAt(0).toLowerCase() + table.slice(1)) as Uncapitalize<Table>] as Delegate;
+  }
+
+  /** Each prepared statement costs memory on every connection, so later shapes run unprepared. */
+  private nameOf(text: string): string {
+    let name = this.statementNames.get(text);
+    if (name === undefined && this.statementNames.size < MAX_PREPARED) {
+      name = hash("sha1", text);
+      this.statementNames.set(text, name);
+    }
+    return name ?? "";
+  }
+}
+
+/**
+ * For Prisma's `in`, which makes another statement for each length of list. Repeating the last value up to a
+ * power of two leaves few lengths to prepare.
+ */
+export function padded<T>(values: readonly T[]): T[] {
+  const length = values.length > 0 ? 2 ** Math.ceil(Math.log2(values.length)) : 0;
+  return Array.from({ length }, (_, index) => values[Math.min(index, values.length - 1)] as T);
+}
+
+/** The distinct values, in lists that each suit one `in`. */
+export function* inLists<T>(values: readonly T[]): Generator<T[]> {
+  const distinct = [...new Set(values)];
+  for (let from = 0; from < distinct.length; from += MAX_LIST)
+    yield padded(distinct.slice(from, from + MAX_LIST));
+}

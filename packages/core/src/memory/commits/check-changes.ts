@@ -1,0 +1,94 @@
+import type { FileChange } from "@dugout/memory/file-change";
+import { collision } from "@dugout/memory/spelling";
+import { readText } from "@dugout/memory/text";
+import type { Tree } from "@dugout/memory/tree";
+import { fitsIn, refuse, textLimits } from "../../kernel/index.ts";
+import { folderOf, placeOf, refuseFile } from "../files/layout.ts";
+import { parseSkill, skillNameAt } from "../files/skill-file.ts";
+import { parseRule } from "../rules/rule-file.ts";
+
+export const MAX_FILE_BYTES = 2 ** 20;
+
+export interface Limits {
+  /** Of the project's roster, as the change leaves it. */
+  handles: string[];
+  maxRules: number;
+}
+
+/** The checks that every change passes, whichever way it came in. Returns the tree that it makes. */
+export function checkChanges(before: Tree, changes: FileChange[], { handles, maxRules }: Limits): Tree {
+  const ruleFolders = new Set<string>();
+  for (const change of changes) {
+    const { path, after } = change;
+    const { kind, handle } = placeOf(path);
+    const onRoster = handle === undefined || handles.includes(handle);
+    if (after && !onRoster) {
+      refuseFile(path, `belongs to no agent of the roster (${handles.join(", ")}). Hire the agent first.`);
+    }
+    if (!after && kind === "CUSTOM_PROMPT") refuseFile(path, "cannot be deleted. Empty it instead.");
+    if (!after && kind === "INSTRUCTIONS" && onRoster) {
+      refuseFile(
+        path,
+        `cannot be deleted while @${handle} is on the roster. Rename or retire the agent instead.`,
+      );
+    }
+    if (after) checkContent(path, after.bytes);
+    if (kind === "RULE") ruleFolders.add(folderOf(path));
+  }
+
+  const tree = before.with(changes.map(({ path, after }) => [path, after]));
+  for (const { path } of changes.filter((change) => !change.before)) {
+    const other = collision(tree, path);
+    if (other && `${path}/`.startsWith(`${other}/`))
+      refuseFile(other, "would be both a file and a folder. Rename one.");
+    if (other)
+      refuseFile(
+        path,
+        `collides with ${JSON.stringify(other)} on a disk that ignores case. Use one spelling.`,
+      );
+  }
+  for (const folder of ruleFolders) {
+    const [had, has] = [before.folder(folder).fileCount, tree.folder(folder).fileCount];
+    if (has <= maxRules || has < had) continue;
+    const advice =
+      had > maxRules
+        ? `A change to them must leave fewer than ${had}.`
+        : "Remove or merge some to make room.";
+    refuse(
+      "RULE_LIMIT",
+      `${folder} would hold ${has} learned rules, and the limit is ${maxRules}. ${advice}`,
+      {
+        path: folder,
+        limit: maxRules,
+      },
+    );
+  }
+  return tree;
+}
+
+export function checkSize(path: string, bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  refuseFile(path, "is larger than the limit of 1 MB for a memory file. Split it.", "TOO_LARGE", {
+    limit: MAX_FILE_BYTES,
+  });
+}
+
+function checkContent(path: string, bytes: Buffer): void {
+  checkSize(path, bytes.length);
+  const { kind } = placeOf(path);
+  if (kind === "SKILL_FILE") {
+    skillNameAt(path);
+    if (/^(?:[^/]+\/){4}skill\.md$/i.test(path))
+      refuseFile(path, "must be named SKILL.md, in capitals. Rename it.");
+    return;
+  }
+  const text =
+    readText(bytes) ?? refuseFile(path, "is binary, or text in another encoding. Save it as UTF-8 text.");
+  if (kind === "RULE") parseRule(path, text);
+  if (kind === "SKILL") parseSkill(path, text);
+  const limit = textLimits.instructions;
+  if ((kind === "INSTRUCTIONS" || kind === "CUSTOM_PROMPT") && !fitsIn(text, limit)) {
+    const cause = `is longer than the limit of ${limit.toLocaleString("en")} characters. Move detail into a skill.`;
+    refuseFile(path, cause, "TOO_LARGE", { limit });
+  }
+}

@@ -1,0 +1,79 @@
+import { type FileChange, findMoves } from "@dugout/memory/file-change";
+import { readText } from "@dugout/memory/text";
+import type { Tree } from "@dugout/memory/tree";
+import { Mutex } from "async-mutex";
+import { type Draft, perNode, type Row } from "../../kernel/index.ts";
+import { rememberBlob } from "../files/blobs.ts";
+import { foldersAbove, placeOf } from "../files/layout.ts";
+import { expectHead, type Head, headOf } from "../files/snapshots.ts";
+import type { Commit } from "./commits.ts";
+
+/** The memory as a write leaves it. */
+export interface Pending {
+  readonly stored: Head;
+  tip: Head;
+  blobs: Map<string, Buffer>;
+}
+
+/** The signal that every commit sends besides its project's. */
+export const ANY_COMMIT = "commits:any";
+
+const headTurn = perNode(() => new Mutex());
+/** Takes this node's turn at the head. Against other nodes, the commit's number decides. */
+export function pendingOf(draft: Draft): Promise<Pending> {
+  return draft.transaction.state(beginPending, draft);
+}
+
+async function beginPending({ core, transaction }: Draft): Promise<Pending> {
+  await transaction.lock(headTurn(core));
+  const stored = await headOf(core);
+  return { stored, tip: stored, blobs: new Map() };
+}
+
+/** Records a commit that has passed its checks as the next one. */
+export async function recordCommit(
+  draft: Draft,
+  fields: Omit<Row<"Commit">, "number">,
+  changes: FileChange[],
+  tree: Tree,
+): Promise<Commit> {
+  const pending = await pendingOf(draft);
+  const { oid, projectId } = fields;
+  const number = pending.tip.number + 1;
+  const { object: _object, ...commit } = draft.insert("Commit", { number, ...fields });
+  const sources = findMoves(changes);
+  const targets = new Map([...sources].map(([to, from]) => [from, to]));
+  for (const { path, before, after } of changes) {
+    const executable = after?.executable ?? false;
+    draft.insert("Revision", {
+      number,
+      path,
+      projectId,
+      before: before?.oid ?? null,
+      after: after?.oid ?? null,
+      wasExecutable: before?.executable ?? false,
+      executable,
+      content: (after?.bytes as Uint8Array<ArrayBuffer> | undefined) ?? null,
+      movedFrom: sources.get(path) ?? null,
+      movedTo: targets.get(path) ?? null,
+    });
+    if (!after) {
+      draft.delete("MemoryFile", { id: path });
+      continue;
+    }
+    const text = readText(after.bytes) ?? "";
+    const file = { id: path, projectId, kind: placeOf(path).kind, blob: after.oid, executable, text, number };
+    if (before) draft.replace("MemoryFile", file);
+    else draft.insert("MemoryFile", file);
+    pending.blobs.set(after.oid, after.bytes);
+    rememberBlob(draft.core, after);
+  }
+  for (const path of new Set(changes.flatMap((change) => foldersAbove(change.path)))) {
+    draft.insert("FolderChange", { path, number });
+  }
+  pending.tip = { number, oid, tree, newest: new Map(pending.tip.newest).set(projectId, { number, oid }) };
+  expectHead(draft.core, pending.tip);
+  draft.signal(`commits:${projectId}`);
+  draft.signal(ANY_COMMIT);
+  return commit;
+}

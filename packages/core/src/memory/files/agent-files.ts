@@ -1,0 +1,125 @@
+import { plainText, readText } from "@dugout/memory/text";
+import { z } from "zod";
+import { type Caller, type Core, operation, type Run, reference, refuse } from "../../kernel/index.ts";
+import { sql } from "../../kernel/store/sql.ts";
+import { type MemoryChange, messageInput, writeFiles } from "../commits/write-memory.ts";
+import { baseOfRun } from "../prompts/pin-run.ts";
+import { readContents } from "./blobs.ts";
+import { noteOpened } from "./document-openings.ts";
+import { folderOf, placeOf, projectFolder, refuseFile, tidyPath } from "./layout.ts";
+import { filesUnder, findFile, listFolder, type MemoryFile, readTexts } from "./read-files.ts";
+import { headOf, memoryAt, newestFor, resolveOid } from "./snapshots.ts";
+
+// The memory as an agent's tools show it: one file at a time, and paths may start within the agent's project.
+
+const MAX_LISTED = 200;
+
+export type Reading =
+  /** `text` is null for a binary file, and `beside` holds the other files of a skill. */
+  | { path: string; base: string; file: MemoryFile; text: string | null; beside: string[] }
+  /** Folders end in a slash. */
+  | { path: string; entries: string[]; total: number };
+
+/** A file, or the listing of a folder. A skill's folder reads as its SKILL.md. */
+export const readMemory = operation(
+  z.object({
+    path: reference.default(""),
+    at: reference.nullish(),
+    offset: z.int().nonnegative().default(0),
+  }),
+  async (caller, input): Promise<Reading> => {
+    const { core, viewer } = caller;
+    const path = fullPath(caller, input.path);
+    const base = input.at ? await resolveOid(caller, input.at) : newestFor(await headOf(core), viewer);
+    const file = await findFile(
+      caller,
+      /^projects\/[^/]+\/skills\/[^/]+$/.test(path) ? `${path}/SKILL.md` : path,
+      base,
+    );
+    if (file) {
+      await noteOpened(caller, [file.path]);
+      const text = readText((await readContents(core, [file]))(file).bytes);
+      const skill =
+        placeOf(file.path).kind === "SKILL"
+          ? filesUnder(await memoryAt(core, base), folderOf(file.path))
+          : [];
+      const beside = skill.map((other) => other.path).filter((other) => other !== file.path);
+      return { path: file.path, base, file, text, beside: beside.slice(0, MAX_LISTED) };
+    }
+    const entries = (await listFolder(caller, path, base)).map(
+      (entry) => entry.path + (entry.file ? "" : "/"),
+    );
+    if (entries.length === 0)
+      refuseFile(path, "does not exist. Read the folder above it to see what does.", "NOT_FOUND");
+    return { path, entries: entries.slice(input.offset, input.offset + MAX_LISTED), total: entries.length };
+  },
+);
+
+export interface Saving extends MemoryChange {
+  /** The file is not as it was given, because edits made since the base were kept. */
+  merged?: boolean;
+}
+
+/** Writes, edits or deletes one file. With no `base`, whatever others have changed since the run started is kept. */
+export const saveFile = operation(
+  z
+    .object({
+      path: reference,
+      message: messageInput,
+      content: z.string().optional(),
+      replace: z.object({ old: z.string().min(1), new: z.string() }).optional(),
+      delete: z.boolean().optional(),
+      base: reference.nullish(),
+    })
+    .refine(
+      (input) => [input.content !== undefined, input.replace, input.delete].filter(Boolean).length === 1,
+      "needs exactly one of `content`, `replace` and `delete`",
+    ),
+  async (caller, { message, content = null, replace, ...input }): Promise<Saving> => {
+    const path = fullPath(caller, input.path);
+    if (replace) {
+      const file =
+        (await findFile(caller, path)) ??
+        refuseFile(path, "does not exist. Give its `content`.", "NOT_FOUND");
+      const [text = ""] = await readTexts(caller.core, [file]);
+      const parts = text.split(replace.old.replaceAll("\r\n", "\n"));
+      if (parts.length !== 2) {
+        refuseFile(
+          path,
+          `holds \`old\` ${parts.length - 1} times. Read it, and quote a passage that it holds once.`,
+        );
+      }
+      return writeFiles(caller, {
+        message,
+        base: file.at.oid,
+        files: [{ path, content: parts.join(replace.new) }],
+      });
+    }
+    const { run } = caller.viewer;
+    const base = input.base
+      ? await resolveOid(caller, input.base)
+      : run && (await lastSeen(caller.core, run, path));
+    if (!base) refuse("BAD_INPUT", "Outside a run, a write needs the `base` that reading the file gave.");
+    const change = await writeFiles(caller, { message, base, files: [{ path, content }] });
+    const file = await findFile(caller, path, change.commit?.oid);
+    const [held = null] = file ? await readTexts(caller.core, [file]) : [];
+    return { ...change, merged: !change.proposal && held !== (content && plainText(content)) };
+  },
+);
+
+function fullPath({ viewer }: Caller, typed: string): string {
+  const path = tidyPath(typed === "." ? "" : typed);
+  const projectId = viewer.run?.projectId ?? viewer.actor.projectId;
+  if (!projectId || /^projects(\/|$)/.test(path)) return path || "projects";
+  return tidyPath(`${projectFolder(viewer.directory.project(projectId))}/${path}`);
+}
+
+/** The run's start, or its own last write of the file as long as nobody else had written it in between. */
+async function lastSeen(core: Core, run: Run, path: string): Promise<string> {
+  const start = await baseOfRun(core, run);
+  const since = await core.db.query<{ oid: string; runId: string | null }>(sql`
+    SELECT oid, "runId" FROM "Revision" JOIN "Commit" USING (number)
+    WHERE path = ${path.normalize()} AND number > (SELECT number FROM "Commit" WHERE oid = ${start}) ORDER BY number`);
+  const foreign = since.findIndex((commit) => commit.runId !== run.id);
+  return (foreign < 0 ? since : since.slice(0, foreign)).at(-1)?.oid ?? start;
+}

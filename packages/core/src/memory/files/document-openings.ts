@@ -1,0 +1,15 @@
+import type { Caller } from "../../kernel/index.ts";
+import { sql } from "../../kernel/store/sql.ts";
+import { placeOf } from "./layout.ts";
+
+/**
+ * Call wherever the text of memory files is handed to somebody. The Coach reads to judge a document, not to use it,
+ * so its own look must not make an unread one read.
+ */
+export async function noteOpened({ core, viewer }: Caller, paths: readonly string[]): Promise<void> {
+  const documents = [...new Set(paths)].filter((path) => placeOf(path).kind === "DOCUMENT").sort();
+  if (documents.length === 0 || viewer.actor.id === viewer.directory.coach.id) return;
+  await core.db.query(sql`
+    INSERT INTO "DocumentOpening" SELECT path, ${viewer.actor.id}, ${core.clock.now()} FROM unnest(${documents}::text[]) path
+    ON CONFLICT (path, "actorId") DO UPDATE SET "openedAt" = excluded."openedAt"`);
+}

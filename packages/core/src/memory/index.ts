@@ -1,0 +1,58 @@
+export { acceptPush, MAX_PUSH_BYTES } from "./commits/accept-push.ts";
+export { requireChangesSeen, reviewCoherence } from "./commits/coherence-review.ts";
+export { commitChanges } from "./commits/commit-files.ts";
+export { COMMITS, type Commit, commitsByOid, findCommit, subjectOf, visibleTo } from "./commits/commits.ts";
+export { type FileEdit, mergeEdits } from "./commits/merge-files.ts";
+export { pendingOf } from "./commits/pending-commits.ts";
+export { restoreFile } from "./commits/restore-file.ts";
+export { revertCommit } from "./commits/revert-commit.ts";
+export { watchCommits } from "./commits/watch-commits.ts";
+export {
+  fileInput,
+  type MemoryChange,
+  writeAccess,
+  writeFiles,
+  writeMemory,
+} from "./commits/write-memory.ts";
+export { readMemory, saveFile } from "./files/agent-files.ts";
+export { readContents } from "./files/blobs.ts";
+export { noteOpened } from "./files/document-openings.ts";
+export {
+  agentFolder,
+  customPromptPath,
+  folderOf,
+  placeOf,
+  projectFolder,
+  promptPath,
+  requireSoundPath,
+  rulesFolder,
+  tidyPath,
+  visibleProjectAt,
+} from "./files/layout.ts";
+export { listFiles } from "./files/list-files.ts";
+export {
+  type FolderEntry,
+  fileAt,
+  filesUnder,
+  findFile,
+  type LearnedRule,
+  listFolder,
+  type MemoryFile,
+  readRules,
+  readSkills,
+  readTexts,
+  skillFiles,
+} from "./files/read-files.ts";
+export { headOf, type MemoryState, memoryAt, newestFor } from "./files/snapshots.ts";
+export { blameFile } from "./history/blame-file.ts";
+export { changesOf, diffMemory, pathsOf } from "./history/diffs.ts";
+export { earlierPaths, lastCommits, listCommits } from "./history/history.ts";
+export { under } from "./history/revisions.ts";
+export { baseOfRun, pinRun, systemPromptOf, systemPromptsOf } from "./prompts/pin-run.ts";
+export { starterText } from "./prompts/starter-texts.ts";
+export { systemPromptAt } from "./prompts/system-prompt.ts";
+export { decideProposal } from "./proposals/decide-proposal.ts";
+export { findProposal, proposedChanges, proposeFiles, waitingProposals } from "./proposals/proposals.ts";
+export { replicaOf } from "./replica/replica.ts";
+export { parseRule, printRule, type RuleFile } from "./rules/rule-file.ts";
+export { tasksByKey } from "./rules/rule-tasks.ts";

@@ -1,0 +1,99 @@
+import { Tree } from "@dugout/memory/tree";
+import { type Actor, type Core, HQ_KEY, type Project } from "../../kernel/index.ts";
+import { customPromptPath, projectFolder, promptPath } from "../files/layout.ts";
+import {
+  fileAt,
+  type LearnedRule,
+  readRules,
+  readSkills,
+  readTexts,
+  skillFiles,
+} from "../files/read-files.ts";
+import type { MemoryState } from "../files/snapshots.ts";
+import { starterText } from "./starter-texts.ts";
+
+const MAX_SKILLS = 40;
+const MAX_DOCUMENTS = 40;
+
+/** What most agents share and what changes least comes first, so that providers can cache it. */
+export async function systemPromptAt(
+  core: Core,
+  memory: MemoryState,
+  project: Project,
+  agent: Actor,
+): Promise<string> {
+  const [platform, [custom, instructions], shared, own, index] = await Promise.all([
+    starterText(core, "platform.md"),
+    readTexts(core, [fileAt(memory, customPromptPath(project)), fileAt(memory, promptPath(project, agent))]),
+    readRules(core, memory, project),
+    readRules(core, memory, project, agent),
+    indexOf(core, memory, project),
+  ]);
+  return [
+    platform,
+    section(
+      `# Custom Prompt of ${project.key}`,
+      custom?.trim(),
+      section("## Rules for the whole team", listOf(shared)),
+    ),
+    section(
+      "# Your instructions",
+      `You are ${agent.name} (@${agent.handle}) in ${project.key}.`,
+      instructions?.trim(),
+    ),
+    section("# Learned Rules", listOf(own) || "None yet."),
+    index,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+async function indexOf(core: Core, memory: MemoryState, project: Project): Promise<string> {
+  const folder = projectFolder(project);
+  const files = skillFiles(memory, project);
+  const skills = await readSkills(core, files.slice(0, MAX_SKILLS));
+  const docs = memory.tree.folder(`${folder}/docs`);
+  const lines = (items: string[], total: number): string =>
+    [
+      ...items,
+      ...(total > items.length ? [`and ${total - items.length} more: list the folder, or search`] : []),
+    ]
+      .map((item) => `- ${item}`)
+      .join("\n");
+  const skillLines = lines(
+    skills.map(({ name, description }) => `skills/${name}/SKILL.md: ${description}`),
+    files.length,
+  );
+  const documentLines = lines(shallowest(docs, "docs"), docs.fileCount);
+  if (!skillLines && !documentLines) return "";
+  return section(
+    "# Skills and documents",
+    `These are in ${folder}/. Read one with read_memory when the task calls for it.`,
+    project.key === HQ_KEY ? "Only a run on an HQ task can read them." : "",
+    section("## Skills", skillLines),
+    section("## Documents", documentLines),
+  );
+}
+
+/** A folder of a thousand reports must not crowd out the few documents beside it. */
+function shallowest(tree: Tree, path: string): string[] {
+  const paths: string[] = [];
+  const folders: [string, Tree][] = [[path, tree]];
+  for (const [parent, { entries }] of folders) {
+    for (const { name, node } of entries) {
+      if (node instanceof Tree) folders.push([`${parent}/${name}`, node]);
+      else if (paths.push(`${parent}/${name}`) === MAX_DOCUMENTS) return paths;
+    }
+  }
+  return paths;
+}
+
+function listOf(rules: LearnedRule[]): string {
+  return rules.map(({ text }) => `- ${text.replaceAll("\n", "\n  ")}`).join("\n");
+}
+
+/** Nothing where there is nothing to say. */
+function section(heading: string, ...parts: (string | undefined)[]): string {
+  const filled = parts.filter(Boolean);
+  return filled.length > 0 ? [heading, ...filled].join("\n\n") : "";
+}

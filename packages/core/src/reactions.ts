@@ -1,0 +1,33 @@
+import { matchOriginHold, recordProgress } from "./board/index.ts";
+import { coachBriefing, recordVerdict, requestReview, takeAnotherLook } from "./coach/index.ts";
+import type { Reactions } from "./kernel/index.ts";
+import { requireChangesSeen } from "./memory/index.ts";
+import {
+  chargeOrigins,
+  offerUnclaimed,
+  requireCommentsSeen,
+  serveWakes,
+  stopRunsOn,
+  workBriefing,
+} from "./runs/index.ts";
+import { passOnReviews } from "./team/index.ts";
+import { queueInboxItem, queueTaskEvents } from "./webhooks/index.ts";
+import { grantedSecrets, windDownBranch, withdrawMergeRequest } from "./workspaces/index.ts";
+
+/** What each higher feature does when a lower layer announces something. Each list runs in order. */
+export const reactions: Reactions = {
+  inWrite: {
+    taskClosing: [requireChangesSeen, requireCommentsSeen],
+    statusChanged: [recordVerdict, withdrawMergeRequest],
+    taskFinished: [requestReview],
+    tasksCancelled: [stopRunsOn],
+    taskWoundDown: [windDownBranch],
+    drafted: [queueTaskEvents],
+  },
+  inboxItemAdded: [queueInboxItem],
+  agentMentioned: [takeAnotherLook],
+  followUps: { matchOriginHold, chargeOrigins, recordProgress, passOnReviews, offerUnclaimed },
+  directoryChanged: [serveWakes],
+  briefings: { WORK: workBriefing, REVIEW: coachBriefing, RETROSPECTIVE: coachBriefing },
+  runSecrets: [grantedSecrets],
+};

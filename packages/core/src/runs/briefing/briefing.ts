@@ -1,0 +1,76 @@
+import { describeEntry, describeTask, sectionsFor } from "../../board/index.ts";
+import type { Core, Directory, Entry, Run, Task } from "../../kernel/index.ts";
+import { shortened } from "../log/append-log.ts";
+import { HEADING_CHARACTERS, triggersWithin } from "./triggers.ts";
+
+const THREAD_CHARACTERS = 24_000;
+const THREAD_ENTRIES = 100;
+/** Five of the longest comments, or thousands of short ones. More would fit no model that Dugout calls. */
+const TRIGGER_CHARACTERS = 510_000;
+
+/** The task and the comments that woke the agent in full, and as much as fits of the thread since it last looked. */
+export async function workBriefing(
+  core: Core,
+  directory: Directory,
+  run: Run,
+  task: Task | null,
+): Promise<string> {
+  if (!task) throw new Error(`Run ${run.id} has no task to work on`);
+  const { section, legend } = sectionsFor(core, run);
+  const [about, triggers, recent] = await Promise.all([
+    describeTask(core, directory, task, section),
+    triggersWithin(core, run, run.credentialId ? TRIGGER_CHARACTERS : Number.MAX_SAFE_INTEGER),
+    sinceLastLook(core, run),
+  ]);
+
+  const woke = new Set(triggers.entries.map((entry) => entry.id));
+  const others = recent.filter((entry) => !woke.has(entry.id));
+  const kept = newestThatFit(others);
+  const cut = recent.length > THREAD_ENTRIES || kept.at(-1) !== others.at(-1);
+  const gaps = [
+    triggers.leftOut > 0 &&
+      `${triggers.leftOut} earlier comments also woke you, and are too long to show here.`,
+    (cut || triggers.leftOut > 0) && "Some entries are left out. read_thread pages through all of them.",
+  ];
+
+  return [
+    `You are @${directory.actor(run.agentId).handle}. You were woken for: ${run.reasons.join(", ")}. The time is ${run.startedAt?.toISOString()}.`,
+    legend,
+    about,
+    section("thread since you last looked", gaps.filter(Boolean).join(" ")),
+    ...[...triggers.entries, ...kept]
+      .sort((a, b) => a.seq - b.seq)
+      .map((entry) => describeEntry(directory, entry, section, woke.has(entry.id) ? "this woke you" : "")),
+  ].join("\n\n");
+}
+
+/** The entry that overflows keeps its beginning, so that one long comment does not leave the thread empty. */
+function newestThatFit(newestFirst: Entry[]): Entry[] {
+  const kept: Entry[] = [];
+  let room = THREAD_CHARACTERS;
+  for (const entry of newestFirst.slice(0, THREAD_ENTRIES)) {
+    room -= HEADING_CHARACTERS;
+    const size = entry.kind === "CHANGE" ? `${entry.before}${entry.after}`.length : entry.body.length;
+    if (size > room) {
+      if (entry.kind !== "CHANGE" && room > 0) kept.push({ ...entry, body: shortened(entry.body, room) });
+      break;
+    }
+    kept.push(entry);
+    room -= size;
+  }
+  return kept;
+}
+
+/** Newest first. A run that failed may have read nothing, so it does not count as a look. */
+async function sinceLastLook({ db }: Core, { taskId, agentId, wokenTo }: Run): Promise<Entry[]> {
+  const last = await db.prisma.run.findFirst({
+    where: { taskId, agentId, status: { in: ["SUCCEEDED", "NOTHING_TO_DO"] } },
+    orderBy: { id: "desc" },
+    select: { wokenTo: true },
+  });
+  return db.prisma.entry.findMany({
+    where: { taskId: taskId as string, seq: { gt: last?.wokenTo ?? 0, lte: wokenTo ?? 0 } },
+    orderBy: { seq: "desc" },
+    take: THREAD_ENTRIES + 1,
+  });
+}

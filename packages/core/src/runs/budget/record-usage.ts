@@ -1,0 +1,38 @@
+import { postNotice } from "../../board/index.ts";
+import type { Draft, Run } from "../../kernel/index.ts";
+import { endRun } from "../lifecycle/end-run.ts";
+import { closedSinceWake } from "../lifecycle/retry.ts";
+import { spend } from "./spending.ts";
+import { passesCeiling } from "./token-ceiling.ts";
+
+export type Usage = {
+  [K in "inputTokens" | "cachedTokens" | "outputTokens" | "cost"]?: number | null | undefined;
+};
+
+/** Books what a running run has used since its last report, and ends it if that passes a limit. */
+export async function recordUsage(draft: Draft, run: Run, usage: Usage): Promise<Run> {
+  const [input, cached, output] = [usage.inputTokens ?? 0, usage.cachedTokens ?? 0, usage.outputTokens ?? 0];
+  const tokens = input + output + cached / 10;
+  draft.update("Run", run, {
+    inputTokens: run.inputTokens + input,
+    cachedTokens: run.cachedTokens + cached,
+    outputTokens: run.outputTokens + output,
+    cost: usage.cost == null ? run.cost : (run.cost ?? 0) + usage.cost,
+  });
+  const today = await spend(draft, { tokens, cost: usage.cost ?? 0 });
+  const task = run.taskId ? await draft.task(run.taskId) : null;
+
+  if (task && run.kind === "WORK" && (await passesCeiling(draft, task, tokens))) {
+    await endRun(draft, run, {
+      status: "CANCELLED",
+      note: "The task reached its token ceiling.",
+      keepWakes: true,
+    });
+  } else if (today.tokens >= draft.project.dailyTokenLimit) {
+    const note =
+      "The project has spent today's token budget. The run starts again tomorrow, or when an admin raises the budget.";
+    if (task && !closedSinceWake(task, run)) postNotice(draft, task, note);
+    await endRun(draft, run, { status: "CANCELLED", note, keepWakes: true });
+  }
+  return run;
+}

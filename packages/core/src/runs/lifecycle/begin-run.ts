@@ -1,0 +1,66 @@
+import { Mutex } from "async-mutex";
+import { announceRun, changeField, OFFERS_LAPSED } from "../../board/index.ts";
+import { type Draft, perNode, type Run, refuse, type Task } from "../../kernel/index.ts";
+import { pinRun } from "../../memory/index.ts";
+import { spend } from "../budget/spending.ts";
+import { Admission, queueTexts } from "../queue/admission.ts";
+import { grantLease } from "./lease.ts";
+
+export interface BegunRun {
+  run: Run;
+  task: Task | null;
+  token: string;
+}
+
+const admissionTurn = perNode(() => new Mutex());
+
+/** Starts a pending run if no limit stands in its way, and is CONFLICT with the reason otherwise. */
+export async function beginRun(draft: Draft, run: Run): Promise<BegunRun> {
+  const { core, directory } = draft;
+  const task = run.taskId ? await draft.task(run.taskId) : null;
+  const agent = directory.actor(run.agentId);
+  const disconnection = directory.disconnection(agent);
+  if (disconnection)
+    refuse("CONFLICT", `@${agent.handle} ${disconnection}. It gets runs again once it is connected.`);
+
+  await draft.transaction.lock(admissionTurn(core));
+  const admission = await Admission.read(core, directory, [draft.project]);
+  const queueReason = admission.obstacle(run);
+  if (queueReason)
+    refuse("CONFLICT", `${queueTexts[queueReason]} (${queueReason}). Try again later.`, { queueReason });
+
+  if (task?.status === "TODO" && task.assigneeId === agent.id && task.openBlockers === 0) {
+    changeField(
+      draft,
+      task,
+      "STATUS",
+      { status: "IN_PROGRESS" },
+      { before: "TODO", after: "IN_PROGRESS", authorId: null },
+    );
+  }
+  const model =
+    agent.runtime === "EXTERNAL" ? null : (agent.model ?? directory.credentialOf(agent)?.model ?? null);
+  const slots = admission.take(run);
+  if (admission.freeSlots(agent.id) === 0) draft.signal(`offers:${agent.id}`, OFFERS_LAPSED);
+  return launchRun(draft, run, task, { model, ...slots });
+}
+
+/** Makes a pending run a running one, with its model and slots, whatever the limits say. */
+export async function launchRun(
+  draft: Draft,
+  run: Run,
+  task: Task | null,
+  place: Partial<Run>,
+): Promise<BegunRun> {
+  draft.update("Run", run, {
+    status: "RUNNING",
+    startedAt: draft.now,
+    wokenTo: draft.sequence.events,
+    ...place,
+  });
+  const token = grantLease(draft, run);
+  await pinRun(draft, run);
+  await spend(draft, { runs: 1 });
+  announceRun(draft, task, run);
+  return { run, task, token };
+}

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { ANY_RUN, OFFERS_LAPSED } from "../../board/index.ts";
+import {
+  type Draft,
+  idempotencyKey,
+  operation,
+  type Run,
+  reference,
+  refuse,
+  type Viewer,
+  writeAs,
+} from "../../kernel/index.ts";
+import { findRun } from "../find-run.ts";
+import { type BegunRun, beginRun } from "./begin-run.ts";
+import { type Claim, handOver } from "./claim.ts";
+import { reissueLease } from "./lease.ts";
+
+export const claimRun = operation(
+  z.object({ run: reference, idempotencyKey }),
+  async (caller, input): Promise<Claim> => {
+    const { id, projectId, agentId } = await findRun(caller, input.run);
+    requireExternalAgent(caller.viewer);
+    if (agentId !== caller.viewer.actor.id)
+      refuse("FORBIDDEN", "This run is another agent's. Claim one from assignedRuns.");
+
+    const begun = await writeAs(caller, "read", caller.viewer.directory.project(projectId), async (draft) => {
+      const run = await draft.run(id);
+      const claimKey = input.idempotencyKey || null;
+      if (run.status === "RUNNING" && claimKey && run.claimKey === claimKey) return reissue(draft, run);
+      if (run.status !== "QUEUED")
+        refuse("CONFLICT", `This run is already ${run.status}. Wait for the next one.`);
+      draft.update("Run", run, { claimKey });
+      draft.steps.onRefusal(() => caller.core.signals.publish(`offers:${agentId}`, [OFFERS_LAPSED, ANY_RUN]));
+      return beginRun(draft, run);
+    });
+    return handOver(caller.core, begun);
+  },
+);
+
+export function requireExternalAgent({ actor, run }: Viewer): void {
+  if (actor.runtime === "EXTERNAL" && !run) return;
+  refuse(
+    "FORBIDDEN",
+    "This takes the own token of an agent whose runtime is EXTERNAL. Ask an admin for one.",
+  );
+}
+
+/** The answer to a claim that is repeated because its first answer got lost. */
+export async function reissue(draft: Draft, run: Run): Promise<BegunRun> {
+  return {
+    run,
+    task: run.taskId ? await draft.task(run.taskId) : null,
+    token: await reissueLease(draft, run),
+  };
+}

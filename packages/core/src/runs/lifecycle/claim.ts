@@ -1,0 +1,25 @@
+import { type Core, type Run, storable } from "../../kernel/index.ts";
+import { systemPromptOf } from "../../memory/index.ts";
+import { storeBriefing } from "../sql.ts";
+import type { BegunRun } from "./begin-run.ts";
+
+/** Everything that an agent is handed when its run starts, whatever its runtime. */
+export interface Claim {
+  run: Run;
+  token: string;
+  leaseSeconds: number;
+  systemPrompt: string;
+  briefing: string;
+}
+
+export async function handOver(core: Core, { run, task, token }: BegunRun): Promise<Claim> {
+  const directory = await core.directories.known();
+  const text = await core.reactions.briefings[run.kind](core, directory, run, task);
+  await keepBriefing(core, run, text);
+  const systemPrompt = await systemPromptOf(core, run);
+  return { run, token, leaseSeconds: core.settings.leaseSeconds, systemPrompt, briefing: text };
+}
+
+export async function keepBriefing(core: Core, run: Run, text: string): Promise<void> {
+  await core.db.query(storeBriefing({ id: run.id, text: storable(text) }));
+}

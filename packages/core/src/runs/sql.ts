@@ -1,0 +1,113 @@
+import type { Briefing, Entry, Run, Spending } from "../kernel/index.ts";
+import { columnsOf, sql, statement } from "../kernel/store/sql.ts";
+
+// Prisma sends an enum as text and casts it, and PostgreSQL then cannot tell that an index of one status applies.
+// So what is read by status is here, beside what Prisma cannot say.
+
+export type LocatedRun = Pick<Run, "id" | "projectId">;
+export type Slot = Pick<Run, "taskId" | "agentId" | "credentialId" | "agentSlot" | "credentialSlot">;
+export type Spent = Pick<Spending, "projectId" | "runs" | "tokens">;
+
+export const runningAndSpent = statement<
+  { days: string[] },
+  { running: Slot[] | null; spent: Spent[] | null }
+>(
+  ({ days }) => sql`
+    SELECT
+      (SELECT json_agg(slot) FROM (
+        SELECT "taskId", "agentId", "credentialId", "agentSlot", "credentialSlot" FROM "Run" WHERE status = 'RUNNING'
+      ) slot) AS running,
+      (SELECT json_agg(spent) FROM (SELECT "projectId", runs, tokens FROM "Spending" WHERE id = ANY(${days})) spent) AS spent`,
+);
+
+/** The head of each agent's queue, without the runs whose task is busy. */
+export const firstQueued = statement<{ agentIds: string[]; projectIds: string[]; each: number }, Run>(
+  ({ agentIds, projectIds, each }) => sql`
+    SELECT ${columnsOf("Run", "run")} FROM unnest(${agentIds}::text[]) agent, LATERAL (
+      SELECT ${columnsOf("Run")} FROM "Run" queued
+      WHERE "agentId" = agent AND status = 'QUEUED' AND "projectId" = ANY(${projectIds})
+        AND NOT EXISTS (SELECT FROM "Run" WHERE "taskId" = queued."taskId" AND status = 'RUNNING')
+      ORDER BY priority, id LIMIT ${each}) run
+    ORDER BY priority, id`,
+);
+
+/** The runs that settling may queue or withdraw. This only spares the sweep reading all the others; `settleRun` decides. */
+export const unsettledRuns = statement<{ connected: string[]; external: string[]; now: Date }, LocatedRun>(
+  ({ connected, external, now }) => sql`
+    SELECT id, "projectId" FROM "Run" WHERE
+      (status = 'QUEUED' AND "agentId" <> ALL(${connected})) OR
+      (status = 'WAITING' AND "agentId" = ANY(${connected}) AND NOT (unclaimed AND "agentId" = ANY(${external}))
+        AND ("notBefore" IS NULL OR "notBefore" <= ${now})
+        AND (kind <> 'WORK' OR (SELECT hold FROM "Task" WHERE id = "taskId") IS NULL))`,
+);
+
+export const unclaimedRuns = statement<{ agentId: string }, LocatedRun>(
+  ({ agentId }) =>
+    sql`SELECT id, "projectId" FROM "Run" WHERE status = 'WAITING' AND "agentId" = ${agentId} AND unclaimed`,
+);
+
+export const agentsWithQueue = statement<{ agentIds: string[] }, { id: string }>(
+  ({ agentIds }) => sql`
+    SELECT agent AS id FROM unnest(${agentIds}::text[]) agent
+    WHERE EXISTS (SELECT FROM "Run" WHERE "agentId" = agent AND status = 'QUEUED')`,
+);
+
+/** Where on a thread the comments that woke a run lie, and whom they address. */
+export interface TriggerSpan {
+  task: string | null;
+  from: number;
+  to: number;
+  addressed: string[];
+}
+
+/** `spans` is a JSON list of spans, each with its `place` in the list. */
+export const triggersInSpans = statement<{ spans: string; each: number }, Entry & { place: number }>(
+  ({ spans, each }) => sql`
+    SELECT span.place, ${columnsOf("Entry", "entry")}
+    FROM json_to_recordset(${spans}) span(place int, task text, "from" int, "to" int, addressed text[]),
+    LATERAL (
+      SELECT ${columnsOf("Entry")} FROM "Entry"
+      WHERE "taskId" = span.task AND seq BETWEEN span.from AND span.to AND woke && span.addressed
+      ORDER BY seq DESC LIMIT ${each}) entry
+    ORDER BY seq`,
+);
+
+export const triggersThatFit = statement<
+  TriggerSpan & { characters: number; heading: number },
+  Entry & { total: number }
+>(
+  ({ task, from, to, addressed, characters, heading }) => sql`
+    SELECT ${columnsOf("Entry", "entry")}, total FROM (
+      SELECT id, count(*) OVER ()::int AS total, sum(length(body) + ${heading}) OVER (ORDER BY seq DESC) AS size
+      FROM "Entry" WHERE "taskId" = ${task} AND seq BETWEEN ${from} AND ${to} AND woke && ${addressed}) sized
+    JOIN "Entry" entry USING (id) WHERE size <= ${characters} ORDER BY seq`,
+);
+
+/** A briefing is only a record for people to read, so the run does not wait for the disk. */
+export const storeBriefing = statement<Briefing>(
+  ({ id, text }) => sql`
+    INSERT INTO "Briefing" (id, text) SELECT ${id}, ${text} FROM set_config('synchronous_commit', 'off', true)
+    ON CONFLICT (id) DO UPDATE SET text = excluded.text`,
+);
+
+/** Numbers the lines and stores them in one step. The notice after them is stored only if they fill the log. */
+export const addLogLines = statement<{
+  runId: string;
+  report: number | null;
+  count: number;
+  bytes: number;
+  maxBytes: number;
+  linesAndNotice: string;
+}>(({ runId, report, count, bytes, maxBytes, linesAndNotice }) => {
+  const full = sql`"logBytes" + ${bytes} >= ${maxBytes}::float8`;
+  return sql`
+    WITH lease AS (
+      UPDATE "Lease" SET
+        "logLines" = "logLines" + ${count} + (${full})::int, "logBytes" = "logBytes" + ${bytes}, "logCut" = ${full},
+        "loggedReport" = coalesce(${report}, "loggedReport")
+      WHERE id = ${runId} AND NOT "logCut" AND ("loggedReport" < ${report}) IS NOT FALSE
+      RETURNING id, "logLines", ${count} + "logCut"::int AS added)
+    INSERT INTO "LogLine" ("runId", number, text) SELECT id, "logLines" - added + number, text
+    FROM lease, json_array_elements_text(${linesAndNotice}) WITH ORDINALITY line(text, number)
+    WHERE number <= added`;
+});

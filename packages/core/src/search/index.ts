@@ -1,0 +1,2 @@
+export { keepIndexed } from "./keep-indexed.ts";
+export { type SearchHit, search } from "./search.ts";

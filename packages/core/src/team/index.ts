@@ -1,0 +1,16 @@
+export { createAgent } from "./agents/create-agent.ts";
+export { isBuiltIn, projectOfAgent } from "./agents/find-agent.ts";
+export { rehireAgent } from "./agents/rehire-agent.ts";
+export { retireAgent } from "./agents/retire-agent.ts";
+export { updateAgent } from "./agents/update-agent.ts";
+export { createPerson } from "./people/create-person.ts";
+export { createSignInLink } from "./people/create-sign-in-link.ts";
+export { listPeople, type Member, membershipsOf, membersOf, mentionable } from "./people/list-people.ts";
+export { passOnReviews } from "./people/pass-on-reviews.ts";
+export { setRole } from "./people/set-role.ts";
+export { createToken, listTokens, type NewToken, revokeToken } from "./people/tokens.ts";
+export { updatePerson } from "./people/update-person.ts";
+export { createProject } from "./projects/create-project.ts";
+export { foundInstance } from "./projects/found-instance.ts";
+export { listTemplates, type Template } from "./projects/templates.ts";
+export { updateProject } from "./projects/update-project.ts";

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import {
+  addActor,
+  type Draft,
+  globalOperation,
+  line,
+  newId,
+  type Project,
+  reference,
+  refuse,
+  textLimits,
+} from "../../kernel/index.ts";
+import { grantStarterWorkspace } from "../../workspaces/index.ts";
+import { seedMemory } from "./seed-memory.ts";
+import { findTemplate, type Template } from "./templates.ts";
+
+export const createProject = globalOperation({
+  input: z.object({
+    key: reference
+      .toUpperCase()
+      .regex(/^[A-Z][A-Z0-9]{0,15}$/, "must be up to 16 letters and digits, a letter first"),
+    name: line(textLimits.name),
+    template: reference.toLowerCase().nullish(),
+  }),
+  async handle(draft, { key, name, template }): Promise<Project> {
+    if (draft.directory.projectByKey(key)) refuse("CONFLICT", `The key ${key} is taken. Choose another.`);
+    const project = draft.insert("Project", newProject(key, name, draft.now));
+    draft.insert("Sequence", { id: project.id, writes: 0, events: 0, tasks: 0 });
+    await staff(draft, project, await findTemplate(draft.core, template));
+    return project;
+  },
+});
+
+export function newProject(key: string, name: string, createdAt: Date): Project {
+  return {
+    id: newId(),
+    key,
+    name,
+    timeZone: "UTC",
+    dailyRunLimit: 500,
+    dailyTokenLimit: 100_000_000,
+    approveCoachChanges: false,
+    limits: {},
+    createdAt,
+  };
+}
+
+/** Gives a new project its roster and its memory. */
+export async function staff(draft: Draft, project: Project, template: Template): Promise<void> {
+  for (const { workspace, ...fields } of template.agents) {
+    const agent = addActor(draft, { kind: "AGENT", projectId: project.id, ...fields });
+    if (workspace) grantStarterWorkspace(draft, agent);
+  }
+  await seedMemory(draft, project, template);
+}

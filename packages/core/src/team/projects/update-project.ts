@@ -1,0 +1,47 @@
+import { IANAZone } from "luxon";
+import { z } from "zod";
+import { nextRoundAfter, signalFreedRuns } from "../../board/index.ts";
+import {
+  findProject,
+  limitsInput,
+  line,
+  type Project,
+  projectOperation,
+  reference,
+  textLimits,
+} from "../../kernel/index.ts";
+
+export const updateProject = projectOperation({
+  input: z.object({
+    project: reference,
+    name: line(textLimits.name).optional(),
+    timeZone: reference
+      .refine(IANAZone.isValidZone, "is not a time zone. Use a name such as Europe/Paris")
+      .optional(),
+    dailyRunLimit: z.int().nonnegative().optional(),
+    dailyTokenLimit: z.number().nonnegative().optional(),
+    approveCoachChanges: z.boolean().optional(),
+    limits: limitsInput.optional(),
+  }),
+  project: ({ viewer }, input) => findProject(viewer, input.project),
+  permit: "administer",
+  async handle(draft, { project: _key, limits, ...fields }): Promise<Project> {
+    const chosen = Object.entries({ ...(draft.project.limits as object), ...limits });
+    const project = draft.update("Project", draft.project, {
+      ...fields,
+      limits: Object.fromEntries(chosen.filter(([, value]) => value != null)) as Record<string, number>,
+    });
+    if (project.timeZone !== draft.project.timeZone) {
+      const waiting = { projectId: project.id, kind: "STANDING", nextRoundAt: { gt: draft.now } } as const;
+      for (const task of await draft.find("Task", waiting)) {
+        draft.update("Task", task, { nextRoundAt: nextRoundAfter(task, project.timeZone, draft.now) });
+      }
+    }
+    // A larger budget lets queued runs start.
+    signalFreedRuns(draft, [
+      ...draft.directory.roster(project),
+      ...draft.directory.roster(draft.directory.hq),
+    ]);
+    return project;
+  },
+});

@@ -1,0 +1,10 @@
+export { startDeliveries } from "./deliver.ts";
+export { queueInboxItem, queueTaskEvents } from "./queue-deliveries.ts";
+export {
+  type Backlog,
+  backlogOf,
+  createWebhook,
+  deleteWebhook,
+  listWebhooks,
+  type NewWebhook,
+} from "./webhooks.ts";

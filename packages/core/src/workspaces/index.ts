@@ -1,0 +1,51 @@
+export { type AcpPreset, acpPresets, presetOf } from "./acp-presets.ts";
+export {
+  type BranchWork,
+  beginBranch,
+  branchName,
+  branchOf,
+  changeBranch,
+  inTurn,
+  requireTip,
+} from "./branch.ts";
+export { branchDiff, readBranchDiff } from "./branch-diff.ts";
+export { fetchAndFollow, followBranch } from "./follow-branch.ts";
+export {
+  type Grants,
+  grantStarterWorkspace,
+  grantsOf,
+  hasWorkspace,
+  type McpServer,
+  noGrants,
+  storedGrants,
+} from "./grants.ts";
+export { defaultHosts, type HostRule, parseHost, showHost } from "./hosts.ts";
+export {
+  type CodeDiff,
+  type CodeFile,
+  type ForgeApi,
+  type Machine,
+  type MergeCommit,
+  machineOf,
+  type Pull,
+  provideMachine,
+  type Remote,
+} from "./machine.ts";
+export { gitIdentity, mayMerge, mergePullRequest } from "./merge.ts";
+export { closePullRequest, openPullRequest } from "./pull-requests.ts";
+export {
+  remoteOf,
+  removeRepository,
+  repositoryOf,
+  setAgentsMayMerge,
+  setRepository,
+  setSetupCommand,
+  setupCommandOf,
+} from "./repository.ts";
+export { locateOnForge } from "./repository-input.ts";
+export { grantedSecrets } from "./run-secrets.ts";
+export { saveCommits } from "./save-commits.ts";
+export { sweepBranches } from "./sweep-branches.ts";
+export { tellThread } from "./tell-thread.ts";
+export { removeMcpServer, setAgentSecret, setMcpServer, updateGrants } from "./update-grants.ts";
+export { windDownBranch, withdrawMergeRequest } from "./wind-down.ts";
