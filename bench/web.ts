@@ -2,7 +2,7 @@
 /// <reference lib="dom" />
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { provideProgram } from "@dugout/server/programs/provide-program";
+import { provideProgram } from "@dugout/server/programs";
 import { type Browser, type BrowserContext, chromium, type Page } from "@playwright/test";
 import type { Bench } from "./harness/bench.ts";
 import { send } from "./harness/http.ts";

@@ -1,6 +1,6 @@
 // The tests' set-up step. With a program's name, provides that one and prints its path.
-import { providePostgres } from "@dugout/server/postgres/installations";
-import { type Program, provideProgram } from "@dugout/server/programs/provide-program";
+import { providePostgres } from "@dugout/server/postgres";
+import { type Program, provideProgram } from "@dugout/server/programs";
 
 const forTests: Program[] = ["redis-server", "nginx", "gitea", "bwrap"];
 const named = process.argv[2] as Program | undefined;

@@ -1,6 +1,5 @@
 import { once } from "node:events";
-import { clusterFolder } from "@dugout/server/data-directory/open-database";
-import { clusterSocket } from "@dugout/server/postgres/cluster-socket";
+import { clusterFolder, clusterSocket } from "@dugout/server/postgres";
 import { startCommand } from "@dugout/testkit/command";
 import pg from "pg";
 import { WebSocket } from "ws";

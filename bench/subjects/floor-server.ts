@@ -3,7 +3,7 @@
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import { startPrivateCluster } from "@dugout/server/postgres/private-cluster";
+import { startPrivateCluster } from "@dugout/server/postgres";
 import pg from "pg";
 import { WebSocketServer } from "ws";
 

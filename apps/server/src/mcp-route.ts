@@ -8,7 +8,7 @@ export function mcpRoute(core: Core): Route {
     path: "/mcp",
     async handle(request, response) {
       const caller = await identifyByToken(core, bearerToken(request.headers.authorization));
-      const { serveBoard } = await import("@dugout/runtime/mcp/serve-board");
+      const { serveBoard } = await import("@dugout/runtime/mcp");
       await serveBoard(caller, request, response);
     },
   };

@@ -10,8 +10,14 @@ import {
   refuse,
 } from "@dugout/core/kernel";
 import { acceptPush, headOf, MAX_PUSH_BYTES, replicaOf } from "@dugout/core/memory";
-import { GitFailure, isGitMissing } from "@dugout/memory/git-program";
-import { advertisePush, parsePush, reportPush, serviceHeader } from "@dugout/memory/protocol";
+import {
+  advertisePush,
+  GitFailure,
+  isGitMissing,
+  parsePush,
+  reportPush,
+  serviceHeader,
+} from "@dugout/memory";
 import { identifyByToken } from "./identify.ts";
 import { type Route, statusFor } from "./routes.ts";
 

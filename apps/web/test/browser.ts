@@ -1,4 +1,4 @@
-import { findProgram } from "@dugout/server/programs/provide-program";
+import { findProgram } from "@dugout/server/programs";
 import { useDugout } from "@dugout/testkit/dugout";
 import {
   type Browser,

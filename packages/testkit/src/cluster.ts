@@ -2,9 +2,8 @@ import { randomBytes } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { migrate } from "@dugout/server/postgres/migrate";
-import { startPrivateCluster } from "@dugout/server/postgres/private-cluster";
-import { findProgram, programs, putOnPath } from "@dugout/server/programs/provide-program";
+import { migrate, startPrivateCluster } from "@dugout/server/postgres";
+import { findProgram, programs, putOnPath } from "@dugout/server/programs";
 import pg from "pg";
 
 export const TEMPLATE = "migrated";

@@ -6,8 +6,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { isRoot } from "@dugout/server/programs/folders";
-import { provideProgram } from "@dugout/server/programs/provide-program";
+import { isRoot, provideProgram } from "@dugout/server/programs";
 import { expect, vi } from "vitest";
 
 const NOBODY = 65534;

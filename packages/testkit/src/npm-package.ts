@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { programsFolder } from "@dugout/server/programs/folders";
+import { programsFolder } from "@dugout/server/programs";
 
 const run = promisify(execFile);
 

@@ -4,7 +4,7 @@ import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { type AddressInfo, connect, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { provideProgram } from "@dugout/server/programs/provide-program";
+import { provideProgram } from "@dugout/server/programs";
 import { temporaryFolder } from "./command.ts";
 
 export async function freePort(): Promise<number> {

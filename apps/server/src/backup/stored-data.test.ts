@@ -7,7 +7,8 @@ import { MemoryClient } from "@dugout/testkit/memory";
 import { portrait, postAuth, storedPassword } from "@dugout/testkit/stored-data";
 import { expect, inject, it, onTestFinished } from "vitest";
 import { secretKeyFault } from "../data-directory/sealed-keys.ts";
-import { inTransaction, withConnection } from "../postgres/connect.ts";
+import { inTransaction } from "../postgres/connect.ts";
+import { withStore } from "../postgres/with-store.ts";
 import { loadBackup } from "./load-backup.ts";
 
 const folder = join(import.meta.dirname, "../../fixtures");
@@ -28,9 +29,7 @@ it.each(versions)("opens the data of version %s, and goes on working with it", a
   onTestFinished(() => dugout.stop());
 
   expect(await portrait(dugout.admin, query)).toEqual(answer);
-  expect(
-    await withConnection(databaseUrl, (client) => secretKeyFault(client, dugout.settings)),
-  ).toBeUndefined();
+  expect(await withStore(databaseUrl, (db) => secretKeyFault(db, dugout.settings))).toBeUndefined();
   await postAuth(dugout.url, "sign-in", { login: "ada", password: storedPassword });
 
   const member = new Client(dugout, memberToken);

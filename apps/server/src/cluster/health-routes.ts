@@ -1,6 +1,6 @@
 import { type Core, refuse } from "@dugout/core/kernel";
-import { sql } from "@dugout/core/sql";
 import { type Route, sendJson } from "../routes.ts";
+import { ping } from "./sql.ts";
 import type { Traffic } from "./traffic.ts";
 
 /** `/healthz` says that the process lives, and `/readyz` that it should be sent requests. */
@@ -11,7 +11,7 @@ export function healthRoutes(core: Core, traffic: Traffic): Route[] {
       path: "/readyz",
       async handle(_, response) {
         if (traffic.draining) refuse("UNAVAILABLE", "This node is stopping. Use another.");
-        await core.db.query(sql`SELECT 1`);
+        await core.db.query(ping());
         sendJson(response, 200, { status: "ready" });
       },
     },

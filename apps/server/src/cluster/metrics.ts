@@ -1,5 +1,5 @@
+import { LIVE } from "@dugout/core/board";
 import type { Core } from "@dugout/core/kernel";
-import { type Sql, sql } from "@dugout/core/sql";
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Traffic } from "./traffic.ts";
 
@@ -26,22 +26,21 @@ export function createMetrics(core: Core, traffic: Traffic): Registry {
         this.set(await read());
       },
     });
-  const count = (rows: Sql) => async (): Promise<number> =>
-    (await core.db.first<{ count: number }>(sql`SELECT count(*)::int AS count FROM ${rows}`))?.count ?? 0;
+  const { prisma } = core.db;
 
   gauge(
     "database_waiting",
     "Queries of this node that wait for a connection.",
     () => core.db.pool.waitingCount,
   );
-  gauge("runs_running", "Running runs, on all nodes.", count(sql`"Run" WHERE status = 'RUNNING'`));
-  gauge("runs_queued", "Queued runs.", count(sql`"Run" WHERE status = 'QUEUED'`));
-  gauge("tasks_held", "Tasks on hold.", count(sql`"Task" WHERE "heldFromId" IS NOT NULL`));
-  gauge(
-    "credentials_refused",
-    "Credentials that their provider refuses.",
-    count(sql`"Credential" WHERE fault IS NOT NULL`),
+  gauge("runs_running", "Running runs, on all nodes.", () =>
+    prisma.run.count({ where: { ...LIVE, status: "RUNNING" } }),
   );
-  gauge("webhook_backlog", "Webhook messages that are not acknowledged yet.", count(sql`"Delivery"`));
+  gauge("runs_queued", "Queued runs.", () => prisma.run.count({ where: { ...LIVE, status: "QUEUED" } }));
+  gauge("tasks_held", "Tasks on hold.", () => prisma.task.count({ where: { heldFromId: { not: null } } }));
+  gauge("credentials_refused", "Credentials that their provider refuses.", () =>
+    prisma.credential.count({ where: { fault: { not: null } } }),
+  );
+  gauge("webhook_backlog", "Webhook messages that are not acknowledged yet.", () => prisma.delivery.count());
   return register;
 }

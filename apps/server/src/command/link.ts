@@ -1,8 +1,8 @@
-import { Database, issueSignInLink, plainHandle, type Where } from "@dugout/core/kernel";
+import { type Database, issueSignInLink, plainHandle, type Where } from "@dugout/core/kernel";
 import { noDataError, withDatabase } from "../data-directory/open-database.ts";
-import { createLog } from "../log.ts";
 import { withConnection } from "../postgres/connect.ts";
 import { appliedMigrations, refuseNewer } from "../postgres/migrate.ts";
+import { withStore } from "../postgres/with-store.ts";
 import { SetupError } from "../setup-error.ts";
 import type { CommandSettings } from "./settings.ts";
 
@@ -11,20 +11,13 @@ export async function link(settings: CommandSettings, login: string | undefined)
     const migrations = await withConnection(url, appliedMigrations);
     if (migrations.length === 0) throw noDataError(settings);
     refuseNewer(migrations, "This data");
-    const db = await Database.open(url, createLog());
-    try {
+    return withStore(url, async (db) => {
       const personId = await findPersonId(db, login);
       if (!personId && !login) throw noDataError(settings);
       if (!personId)
         throw new SetupError(`Nobody here has the handle or email "${login}": check the spelling.`);
-      return await linkFor(
-        db,
-        personId,
-        settings.publicUrl ?? holder?.url ?? `http://127.0.0.1:${settings.port}`,
-      );
-    } finally {
-      await db.close();
-    }
+      return linkFor(db, personId, settings.publicUrl ?? holder?.url ?? `http://127.0.0.1:${settings.port}`);
+    });
   });
   console.log(printed);
 }

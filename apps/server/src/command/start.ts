@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { ownDatabase } from "../data-directory/open-database.ts";
-import { secretKeyFault } from "../data-directory/sealed-keys.ts";
 import { storedSecretKey, storeSecretKey } from "../data-directory/secret-key.ts";
 import { provideProgram, putOnPath } from "../programs/provide-program.ts";
 import type { CommandSettings } from "./settings.ts";
@@ -20,6 +19,7 @@ export async function start(settings: CommandSettings, sample: boolean): Promise
   const stopping = stopSignal();
   const stopped = once(stopping, "abort");
   try {
+    const { secretKeyFault } = await import("../data-directory/sealed-keys.ts");
     const { firstLink } = await import("./link.ts");
     const { dataDir } = settings;
     const secretKey = settings.secretKey ?? storedSecretKey(dataDir) ?? storeSecretKey(dataDir);
@@ -29,7 +29,7 @@ export async function start(settings: CommandSettings, sample: boolean): Promise
     const url = settings.publicUrl ?? server.url;
     database.holder.url = url;
 
-    const keyFault = await secretKeyFault(server.core.db.pool, { dataDir, secretKey });
+    const keyFault = await secretKeyFault(server.core.db, { dataDir, secretKey });
     if (keyFault) console.error(keyFault);
     const link = await firstLink(server.core.db, url);
     console.log(`Dugout is listening on ${server.url}, with its data in ${dataDir}`);

@@ -4,8 +4,7 @@ import { accessSync, constants, existsSync, mkdtempSync, rmSync, statfsSync } fr
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { Sandboxes } from "@dugout/runtime/sandbox/sandboxes";
-import { surroundingsOf } from "@dugout/runtime/sandbox/surroundings";
+import { Sandboxes, surroundingsOf } from "@dugout/runtime/sandbox";
 import { assetPath } from "../assets.ts";
 import type { CommandSettings } from "../command/settings.ts";
 import { findHolder } from "../data-directory/lock.ts";

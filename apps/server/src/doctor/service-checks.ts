@@ -6,8 +6,10 @@ import { withConnection } from "../postgres/connect.ts";
 import { findPostgres, postgresPackages } from "../postgres/installations.ts";
 import { appliedMigrations, knownMigrations, refuseNewer } from "../postgres/migrate.ts";
 import { clusterMajor } from "../postgres/private-cluster.ts";
+import { withStore } from "../postgres/with-store.ts";
 import { installAdvice } from "../programs/install.ts";
 import { SetupError } from "../setup-error.ts";
+import { serverFacts } from "./sql.ts";
 
 export async function checkDatabase(settings: CommandSettings): Promise<string> {
   if (!settings.databaseUrl) {
@@ -18,30 +20,27 @@ export async function checkDatabase(settings: CommandSettings): Promise<string> 
     if (!major) return `version ${installation.major}; the first start makes a private cluster`;
   }
 
-  return withDatabase(settings, ({ url }) =>
-    withConnection(url, async (client) => {
-      const applied = await appliedMigrations(client);
-      refuseNewer(applied, "This data");
-      const { rows } = await client.query(`
-        SELECT current_setting('server_version') AS version,
-          current_setting('fsync') = 'on' AND current_setting('synchronous_commit') <> 'off' AS durable,
-          lower('É') = 'é' AS "knowsScripts",
-          EXISTS (SELECT FROM pg_available_extensions WHERE name = 'pg_trgm') AS "hasTrigrams"`);
-      const { version, durable, knowsScripts, hasTrigrams } = rows[0];
-      if (!durable) throw new SetupError("A crash could lose writes: turn on fsync and synchronous_commit.");
-      if (!hasTrigrams) throw new SetupError("pg_trgm is missing: install PostgreSQL's contrib package.");
-      if (!knowsScripts) {
+  return withDatabase(settings, async ({ url }) => {
+    const applied = await withConnection(url, appliedMigrations);
+    refuseNewer(applied, "This data");
+    return withStore(url, async (db) => {
+      const facts = await db.first(serverFacts());
+      if (!facts?.durable)
+        throw new SetupError("A crash could lose writes: turn on fsync and synchronous_commit.");
+      if (!facts.hasTrigrams)
+        throw new SetupError("pg_trgm is missing: install PostgreSQL's contrib package.");
+      if (!facts.knowsScripts) {
         throw new SetupError(
           "Search would miss letters outside ASCII: use a database with LC_CTYPE 'C.UTF-8'.",
         );
       }
       const secretKey = settings.secretKey ?? storedSecretKey(settings.dataDir) ?? "";
-      const keyFault = applied.length > 0 && (await secretKeyFault(client, { ...settings, secretKey }));
+      const keyFault = applied.length > 0 && (await secretKeyFault(db, { ...settings, secretKey }));
       if (keyFault) throw new SetupError(keyFault);
       const pending = knownMigrations().length - applied.length;
-      return `version ${version}, ${pending ? `${pending} migrations for the next start` : "up to date"}`;
-    }),
-  );
+      return `version ${facts.version}, ${pending ? `${pending} migrations for the next start` : "up to date"}`;
+    });
+  });
 }
 
 export async function checkRedis({ redisUrl }: CommandSettings): Promise<string> {

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Caller, Core } from "@dugout/core/kernel";
-import { schema } from "@dugout/schema/schema";
+import { schema } from "@dugout/schema";
 import { createYoga, isAsyncIterable, type Plugin, type YogaServerInstance } from "graphql-yoga";
 import { identify } from "../identify.ts";
 import { superviseEventStream } from "./event-stream.ts";

@@ -1,4 +1,3 @@
-import dynamic from "next/dynamic";
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import { useDraft } from "../ui/drafts.ts";
 
@@ -14,8 +13,6 @@ export interface Edit {
   /** The commit of the text that the edit began from, which stays while the file moves on. */
   base: string;
 }
-
-export const LazyEditor = dynamic(() => import("./file-editor.tsx").then(({ FileEditor }) => FileEditor));
 
 export function draftOf(path: string): string {
   return `file:${path}`;

@@ -2,8 +2,9 @@ import type { ReactNode } from "react";
 import { Button, LinkButton } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { useReturningFocus } from "../ui/use-returning-focus.ts";
-import { type FileText, LazyEditor, useEditing } from "./editing.ts";
+import { type FileText, useEditing } from "./editing.ts";
 import { FileContent } from "./file-content.tsx";
+import { LazyEditor } from "./lazy-editor.ts";
 import { memoryPaths } from "./places.ts";
 
 /** An agent's instructions or the Custom Prompt, edited in place. */

@@ -1,4 +1,4 @@
-import { addToInboxes, closeInboxItems, OPEN, OPEN_TASK, postNotice } from "../board/index.ts";
+import { addToInboxes, closeInboxItems, OPEN_TASK, postNotice } from "../board/index.ts";
 import { type Branch, type Draft, Refusal, refuse, secondsAfter, type Task } from "../kernel/index.ts";
 import { sql } from "../kernel/store/sql.ts";
 import { type BranchWork, branchOf, changeBranch, mergeSubject } from "./branch.ts";

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
-import { provideProgram } from "@dugout/server/programs/provide-program";
+import { provideProgram } from "@dugout/server/programs";
 import { Client } from "@dugout/testkit/client";
 import { runSql } from "@dugout/testkit/cluster";
 import { startCommand } from "@dugout/testkit/command";

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { assetPath } from "@dugout/server/assets";
+import { assetPath } from "@dugout/server";
 import { useDugout } from "@dugout/testkit/dugout";
 import { ended, useProvider } from "@dugout/testkit/models";
 import { countTokens } from "gpt-tokenizer";

@@ -1,7 +1,6 @@
 import { diffMemory } from "@dugout/core/memory";
-import type { FileChange, FileVersion } from "@dugout/memory/file-change";
-import { type Patch, patchOf } from "@dugout/memory/patch";
-import { isText, readText } from "@dugout/memory/text";
+import type { FileChange, FileVersion } from "@dugout/memory";
+import { isText, type Patch, patchOf, readText } from "@dugout/memory";
 import { builder } from "../builder.ts";
 import { opening } from "../coach/opening.ts";
 

@@ -13,8 +13,8 @@ import {
   visibleProjectAt,
   writeAccess,
 } from "@dugout/core/memory";
-import type { BlameRange } from "@dugout/memory/blame";
-import { isText, readText } from "@dugout/memory/text";
+import type { BlameRange } from "@dugout/memory";
+import { isText, readText } from "@dugout/memory";
 import { builder } from "../builder.ts";
 import { opening } from "../coach/opening.ts";
 import { connection } from "../connections.ts";

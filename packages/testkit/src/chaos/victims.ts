@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { startPrivateCluster } from "@dugout/server/postgres/private-cluster";
+import { startPrivateCluster } from "@dugout/server/postgres";
 import { runSql } from "../cluster.ts";
 import { temporaryFolder } from "../command.ts";
 import { startNode } from "../nodes.ts";

@@ -1,4 +1,4 @@
-import { startServer } from "@dugout/server/start-server";
+import { startServer } from "@dugout/server";
 import { Client } from "@dugout/testkit/client";
 import { useDugout } from "@dugout/testkit/dugout";
 import fc from "fast-check";

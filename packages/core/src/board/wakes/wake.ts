@@ -1,4 +1,4 @@
-import { type Actor, type Draft, type Entry, limitsOf, type Run, type Task } from "../../kernel/index.ts";
+import { type Actor, type Draft, type Entry, limitsOf, type Task } from "../../kernel/index.ts";
 import { placeHold } from "../holds/holds.ts";
 import { isOpen, isStartable } from "../tasks/task.ts";
 import { keepWakes, pendingRun } from "./pending-run.ts";

@@ -1,4 +1,4 @@
-import { readText } from "@dugout/memory/text";
+import { readText } from "@dugout/memory";
 import type { CommitKind, Core, Project, ProposalStatus } from "../../kernel/index.ts";
 import { type Sql, sql } from "../../kernel/store/sql.ts";
 import { parseRule, readContents } from "../../memory/index.ts";

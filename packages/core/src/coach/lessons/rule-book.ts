@@ -1,4 +1,4 @@
-import { spelledAsIn } from "@dugout/memory/spelling";
+import { spelledAsIn } from "@dugout/memory";
 import { type Actor, type Draft, notFound, type Project, type Run, refuse } from "../../kernel/index.ts";
 import { sql } from "../../kernel/store/sql.ts";
 import {

@@ -1,10 +1,13 @@
-import type { Identity } from "@dugout/memory/commit";
-import { GitFailure } from "@dugout/memory/git-program";
-import { NO_COMMIT } from "@dugout/memory/objects";
-import { trailersOf } from "@dugout/memory/parse-commit";
-import type { RefUpdate } from "@dugout/memory/protocol";
-import { type PushedCommit, PushFault, readPush } from "@dugout/memory/read-push";
-import { BRANCH } from "@dugout/memory/repository";
+import type { Identity, RefUpdate } from "@dugout/memory";
+import {
+  BRANCH,
+  GitFailure,
+  NO_COMMIT,
+  type PushedCommit,
+  PushFault,
+  readPush,
+  trailersOf,
+} from "@dugout/memory";
 import { Mutex } from "async-mutex";
 import { findTask } from "../../board/index.ts";
 import {

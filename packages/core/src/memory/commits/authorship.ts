@@ -1,4 +1,4 @@
-import type { Identity } from "@dugout/memory/commit";
+import type { Identity } from "@dugout/memory";
 import type { Actor, Directory, Viewer } from "../../kernel/index.ts";
 
 /** The addresses that Dugout makes up end in this. No mail can reach them. */

@@ -1,7 +1,5 @@
-import type { FileChange } from "@dugout/memory/file-change";
-import { collision } from "@dugout/memory/spelling";
-import { readText } from "@dugout/memory/text";
-import type { Tree } from "@dugout/memory/tree";
+import type { FileChange, Tree } from "@dugout/memory";
+import { collision, readText } from "@dugout/memory";
 import { fitsIn, refuse, textLimits } from "../../kernel/index.ts";
 import { folderOf, placeOf, refuseFile } from "../files/layout.ts";
 import { parseSkill, skillNameAt } from "../files/skill-file.ts";

@@ -1,6 +1,5 @@
-import type { FileChange, FileVersion } from "@dugout/memory/file-change";
-import { patchOf } from "@dugout/memory/patch";
-import { readText } from "@dugout/memory/text";
+import type { FileChange, FileVersion } from "@dugout/memory";
+import { patchOf, readText } from "@dugout/memory";
 import { addEntry, fileTask, OPEN, wakeToStart } from "../../board/index.ts";
 import { type Draft, type Entry, newId, refuse, type Task } from "../../kernel/index.ts";
 import { sql } from "../../kernel/store/sql.ts";

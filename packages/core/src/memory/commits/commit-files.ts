@@ -1,6 +1,5 @@
-import { buildCommit } from "@dugout/memory/commit";
-import type { FileChange } from "@dugout/memory/file-change";
-import type { GitObject } from "@dugout/memory/objects";
+import type { FileChange, GitObject } from "@dugout/memory";
+import { buildCommit } from "@dugout/memory";
 import { noteProgress, taskKey } from "../../board/index.ts";
 import type { Actor, CommitKind, Draft, Project, Proposal, Task } from "../../kernel/index.ts";
 import { projectFolder, refuseFile } from "../files/layout.ts";

@@ -1,7 +1,7 @@
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { startServer } from "@dugout/server/start-server";
+import { startServer } from "@dugout/server";
 import { Client } from "@dugout/testkit/client";
 import { useDugout } from "@dugout/testkit/dugout";
 import { Clone, git, MemoryClient } from "@dugout/testkit/memory";

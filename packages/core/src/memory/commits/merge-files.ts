@@ -1,8 +1,17 @@
 import { setImmediate } from "node:timers/promises";
-import { type FileChange, type FileVersion, fileVersion, sameFile } from "@dugout/memory/file-change";
-import { isOverlap, type MergePart, mergeTexts, printMerge } from "@dugout/memory/merge";
-import { spelledAsIn } from "@dugout/memory/spelling";
-import { readText, writeText } from "@dugout/memory/text";
+import {
+  type FileChange,
+  type FileVersion,
+  fileVersion,
+  isOverlap,
+  type MergePart,
+  mergeTexts,
+  printMerge,
+  readText,
+  sameFile,
+  spelledAsIn,
+  writeText,
+} from "@dugout/memory";
 import { type Draft, refuse } from "../../kernel/index.ts";
 import { readContents } from "../files/blobs.ts";
 import { placeOf, projectAt, refuseFile, tidyPath } from "../files/layout.ts";

@@ -1,6 +1,5 @@
-import { type FileChange, findMoves } from "@dugout/memory/file-change";
-import { readText } from "@dugout/memory/text";
-import type { Tree } from "@dugout/memory/tree";
+import type { Tree } from "@dugout/memory";
+import { type FileChange, findMoves, readText } from "@dugout/memory";
 import { Mutex } from "async-mutex";
 import { type Draft, perNode, type Row } from "../../kernel/index.ts";
 import { rememberBlob } from "../files/blobs.ts";

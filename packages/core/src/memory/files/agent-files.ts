@@ -1,4 +1,4 @@
-import { plainText, readText } from "@dugout/memory/text";
+import { plainText, readText } from "@dugout/memory";
 import { z } from "zod";
 import { type Caller, type Core, operation, type Run, reference, refuse } from "../../kernel/index.ts";
 import { sql } from "../../kernel/store/sql.ts";

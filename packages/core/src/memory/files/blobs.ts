@@ -1,5 +1,4 @@
-import type { FileChange, FileVersion } from "@dugout/memory/file-change";
-import type { FileRef } from "@dugout/memory/tree";
+import type { FileChange, FileRef, FileVersion } from "@dugout/memory";
 import { LRUCache } from "lru-cache";
 import { type Core, perNode, refuse } from "../../kernel/index.ts";
 import { sql } from "../../kernel/store/sql.ts";

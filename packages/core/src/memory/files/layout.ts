@@ -1,4 +1,4 @@
-import { pathFault } from "@dugout/memory/names";
+import { pathFault } from "@dugout/memory";
 import {
   type Actor,
   type Directory,

@@ -1,6 +1,4 @@
-import { spelledAsIn } from "@dugout/memory/spelling";
-import { readText } from "@dugout/memory/text";
-import { type FileRef, Tree } from "@dugout/memory/tree";
+import { type FileRef, readText, spelledAsIn, Tree } from "@dugout/memory";
 import { LRUCache } from "lru-cache";
 import { type Actor, type Caller, type Core, type Project, standingIn } from "../../kernel/index.ts";
 import { parseRule, type RuleFile } from "../rules/rule-file.ts";

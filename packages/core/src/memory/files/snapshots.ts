@@ -1,5 +1,4 @@
-import { NO_COMMIT } from "@dugout/memory/objects";
-import { Tree } from "@dugout/memory/tree";
+import { NO_COMMIT, Tree } from "@dugout/memory";
 import { LRUCache } from "lru-cache";
 import { type Caller, type Core, notFound, perNode, standingIn, type Viewer } from "../../kernel/index.ts";
 import { sql } from "../../kernel/store/sql.ts";

@@ -1,5 +1,4 @@
-import { type BlameRange, blame } from "@dugout/memory/blame";
-import { readText } from "@dugout/memory/text";
+import { type BlameRange, blame, readText } from "@dugout/memory";
 import type { Core, Revision } from "../../kernel/index.ts";
 import { sql } from "../../kernel/store/sql.ts";
 import { type Commit, commitsByNumber } from "../commits/commits.ts";

@@ -1,4 +1,4 @@
-import type { FileChange } from "@dugout/memory/file-change";
+import type { FileChange } from "@dugout/memory";
 import type { Caller, Core } from "../../kernel/index.ts";
 import { all, sql } from "../../kernel/store/sql.ts";
 import { visibleTo } from "../commits/commits.ts";

@@ -1,4 +1,4 @@
-import { spelledAsIn } from "@dugout/memory/spelling";
+import { spelledAsIn } from "@dugout/memory";
 import { findTask } from "../../board/index.ts";
 import {
   type Caller,

@@ -1,5 +1,4 @@
-import type { FileChange } from "@dugout/memory/file-change";
-import type { TreeEdit } from "@dugout/memory/tree";
+import type { FileChange, TreeEdit } from "@dugout/memory";
 import type { Core, Revision } from "../../kernel/index.ts";
 import { all, type Sql, sql } from "../../kernel/store/sql.ts";
 import { agentFolderOf } from "../files/layout.ts";

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { plainText } from "@dugout/memory/text";
+import { plainText } from "@dugout/memory";
 import { type Core, perNode } from "../../kernel/index.ts";
 
 const textsOf = perNode(() => new Map<string, string>());

@@ -1,4 +1,4 @@
-import { Tree } from "@dugout/memory/tree";
+import { Tree } from "@dugout/memory";
 import { type Actor, type Core, HQ_KEY, type Project } from "../../kernel/index.ts";
 import { customPromptPath, projectFolder, promptPath } from "../files/layout.ts";
 import {

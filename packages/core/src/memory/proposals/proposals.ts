@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { type FileChange, fileVersion } from "@dugout/memory/file-change";
+import { type FileChange, fileVersion } from "@dugout/memory";
 import { addToInboxes, noteProgress } from "../../board/index.ts";
 import {
   type Actor,

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import type { GitObject } from "@dugout/memory/objects";
+import type { GitObject } from "@dugout/memory";
 import type { Core } from "../../kernel/index.ts";
 import { sql } from "../../kernel/store/sql.ts";
 import type { MemoryState, Point } from "../files/snapshots.ts";

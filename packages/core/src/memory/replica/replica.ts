@@ -1,10 +1,7 @@
 import { rename } from "node:fs/promises";
 import { resolve } from "node:path";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
-import { isGitMissing } from "@dugout/memory/git-program";
-import { NO_COMMIT } from "@dugout/memory/objects";
-import { Pack } from "@dugout/memory/pack";
-import { Repository } from "@dugout/memory/repository";
+import { isGitMissing, NO_COMMIT, Pack, Repository } from "@dugout/memory";
 import { Mutex } from "async-mutex";
 import { type Core, perNode } from "../../kernel/index.ts";
 import { commitsByOid } from "../commits/commits.ts";

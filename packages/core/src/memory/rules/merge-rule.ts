@@ -1,4 +1,4 @@
-import type { Overlap } from "@dugout/memory/merge";
+import type { Overlap } from "@dugout/memory";
 import { parseRule, printRule, type RuleFile } from "./rule-file.ts";
 
 type Sides = Record<keyof Overlap, string | null>;

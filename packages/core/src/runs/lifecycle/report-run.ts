@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Draft, type Lease, operation, type Run, writeAs } from "../../kernel/index.ts";
+import { type Draft, operation, type Run, writeAs } from "../../kernel/index.ts";
 import { recordUsage } from "../budget/record-usage.ts";
 import { ownRun } from "../find-run.ts";
 import { appendLog } from "../log/append-log.ts";

@@ -14,7 +14,6 @@ import {
   type Actor,
   type CallerDraft,
   projectOperation,
-  type Run,
   reference,
   refuse,
   type Where,

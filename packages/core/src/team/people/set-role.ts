@@ -8,7 +8,6 @@ import {
   reference,
   refuse,
 } from "../../kernel/index.ts";
-import { passOnReviews } from "./pass-on-reviews.ts";
 
 export const setRole = projectOperation({
   input: z.object({

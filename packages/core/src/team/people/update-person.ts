@@ -15,7 +15,6 @@ import {
 } from "../../kernel/index.ts";
 import { deleteSessions, deleteSignInLinks } from "../sql.ts";
 import { emailAddress, requireFreeAddress } from "./create-person.ts";
-import { passOnReviews } from "./pass-on-reviews.ts";
 
 /** People may change their own name. Everything else is for global admins. */
 export const updatePerson = operation(

@@ -1,6 +1,6 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
-import { isText, writeText } from "@dugout/memory/text";
+import { isText, writeText } from "@dugout/memory";
 import type { Draft, Project } from "../../kernel/index.ts";
 import {
   commitChanges,

@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { authenticate, type Caller } from "@dugout/core/kernel";
 import type { CommandSettings } from "../command/settings.ts";
-import { ownDatabase } from "../data-directory/open-database.ts";
 import { startServer } from "../start-server.ts";
+import { ownDatabase } from "./open-database.ts";
 
 /** Lends `work` the admin of a new, empty Dugout, which is removed afterwards. Its secrets are never on disk. */
 export async function withScratchInstance<T>(

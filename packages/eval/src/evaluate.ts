@@ -1,11 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createCredential } from "@dugout/core/credentials";
-import type { Caller, Core, Run, Task } from "@dugout/core/kernel";
+import { type Caller, type Core, type Run, refuse, type Task } from "@dugout/core/kernel";
 import { changesOf, commitsByOid, placeOf, writeFiles } from "@dugout/core/memory";
-import { sql } from "@dugout/core/sql";
 import { updateAgent } from "@dugout/core/team";
-import { readText } from "@dugout/memory/text";
-import { SetupError } from "../setup-error.ts";
+import { readText } from "@dugout/memory";
 import type { Candidate } from "./candidate.ts";
 import { replay } from "./replay.ts";
 import { DOCUMENT, type Marks, mark, ROSTER, type Taught } from "./score.ts";
@@ -69,12 +67,13 @@ export async function* evaluate(
 
 async function endedReviews(core: Core, task: Task, signal: AbortSignal): Promise<Run[]> {
   for (;;) {
-    const runs = await core.db.query<Run>(
-      sql`SELECT * FROM "Run" WHERE "taskId" = ${task.id} AND kind = 'REVIEW' ORDER BY id`,
-    );
+    const runs = await core.db.prisma.run.findMany({
+      where: { taskId: task.id, kind: "REVIEW" },
+      orderBy: { id: "asc" },
+    });
     if (runs.every(({ endedAt }) => endedAt)) return runs;
     const fault = (await core.directories.fresh()).rows.credentials[0]?.fault;
-    if (fault) throw new SetupError(`The provider refuses the credential, so there is no score. ${fault}`);
+    if (fault) refuse("UNAVAILABLE", `The provider refuses the credential, so there is no score. ${fault}`);
     await sleep(POLL_MS, undefined, { signal });
   }
 }

@@ -1,0 +1,3 @@
+export { assetPath } from "./assets.ts";
+export { createLog } from "./log.ts";
+export { type RunningServer, type ServerSettings, startServer } from "./start-server.ts";

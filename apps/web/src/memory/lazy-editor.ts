@@ -1,0 +1,3 @@
+import dynamic from "next/dynamic";
+
+export const LazyEditor = dynamic(() => import("./file-editor.tsx").then(({ FileEditor }) => FileEditor));

@@ -1,0 +1,3 @@
+export { startHosting } from "./hosting/start-hosting.ts";
+export { startWorkspaces } from "./workspaces/start-workspaces.ts";
+export { removeTree } from "./workspaces/task-folder.ts";

@@ -1,0 +1,2 @@
+export { Sandboxes } from "./sandboxes.ts";
+export { surroundingsOf } from "./surroundings.ts";
