@@ -1,4 +1,4 @@
-import { isOpen, OPEN, OPEN_TASK } from "../board/index.ts";
+import { isOpen, OPEN_TASK } from "../board/index.ts";
 import { type Branch, type Core, perNode, Refusal, secondsAfter, type Task } from "../kernel/index.ts";
 import { type Sql, sql } from "../kernel/store/sql.ts";
 import { type BranchWork, branchOf, changeBranch, inTurn } from "./branch.ts";

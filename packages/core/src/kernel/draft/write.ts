@@ -38,6 +38,7 @@ interface Attempt<T> {
   transaction: Transaction;
 }
 
+const MAX_PREPARED_ROWS = 200;
 const OPTIMISTIC_ATTEMPTS = 2;
 export const MAX_ATTEMPTS = 30;
 
@@ -144,7 +145,10 @@ export async function apply(draft: Draft, connection?: pg.PoolClient): Promise<v
   const { core, effects } = draft;
   const conditions = conditionsOf(draft);
   if (conditions.changesDirectory) core.directories.expected = draft.directory.version + 1;
-  await core.db.query(writeStatement(conditions, effects.grouped(), effects.statements), connection);
+  const changes = effects.grouped();
+  // A prepared statement may keep a plan that was made for a few rows, and that takes quadratic time for many.
+  const prepared = changes.every(({ rows }) => rows.length <= MAX_PREPARED_ROWS);
+  await core.db.query(writeStatement(conditions, changes, effects.statements), connection, { prepared });
   draft.sequence.writes++;
 }
 

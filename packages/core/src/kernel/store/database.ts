@@ -53,13 +53,13 @@ export class Database {
     }
   }
 
-  async query<T>(statement: Sql<T>, connection?: pg.PoolClient): Promise<T[]> {
+  async query<T>(statement: Sql<T>, connection?: pg.PoolClient, { prepared = true } = {}): Promise<T[]> {
     const values: unknown[] = [];
     const text = statement.render(values);
     const client = connection ?? (await this.pool.connect());
     let broken = false;
     try {
-      return (await client.query({ name: this.nameOf(text), text }, values)).rows;
+      return (await client.query({ name: prepared ? this.nameOf(text) : "", text }, values)).rows;
     } catch (error) {
       // The pool's own `query` would drop the connection, and all that is prepared on it, for any refused statement.
       broken = !(error instanceof pg.DatabaseError && error.severity === "ERROR");
