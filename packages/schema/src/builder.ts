@@ -2,8 +2,8 @@ import { type Caller, quoted, refuse } from "@dugout/core/kernel";
 import type PrismaTypes from "@dugout/core/pothos";
 import { getDatamodel } from "@dugout/core/pothos";
 import SchemaBuilder from "@pothos/core";
-import PrismaPlugin from "@pothos/plugin-prisma";
 import { listBudget } from "./list-budget.ts";
+import { prismaRows } from "./prisma-rows.ts";
 import { storableArguments } from "./storable-arguments.ts";
 
 export type Context = Caller;
@@ -14,7 +14,7 @@ export const builder = new SchemaBuilder<{
   DefaultFieldNullability: false;
   Scalars: { ID: { Input: string; Output: string }; DateTime: { Input: Date; Output: Date } };
 }>({
-  plugins: [PrismaPlugin, storableArguments, listBudget],
+  plugins: [prismaRows, storableArguments, listBudget],
   defaultFieldNullability: false,
   prisma: { client: (context) => context.core.db.prisma, dmmf: getDatamodel() },
 });

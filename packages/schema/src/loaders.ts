@@ -1,6 +1,10 @@
-import type { Actor, Core, Row, TableWithId } from "@dugout/core/kernel";
+import type { Actor, Core, Row, RowSelection, TableWithId } from "@dugout/core/kernel";
 import DataLoader from "dataloader";
+import type { GraphQLResolveInfo } from "graphql";
 import type { Context } from "./builder.ts";
+import { selection } from "./selection.ts";
+
+export type Loader<T> = (context: Context, id: string, info?: GraphQLResolveInfo) => T;
 
 /** Gathers the loads of one pass over a result into one call. Nothing is remembered, so nothing goes stale. */
 export function batched<Key, Value>(
@@ -17,29 +21,49 @@ export function batched<Key, Value>(
   };
 }
 
-/** For a list under each row of a result: one call for all the rows that ask with the same arguments. */
-export function batchedByArguments<Arguments, Value>(
-  load: (core: Core, ids: string[], args: Arguments) => Promise<Value[]>,
-): (parent: { id: string }, args: Arguments, context: Context) => Promise<Value> {
+/** Like `batched`, with one call for each different value of `shared`. */
+function batchedBy<Shared, Value>(
+  load: (context: Context, ids: string[], shared: Shared) => Promise<Value[]>,
+): (context: Context, id: string, shared: Shared) => Promise<Value> {
   const loaders = new WeakMap<Context, Map<string, DataLoader<string, Value>>>();
-  return ({ id }, args, context) => {
+  return (context, id, shared) => {
     const own = loaders.get(context) ?? new Map<string, DataLoader<string, Value>>();
-    const key = JSON.stringify(args);
-    const loader =
-      own.get(key) ?? new DataLoader((ids) => load(context.core, [...ids], args), { cache: false });
+    const key = JSON.stringify(shared);
+    const loader = own.get(key) ?? new DataLoader((ids) => load(context, [...ids], shared), { cache: false });
     loaders.set(context, own.set(key, loader));
     return loader.load(id);
   };
 }
 
-/** For ids that stored rows hold. Whether the viewer may see the row is the caller's to know. */
-export function rowLoader<T extends TableWithId>(
+/** Resolves a page under each row of a result, with one call for all the rows that ask for the same. */
+export function pageOfEach<Arguments, Selected, Value>(
+  list: (core: Core, ids: string[], args: Arguments, selected: Selected) => Promise<Value[]>,
+): (parent: { id: string }, args: Arguments, context: Context, info: GraphQLResolveInfo) => Promise<Value> {
+  const load = batchedBy(({ core }, ids, asked: [Arguments, Selected]) => list(core, ids, ...asked));
+  return ({ id }, args, context, info) => load(context, id, [args, selection(context, info, "nodes")]);
+}
+
+const loadRows = batchedBy(
+  async ({ core }, ids, [table, selected]: [TableWithId, RowSelection<TableWithId>]) => {
+    const rows = await core.db.byIds(table, ids, selected);
+    return ids.map((id) => rows.get(id));
+  },
+);
+
+/** For an id that a stored row holds. Whether the viewer may see the row is the caller's to know. */
+export function loadRow<T extends TableWithId>(
+  context: Context,
   table: T,
-): (context: Context, id: string) => Promise<Row<T>> {
-  return batched(async ({ core }, ids: readonly string[]) => {
-    const rows = await core.db.byIds(table, ids);
-    return ids.map((id) => rows.get(id) as Row<T>);
-  });
+  id: string,
+  selected: RowSelection<T> = {},
+): Promise<Row<T>> {
+  return loadRows(context, id, [table, selected as RowSelection<TableWithId>]) as Promise<Row<T>>;
+}
+
+/** With its field's `info`, it reads what the request selects of the row. Without, it reads every column. */
+export function rowLoader<T extends TableWithId>(table: T): Loader<Promise<Row<T>>> {
+  return (context, id, info) =>
+    loadRow(context, table, id, info && selection<RowSelection<T>>(context, info));
 }
 
 export const loadTask = rowLoader("Task");
@@ -53,9 +77,10 @@ export function loadActor({ core, viewer }: Context, id: string): Actor | Promis
 
 /** Loads what an optional column names. */
 export function optional<T>(
-  load: (context: Context, id: string) => T,
+  load: Loader<T>,
   context: Context,
   id: string | null,
+  info?: GraphQLResolveInfo,
 ): T | null {
-  return id === null ? null : load(context, id);
+  return id === null ? null : load(context, id, info);
 }

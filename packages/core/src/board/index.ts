@@ -25,6 +25,7 @@ export { openRound } from "./tasks/rounds.ts";
 export { OPEN_TASK } from "./tasks/sql.ts";
 export { isOpen, OPEN, taskKey, taskStatuses } from "./tasks/task.ts";
 export { watchTaskEvents } from "./tasks/task-events.ts";
+export { readTaskPages } from "./tasks/task-pages.ts";
 export { mayCancel, mayReleaseHold, mayReopen, mayRequestCancellation } from "./tasks/task-rights.ts";
 export { updateTask } from "./tasks/update-task.ts";
 export { waitingOn, waitingOnText, waitingReasons } from "./tasks/waiting-on.ts";
@@ -40,7 +41,14 @@ export { isLive, LIVE, liveRunsOf } from "./wakes/live-runs.ts";
 export { addRun, keepWakes, pendingRun } from "./wakes/pending-run.ts";
 export { noteProgress, recordProgress } from "./wakes/progress.ts";
 export { runNow } from "./wakes/run-now.ts";
-export { type LiveRun, liveRunsOfEach, lockTexts, type RunState, runState } from "./wakes/run-state.ts";
+export {
+  type LiveRun,
+  liveRunSelection,
+  liveRunsOfEach,
+  lockTexts,
+  type RunState,
+  runState,
+} from "./wakes/run-state.ts";
 export { dropRun, nextTurn, settleRun, settleRuns } from "./wakes/settle-runs.ts";
 export { THE_ASSIGNEE, wake, wakeToStart } from "./wakes/wake.ts";
 export { meaningOf, type WakeReason, wakeReasons } from "./wakes/wake-reasons.ts";

@@ -38,17 +38,20 @@ export {
 } from "./operation.ts";
 export {
   DEFAULT_PAGE,
+  type Listing,
   MAX_PAGE,
   numberCursor,
   type Page,
   type PageInfo,
   type PageRequest,
+  pageArguments,
   pageSize,
-  readPages,
+  planPage,
+  readPage,
   readSqlPage,
 } from "./paging.ts";
 export type { FollowUps, MentionTaken, NewInboxItem, Reactions } from "./reaction-types.ts";
-export { Database, padded } from "./store/database.ts";
+export { Database, oneOf, padded } from "./store/database.ts";
 export { idempotencyKey, scopedKey } from "./store/idempotency.ts";
 export { outageOf } from "./store/outage.ts";
 export {
@@ -61,17 +64,20 @@ export {
   type Credential,
   type Delivery,
   type Entry,
+  type FindArguments,
   type Forge,
   type Grant,
   type Hold,
   type InboxItem,
   type InboxKind,
   idsOf,
+  including,
   type Lease,
   type LogLine,
   type MemoryFileKind,
   newId,
   type Priority,
+  type Prisma,
   type Project,
   type Proposal,
   type ProposalStatus,
@@ -85,6 +91,7 @@ export {
   type Revision,
   type Role,
   type Row,
+  type RowSelection,
   type Run,
   type RunKind,
   type RunMemory,
@@ -93,6 +100,7 @@ export {
   type Signal,
   type SignalKind,
   type Spending,
+  type Table,
   type TableWithId,
   type Task,
   type TaskField,

@@ -1,10 +1,24 @@
-import { type Caller, notFound, type Run, refuse, standingIn, type Viewer } from "../kernel/index.ts";
-import { sql } from "../kernel/store/sql.ts";
+import {
+  type Caller,
+  including,
+  notFound,
+  type RowSelection,
+  type Run,
+  refuse,
+  standingIn,
+  type Viewer,
+} from "../kernel/index.ts";
+import { SHOWN } from "./list-runs.ts";
 
-export async function findRun({ core, viewer }: Caller, id: string): Promise<Run> {
-  const run = await core.db.first<Run>(
-    sql`SELECT * FROM "Run" WHERE id = ${id.trim()} AND status <> 'WAITING'`,
-  );
+export async function findRun(
+  { core, viewer }: Caller,
+  id: string,
+  selected: RowSelection<"Run"> = {},
+): Promise<Run> {
+  const run = await core.db.prisma.run.findFirst({
+    where: { id: id.trim(), ...SHOWN },
+    ...including(selected, "projectId"),
+  });
   return run && standingIn(viewer, run.projectId) ? run : notFound("run", id);
 }
 

@@ -1,5 +1,5 @@
 export { workBriefing } from "./briefing/briefing.ts";
-export { triggersOfEach } from "./briefing/triggers.ts";
+export { triggersOfEach, type WokenRun } from "./briefing/triggers.ts";
 export { requireCommentsSeen } from "./briefing/unseen-comments.ts";
 export { type DaySpending, spendingByDay } from "./budget/spending.ts";
 export { chargeOrigins } from "./budget/token-ceiling.ts";
@@ -16,8 +16,7 @@ export type { Failure } from "./lifecycle/retry.ts";
 export { startRun } from "./lifecycle/start-run.ts";
 export { stopRun } from "./lifecycle/stop-run.ts";
 export { watchRunEnd } from "./lifecycle/watch-run-end.ts";
-export { listAgentRuns } from "./list-agent-runs.ts";
-export { listProjectRuns, listTaskRuns } from "./list-runs.ts";
+export { listAgentRuns, listProjectRuns, listTaskRuns } from "./list-runs.ts";
 export { appendLog } from "./log/append-log.ts";
 export { type Mask, maskFor, maskOf } from "./log/mask-secrets.ts";
 export { mayReadLog, readLog, watchLog } from "./log/run-log.ts";

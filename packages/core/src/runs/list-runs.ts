@@ -1,33 +1,61 @@
+import { readTaskPages } from "../board/index.ts";
 import {
+  type Actor,
+  type Caller,
   type Core,
+  idsOf,
+  type Listing,
+  oneOf,
   type Page,
   type PageRequest,
   type Project,
+  padded,
+  type RowSelection,
   type Run,
-  readPages,
-  readSqlPage,
+  readPage,
+  visibleProjects,
+  type Where,
 } from "../kernel/index.ts";
-import { all, sql } from "../kernel/store/sql.ts";
 
-type Nullable<T> = T | null | undefined;
-export type RunFilter = { status?: Nullable<Run["status"][]>; agentId?: string | undefined };
+export type RunFilter = { status?: Run["status"][] | null | undefined; agentId?: string | undefined };
 
-const newestFirst = { from: sql`"Run"`, key: "id", newestFirst: true } as const;
+/** A waiting run only keeps wakes, and no caller sees it. */
+export const SHOWN = { status: { not: "WAITING" } } satisfies Where<"Run">;
+
+function newestFirst(where: Where<"Run">): Listing<"Run"> {
+  return { where: { AND: [SHOWN, where] }, key: "id", newestFirst: true };
+}
 
 export function listProjectRuns(
   core: Core,
   project: Project,
   request: PageRequest & RunFilter,
+  selected: RowSelection<"Run">,
 ): Promise<Page<Run>> {
-  const where = all(
-    sql`"projectId" = ${project.id} AND status <> 'WAITING'`,
-    request.status && sql`status = ANY(${request.status})`,
-    request.agentId && sql`"agentId" = ${request.agentId}`,
-  );
-  return readSqlPage<Run>(core.db, { ...newestFirst, where }, request);
+  const listing = newestFirst({
+    projectId: project.id,
+    status: oneOf(request.status),
+    agentId: request.agentId,
+  });
+  return readPage(core.db, "Run", listing, request, selected);
 }
 
-export function listTaskRuns(core: Core, taskIds: string[], request: PageRequest): Promise<Page<Run>[]> {
-  const where = sql`status <> 'WAITING'`;
-  return readPages<Run>(core.db, { ...newestFirst, column: "taskId", where }, taskIds, request);
+/** In the projects that the caller can see. */
+export function listAgentRuns(
+  { core, viewer }: Caller,
+  agent: Actor,
+  request: PageRequest,
+  selected: RowSelection<"Run">,
+): Promise<Page<Run>> {
+  const projectId = viewer.actor.globalAdmin ? undefined : { in: padded(idsOf(visibleProjects(viewer))) };
+  return readPage(core.db, "Run", newestFirst({ agentId: agent.id, projectId }), request, selected);
+}
+
+export function listTaskRuns(
+  core: Core,
+  taskIds: string[],
+  request: PageRequest,
+  selected: RowSelection<"Run">,
+): Promise<Page<Run>[]> {
+  return readTaskPages(core.db, "Run", taskIds, newestFirst({}), request, selected);
 }

@@ -3,9 +3,12 @@ import {
   type Core,
   type Entry,
   findProject,
+  including,
+  type Operation,
   operation,
   type Project,
   pageSize,
+  type RowSelection,
   reference,
   type Task,
   text,
@@ -30,10 +33,11 @@ interface Match {
   taskId: string | null;
 }
 
+const searchInput = z.object({ text: text(500), project: reference.nullish(), first: z.int().nullish() });
+
 /** First the task whose key it is, then matches in titles, in texts and in comments, each newest first. */
-export const search = operation(
-  z.object({ text: text(500), project: reference.nullish(), first: z.int().nullish() }),
-  async ({ core, viewer }, input): Promise<SearchHit[]> => {
+export const searchSelecting = (ofTasks: RowSelection<"Task">): Operation<typeof searchInput, SearchHit[]> =>
+  operation(searchInput, async ({ core, viewer }, input): Promise<SearchHit[]> => {
     const size = pageSize(input.first, 20);
     const projects = input.project ? [findProject(viewer, input.project)] : visibleProjects(viewer);
     const projectIds = projects.map(({ id }) => id);
@@ -57,9 +61,10 @@ export const search = operation(
           WHERE "taskId" <> ALL(${found()}) GROUP BY "taskId" ORDER BY 1 DESC LIMIT ${size - matches.length}`)),
       );
     }
-    return hitsOf(core, matches.slice(0, size), term);
-  },
-);
+    return hitsOf(core, matches.slice(0, size), term, ofTasks);
+  });
+
+export const search = searchSelecting({});
 
 /** `WEB-12`, `web 12`, or `12` and `#12` for that number in any of the projects. */
 async function byKey(core: Core, projects: Project[], search: string): Promise<Match[]> {
@@ -70,12 +75,18 @@ async function byKey(core: Core, projects: Project[], search: string): Promise<M
     SELECT id, id AS "taskId" FROM "Task" WHERE "projectId" = ANY(${ids}) AND number = ${Number(number)} ORDER BY id DESC`);
 }
 
-async function hitsOf(core: Core, matches: Match[], term: string): Promise<SearchHit[]> {
+async function hitsOf(
+  core: Core,
+  matches: Match[],
+  term: string,
+  ofTasks: RowSelection<"Task">,
+): Promise<SearchHit[]> {
   const paths = matches.map(({ id, taskId }) => (taskId ? null : id));
   const [tasks, comments, files, memory] = await Promise.all([
     core.db.byIds(
       "Task",
       matches.map(({ taskId }) => taskId),
+      including(ofTasks, "title", "description", "rules", "summary"),
     ),
     core.db.byIds(
       "Entry",

@@ -5,6 +5,7 @@ import { builder, type Context } from "../builder.ts";
 import { forwardArgs } from "../connections.ts";
 import { CredentialType } from "../credentials/credential.ts";
 import { RunConnection } from "../runs/run.ts";
+import { selection } from "../selection.ts";
 import { AgentType, canSee } from "./agent.ts";
 
 function administers({ viewer }: Context, agent: Actor): boolean {
@@ -41,7 +42,8 @@ builder.objectFields(AgentType, (t) => ({
     type: RunConnection,
     description: "Newest first, in the projects that you can see.",
     args: forwardArgs,
-    resolve: (agent, page, caller) => listAgentRuns(caller, agent, page),
+    resolve: (agent, page, caller, info) =>
+      listAgentRuns(caller, agent, page, selection(caller, info, "nodes")),
   }),
   viewerCanEdit: t.boolean({
     description: "Its credential and command take a global admin besides.",

@@ -1,5 +1,6 @@
 import { type AttachedFile, filesOf, signedUrl } from "@dugout/core/board";
 import { builder } from "../builder.ts";
+import { TaskType } from "../tasks/task.ts";
 import { CommentType } from "../threads/thread.ts";
 
 const AttachmentType = builder.objectRef<AttachedFile>("Attachment").implement({
@@ -16,12 +17,15 @@ const AttachmentType = builder.objectRef<AttachedFile>("Attachment").implement({
   }),
 });
 
-builder.prismaObjectField("Task", "attachments", (t) =>
+builder.prismaObjectField(TaskType, "attachments", (t) =>
   t.field({
+    select: { attachments: true },
     type: [AttachmentType],
     description: "Its own, without those of its comments.",
     resolve: filesOf,
   }),
 );
 
-builder.objectField(CommentType, "attachments", (t) => t.field({ type: [AttachmentType], resolve: filesOf }));
+builder.prismaObjectField(CommentType, "attachments", (t) =>
+  t.field({ select: { attachments: true }, type: [AttachmentType], resolve: filesOf }),
+);

@@ -22,7 +22,10 @@ const SignalType = builder.prismaObject("Signal", {
   fields: (t) => ({
     id: t.exposeID("id"),
     kind: t.expose("kind", { type: SignalKindType }),
-    task: t.field({ type: TaskType, resolve: (signal, _, context) => loadTask(context, signal.taskId) }),
+    task: t.field({
+      type: TaskType,
+      resolve: (signal, _, context, info) => loadTask(context, signal.taskId, info),
+    }),
     tasks: t.field({
       type: [TaskType],
       description: "Its task, then the look-alikes or the other tasks that made the documents.",
@@ -40,7 +43,7 @@ const FindingType = builder.prismaObject("Signal", {
     signal: t.variant(SignalType),
     comment: t.field({
       type: CommentType,
-      resolve: (signal, _, context) => loadEntry(context, signal.commentId as string),
+      resolve: (signal, _, context, info) => loadEntry(context, signal.commentId as string, info),
     }),
   }),
 });
@@ -90,8 +93,9 @@ builder.prismaObjectField("Project", "retrospectives", (t) =>
   }),
 );
 
-builder.prismaObjectField("Run", "retrospective", (t) =>
+builder.prismaObjectField(RunType, "retrospective", (t) =>
   t.field({
+    select: { retrospectiveId: true },
     type: RetrospectiveType,
     nullable: true,
     resolve: (run, _, context) => optional(loadRetrospective, context, run.retrospectiveId),

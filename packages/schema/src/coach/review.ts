@@ -21,7 +21,7 @@ import { CommentType, ThreadEntryType } from "../threads/thread.ts";
 
 type Evidence = { entry: Entry | null; run: Run | null };
 
-const loadReviews = batched(({ core }, tasks: readonly Task[]) => reviewsOf(core, tasks));
+const loadReviews = batched(({ core }, tasks: readonly Pick<Task, "id">[]) => reviewsOf(core, tasks));
 
 /** The CEO's rules are in HQ and are learned in any project, so either end may be hidden. */
 export async function visible<T extends { projectId: string }>(
@@ -94,14 +94,20 @@ builder.prismaObject("ReviewChange", {
 export const ReviewType = builder.prismaObject("Review", {
   fields: (t) => ({
     id: t.exposeID("id"),
-    task: t.field({ type: TaskType, resolve: (review, _, context) => loadTask(context, review.taskId) }),
-    run: t.field({ type: RunType, resolve: (review, _, context) => loadRun(context, review.runId) }),
+    task: t.field({
+      type: TaskType,
+      resolve: (review, _, context, info) => loadTask(context, review.taskId, info),
+    }),
+    run: t.field({
+      type: RunType,
+      resolve: (review, _, context, info) => loadRun(context, review.runId, info),
+    }),
     completion: t.exposeInt("completion", {
       description: "Which of the task's completions it looked at, from 1.",
     }),
     summary: t.field({
       type: CommentType,
-      resolve: (review, _, context) => loadEntry(context, review.summaryId),
+      resolve: (review, _, context, info) => loadEntry(context, review.summaryId, info),
     }),
     commit: t.field({
       type: CommitType,
@@ -134,8 +140,9 @@ export const ReviewType = builder.prismaObject("Review", {
 
 const ReviewConnection = connection<Review>("Review", ReviewType);
 
-builder.prismaObjectFields("Task", (t) => ({
+builder.prismaObjectFields(TaskType, (t) => ({
   review: t.field({
+    select: { completions: true },
     type: ReviewType,
     nullable: true,
     description: "The Coach's review of its latest completion.",

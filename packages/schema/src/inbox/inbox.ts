@@ -1,33 +1,37 @@
 import { type InboxUpdate, markInboxRead, readInbox, watchInbox } from "@dugout/core/board";
 import { InboxKind } from "@dugout/core/enums";
-import type { InboxItem } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { connection, forwardArgs } from "../connections.ts";
 import { loadEntry, loadTask, optional } from "../loaders.ts";
 import { ProjectType } from "../projects/project.ts";
+import { selection } from "../selection.ts";
 import { TaskType } from "../tasks/task.ts";
 import { ThreadEntryType } from "../threads/thread.ts";
 
 const InboxKindType = builder.enumType(InboxKind, { name: "InboxKind" });
 
-const InboxItemType = builder.prismaObject("InboxItem", {
+export const InboxItemType = builder.prismaObject("InboxItem", {
+  select: { id: true },
   fields: (t) => ({
     id: t.exposeID("id"),
     kind: t.expose("kind", { type: InboxKindType }),
     text: t.exposeString("text", { description: "What it is about, in a sentence." }),
     project: t.field({
+      select: { projectId: true },
       type: ProjectType,
       resolve: (item, _, { viewer }) => viewer.directory.project(item.projectId),
     }),
     task: t.field({
+      select: { taskId: true },
       type: TaskType,
       nullable: true,
-      resolve: (item, _, context) => optional(loadTask, context, item.taskId),
+      resolve: (item, _, context, info) => optional(loadTask, context, item.taskId, info),
     }),
     entry: t.field({
+      select: { entryId: true },
       type: ThreadEntryType,
       nullable: true,
-      resolve: (item, _, context) => optional(loadEntry, context, item.entryId),
+      resolve: (item, _, context, info) => optional(loadEntry, context, item.entryId, info),
     }),
     read: t.exposeBoolean("read"),
     open: t.exposeBoolean("open", {
@@ -37,7 +41,7 @@ const InboxItemType = builder.prismaObject("InboxItem", {
   }),
 });
 
-const InboxItemConnection = connection<InboxItem>("InboxItem", InboxItemType);
+const InboxItemConnection = connection("InboxItem", InboxItemType);
 
 const InboxUpdateType = builder.objectRef<InboxUpdate>("InboxUpdate").implement({
   fields: (t) => ({
@@ -55,7 +59,7 @@ builder.queryField("inbox", (t) =>
     type: InboxItemConnection,
     description: "Newest first. With `open: null`, all items.",
     args: { open: t.arg.boolean({ defaultValue: true }), ...forwardArgs },
-    resolve: (_, args, caller) => readInbox(caller, args),
+    resolve: (_, args, caller, info) => readInbox(caller, args, selection(caller, info, "nodes")),
   }),
 );
 

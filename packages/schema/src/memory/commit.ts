@@ -12,8 +12,10 @@ import {
   subjectOf,
   watchCommits,
 } from "@dugout/core/memory";
+import type { GraphQLResolveInfo } from "graphql";
 import { builder, type Context } from "../builder.ts";
 import { connection, forwardArgs } from "../connections.ts";
+import type { Loader } from "../loaders.ts";
 import { batched, loadActor, loadRun, loadTask, optional } from "../loaders.ts";
 import { ActorType } from "../people/actor.ts";
 import { ProjectType } from "../projects/project.ts";
@@ -35,13 +37,14 @@ export const loadCommit = batched(async ({ core, viewer }, oids: readonly string
 
 /** The CEO writes in a project from a task in HQ, and the Coach proposes in HQ from a task elsewhere. */
 export function ifVisible<T extends { projectId: string }>(
-  load: (context: Context, id: string) => Promise<T>,
+  load: Loader<Promise<T>>,
   context: Context,
   id: string | null,
+  info?: GraphQLResolveInfo,
 ): Promise<T | null> | null {
   return id === null
     ? null
-    : load(context, id).then((row) => (may(context.viewer, "read", row.projectId) ? row : null));
+    : load(context, id, info).then((row) => (may(context.viewer, "read", row.projectId) ? row : null));
 }
 
 const CommitKindType = builder.enumType(CommitKind, { name: "CommitKind" });
@@ -68,12 +71,12 @@ CommitType.implement({
     task: t.field({
       type: TaskType,
       nullable: true,
-      resolve: (commit, _, context) => ifVisible(loadTask, context, commit.taskId),
+      resolve: (commit, _, context, info) => ifVisible(loadTask, context, commit.taskId, info),
     }),
     run: t.field({
       type: RunType,
       nullable: true,
-      resolve: (commit, _, context) => ifVisible(loadRun, context, commit.runId),
+      resolve: (commit, _, context, info) => ifVisible(loadRun, context, commit.runId, info),
     }),
     reverts: t.field({
       type: CommitType,

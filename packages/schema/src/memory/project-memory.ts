@@ -12,6 +12,7 @@ import {
 import { builder } from "../builder.ts";
 import { forwardArgs } from "../connections.ts";
 import { batched, optional } from "../loaders.ts";
+import { RunType } from "../runs/run.ts";
 import { CommitType, loadCommit } from "./commit.ts";
 import { LearnedRuleType } from "./learned-rule.ts";
 import { MemoryFileConnection, MemoryFileType } from "./memory-file.ts";
@@ -66,8 +67,9 @@ builder.prismaObjectFields("Project", (t) => ({
   }),
 }));
 
-builder.prismaObjectFields("Run", (t) => ({
+builder.prismaObjectFields(RunType, (t) => ({
   memoryCommit: t.field({
+    select: { memoryCommit: true },
     type: CommitType,
     nullable: true,
     description: "The newest commit of the agent's project when it started, from which its prompt was built.",

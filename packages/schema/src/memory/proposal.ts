@@ -2,6 +2,7 @@ import { ProposalStatus } from "@dugout/core/enums";
 import { may, type Proposal } from "@dugout/core/kernel";
 import { decideProposal, findProposal, proposedChanges, waitingProposals } from "@dugout/core/memory";
 import { builder } from "../builder.ts";
+import { InboxItemType } from "../inbox/inbox.ts";
 import { batched, loadActor, loadRun, loadTask, optional, rowLoader } from "../loaders.ts";
 import { ActorType } from "../people/actor.ts";
 import { ProjectType } from "../projects/project.ts";
@@ -29,12 +30,12 @@ export const ProposalType = builder.objectRef<Proposal>("Proposal").implement({
     task: t.field({
       type: TaskType,
       nullable: true,
-      resolve: ({ taskId }, _, context) => ifVisible(loadTask, context, taskId),
+      resolve: ({ taskId }, _, context, info) => ifVisible(loadTask, context, taskId, info),
     }),
     run: t.field({
       type: RunType,
       nullable: true,
-      resolve: ({ runId }, _, context) => ifVisible(loadRun, context, runId),
+      resolve: ({ runId }, _, context, info) => ifVisible(loadRun, context, runId, info),
     }),
     files: t.field({
       type: [FileDiffType],
@@ -69,8 +70,9 @@ builder.prismaObjectField("Project", "proposals", (t) =>
   }),
 );
 
-builder.prismaObjectField("InboxItem", "proposal", (t) =>
+builder.prismaObjectField(InboxItemType, "proposal", (t) =>
   t.field({
+    select: { proposalId: true },
     type: ProposalType,
     nullable: true,
     resolve: (item, _, context) => ifVisible(loadProposal, context, item.proposalId),

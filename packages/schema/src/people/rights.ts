@@ -2,6 +2,7 @@ import { mayCancel, mayReleaseHold, mayReopen, mayRequestCancellation } from "@d
 import { type Action, may } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { loadLiveRuns } from "../runs/run-state.ts";
+import { TaskType } from "../tasks/task.ts";
 import { RoleType } from "./people.ts";
 
 const projectRights: Record<string, [Action, string]> = {
@@ -30,20 +31,30 @@ builder.prismaObjectField("Project", "viewerRole", (t) =>
   }),
 );
 
-builder.prismaObjectFields("Task", (t) => ({
+const cancelColumns = { kind: true, status: true, assigneeId: true, creatorId: true } as const;
+
+builder.prismaObjectFields(TaskType, (t) => ({
   viewerCanComment: t.boolean({ resolve: (task, _, { viewer }) => may(viewer, "comment", task.projectId) }),
   viewerCanEdit: t.boolean({ resolve: (task, _, { viewer }) => may(viewer, "editTasks", task.projectId) }),
   viewerCanSteer: t.boolean({
     description: "Run now, and stop its runs.",
     resolve: (task, _, { viewer }) => may(viewer, "steer", task.projectId),
   }),
-  viewerCanReopen: t.boolean({ resolve: (task, _, { viewer }) => mayReopen(viewer, task) }),
+  viewerCanReopen: t.boolean({
+    select: { status: true },
+    resolve: (task, _, { viewer }) => mayReopen(viewer, task),
+  }),
   viewerCanCancel: t.boolean({
+    select: cancelColumns,
     description: "Without a hand-back. Open sub-tasks may still stand in the way.",
     resolve: (task, _, context) => mayCancel(context.viewer, task, () => loadLiveRuns(context, task.id)),
   }),
   viewerCanRequestCancellation: t.boolean({
+    select: cancelColumns,
     resolve: (task, _, { viewer }) => mayRequestCancellation(viewer, task),
   }),
-  viewerCanReleaseHold: t.boolean({ resolve: (task, _, { viewer }) => mayReleaseHold(viewer, task) }),
+  viewerCanReleaseHold: t.boolean({
+    select: { hold: true },
+    resolve: (task, _, { viewer }) => mayReleaseHold(viewer, task),
+  }),
 }));

@@ -2,6 +2,7 @@ import { notFound } from "@dugout/core/kernel";
 import { type DaySpending, listProjectRuns, spendingByDay } from "@dugout/core/runs";
 import { builder } from "../builder.ts";
 import { forwardArgs } from "../connections.ts";
+import { selection } from "../selection.ts";
 import { RunConnection, RunStatusType } from "./run.ts";
 
 const DaySpendingType = builder.objectRef<DaySpending>("DaySpending").implement({
@@ -22,11 +23,12 @@ builder.prismaObjectFields("Project", (t) => ({
       status: t.arg({ type: [RunStatusType] }),
       agent: t.arg.string({ description: "A handle." }),
     },
-    resolve(project, { agent, ...request }, { core, viewer }) {
+    resolve(project, { agent, ...request }, context, info) {
+      const { core, viewer } = context;
       const agentId = agent
         ? (viewer.directory.agentIn(project, agent) ?? notFound("agent", agent)).id
         : undefined;
-      return listProjectRuns(core, project, { ...request, agentId });
+      return listProjectRuns(core, project, { ...request, agentId }, selection(context, info, "nodes"));
     },
   }),
   spending: t.field({

@@ -1,6 +1,7 @@
 import type { LogLine } from "@dugout/core/kernel";
 import { mayReadLog, readLog, watchLog } from "@dugout/core/runs";
 import { builder } from "../builder.ts";
+import { RunType } from "./run.ts";
 
 const LogLineType = builder.prismaObject("LogLine", {
   fields: (t) => ({
@@ -9,7 +10,7 @@ const LogLineType = builder.prismaObject("LogLine", {
   }),
 });
 
-builder.prismaObjectField("Run", "log", (t) =>
+builder.prismaObjectField(RunType, "log", (t) =>
   t.field({
     type: [LogLineType],
     description:
@@ -19,7 +20,7 @@ builder.prismaObjectField("Run", "log", (t) =>
   }),
 );
 
-builder.prismaObjectField("Run", "viewerCanReadLog", (t) =>
+builder.prismaObjectField(RunType, "viewerCanReadLog", (t) =>
   t.boolean({
     description: "The CEO's and the Coach's logs may quote HQ's prompts, and are for those who can see HQ.",
     resolve: (run, _, { viewer }) => mayReadLog(viewer, run),

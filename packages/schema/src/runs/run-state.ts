@@ -1,6 +1,7 @@
 import {
   holdText,
   type LiveRun,
+  liveRunSelection,
   liveRunsOfEach,
   lockTexts,
   type RunState,
@@ -10,6 +11,7 @@ import {
 import { type QueueReason, queueReasons, queueTexts, watchRunState } from "@dugout/core/runs";
 import { builder, type Context } from "../builder.ts";
 import { batched } from "../loaders.ts";
+import { reviewerColumns, TaskType, waitColumns } from "../tasks/task.ts";
 
 export const QueueReasonType = builder.enumType("QueueReason", {
   values: Object.keys(queueTexts) as QueueReason[],
@@ -57,19 +59,26 @@ const RunStateType = builder.objectRef<RunState>("RunState").implement({
   }),
 });
 
-builder.prismaObjectFields("Task", (t) => ({
-  holdText: t.string({ nullable: true, description: "The hold, and what releases it.", resolve: holdText }),
+builder.prismaObjectFields(TaskType, (t) => ({
+  holdText: t.string({
+    select: { hold: true, heldFromId: true },
+    nullable: true,
+    description: "The hold, and what releases it.",
+    resolve: holdText,
+  }),
   waitingOnText: t.string({
+    select: { ...waitColumns, ...reviewerColumns, heldFromId: true },
     nullable: true,
     description: "`waitingOn` as a sentence.",
     resolve: (task, _, { viewer }) => waitingOnText(viewer.directory, task),
   }),
 }));
 
-builder.prismaObjectField("Task", "runState", (t) =>
+builder.prismaObjectField(TaskType, "runState", (t) =>
   t.field({
     type: RunStateType,
-    resolve: async (task, _, context) => runState(task, await loadLiveRuns(context, task.id)),
+    select: { assigneeId: true, hold: true, runs: liveRunSelection },
+    resolve: (task) => runState(task, task.runs),
   }),
 );
 

@@ -1,11 +1,11 @@
-import { type WakeReason, wakeReasons } from "@dugout/core/board";
+import { liveRunSelection, type WakeReason, wakeReasons } from "@dugout/core/board";
 import { RunKind } from "@dugout/core/enums";
 import { may, type Run, type RunStatus } from "@dugout/core/kernel";
-import { findRun, listTaskRuns, triggersOfEach, watchRunEnd } from "@dugout/core/runs";
+import { findRun, listTaskRuns, triggersOfEach, type WokenRun, watchRunEnd } from "@dugout/core/runs";
 import { AgentType } from "../agents/agent.ts";
 import { builder } from "../builder.ts";
 import { connection, forwardArgs } from "../connections.ts";
-import { batched, batchedByArguments, loadActor, loadTask, optional, rowLoader } from "../loaders.ts";
+import { batched, loadActor, loadRow, pageOfEach, rowLoader } from "../loaders.ts";
 import { ProjectType } from "../projects/project.ts";
 import { TaskType } from "../tasks/task.ts";
 import { CommentType } from "../threads/thread.ts";
@@ -18,10 +18,11 @@ export const RunStatusType = builder.enumType("RunStatus", {
 
 const RunKindType = builder.enumType(RunKind, { name: "RunKind" });
 
-const loadTriggers = batched(({ core }, runs: readonly Run[]) => triggersOfEach(core, runs));
+const loadTriggers = batched(({ core }, runs: readonly WokenRun[]) => triggersOfEach(core, runs));
 const loadBriefing = rowLoader("Briefing");
 
 export const RunType = builder.prismaObject("Run", {
+  select: { id: true, projectId: true, taskId: true, agentId: true },
   fields: (t) => ({
     id: t.exposeID("id"),
     agent: t.field({ type: AgentType, resolve: (run, _, context) => loadActor(context, run.agentId) }),
@@ -29,25 +30,39 @@ export const RunType = builder.prismaObject("Run", {
       type: ProjectType,
       resolve: (run, _, { viewer }) => viewer.directory.project(run.projectId),
     }),
-    task: t.field({
-      type: TaskType,
+    task: t.relation("task", {
       nullable: true,
-      resolve: (run, _, context) => optional(loadTask, context, run.taskId),
+      resolve: (query, { taskId }, _, context) => (taskId ? loadRow(context, "Task", taskId, query) : null),
     }),
-    status: t.field({ type: RunStatusType, resolve: (run) => run.status as Exclude<RunStatus, "WAITING"> }),
+    status: t.field({
+      select: { status: true },
+      type: RunStatusType,
+      resolve: (run) => run.status as Exclude<RunStatus, "WAITING">,
+    }),
     queueReason: t.field({
+      select: liveRunSelection.select,
       type: QueueReasonType,
       nullable: true,
       resolve: (run, _, context) => loadQueueReason(context, run),
     }),
-    queueReasonText: t.string({ nullable: true, resolve: (run, _, context) => loadQueueText(context, run) }),
-    reasons: t.field({ type: [WakeReasonType], resolve: (run) => run.reasons as WakeReason[] }),
+    queueReasonText: t.string({
+      select: liveRunSelection.select,
+      nullable: true,
+      resolve: (run, _, context) => loadQueueText(context, run),
+    }),
+    reasons: t.field({
+      select: { reasons: true },
+      type: [WakeReasonType],
+      resolve: (run) => run.reasons as WakeReason[],
+    }),
     triggers: t.field({
+      select: { reasons: true, wokenFrom: true, wokenTo: true },
       type: [CommentType],
       description: "The comments that woke it; of more than 200, the newest.",
       resolve: (run, _, context) => loadTriggers(context, run),
     }),
     briefing: t.string({
+      select: { kind: true, startedAt: true },
       nullable: true,
       description:
         "What it was told of its task. Null before it starts. The Coach's may quote HQ's prompts, and is for those who can see HQ.",
@@ -77,22 +92,22 @@ export const RunType = builder.prismaObject("Run", {
   }),
 });
 
-export const RunConnection = connection<Run>("Run", RunType);
+export const RunConnection = connection("Run", RunType);
 
-builder.prismaObjectField("Task", "runs", (t) =>
+builder.prismaObjectField(TaskType, "runs", (t) =>
   t.field({
     type: RunConnection,
     description: "Newest first.",
     args: forwardArgs,
-    resolve: batchedByArguments(listTaskRuns),
+    resolve: pageOfEach(listTaskRuns),
   }),
 );
 
 builder.queryField("run", (t) =>
-  t.field({
+  t.prismaField({
     type: RunType,
     args: { id: t.arg.id({ required: true }) },
-    resolve: (_, { id }, caller) => findRun(caller, id),
+    resolve: (query, _, { id }, caller) => findRun(caller, id, query),
   }),
 );
 

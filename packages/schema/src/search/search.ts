@@ -1,6 +1,7 @@
-import { type SearchHit, search } from "@dugout/core/search";
+import { type SearchHit, searchSelecting } from "@dugout/core/search";
 import { builder } from "../builder.ts";
 import { MemoryFileType } from "../memory/memory-file.ts";
+import { selection } from "../selection.ts";
 import { TaskType } from "../tasks/task.ts";
 import { CommentType } from "../threads/thread.ts";
 
@@ -27,6 +28,6 @@ builder.queryField("search", (t) =>
       project: t.arg.string(),
       first: t.arg.int({ defaultValue: 20 }),
     },
-    resolve: (_, args, caller) => search(caller, args),
+    resolve: (_, args, caller, info) => searchSelecting(selection(caller, info, "task"))(caller, args),
   }),
 );

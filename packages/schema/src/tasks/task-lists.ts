@@ -1,11 +1,11 @@
 import { listSubtasks, listTasks } from "@dugout/core/board";
-import type { Task } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { connection, forwardArgs } from "../connections.ts";
-import { batchedByArguments } from "../loaders.ts";
+import { pageOfEach } from "../loaders.ts";
+import { selection } from "../selection.ts";
 import { PriorityType, TaskKindType, TaskStatusType, TaskType } from "./task.ts";
 
-const TaskConnection = connection<Task>("Task", TaskType);
+const TaskConnection = connection("Task", TaskType);
 
 builder.prismaObjectField("Project", "tasks", (t) =>
   t.field({
@@ -19,15 +19,16 @@ builder.prismaObjectField("Project", "tasks", (t) =>
       topLevel: t.arg.boolean(),
       ...forwardArgs,
     },
-    resolve: (project, args, caller) => listTasks(caller, project, args),
+    resolve: (project, args, caller, info) =>
+      listTasks(caller, project, args, selection(caller, info, "nodes")),
   }),
 );
 
-builder.prismaObjectField("Task", "subtasks", (t) =>
+builder.prismaObjectField(TaskType, "subtasks", (t) =>
   t.field({
     type: TaskConnection,
     description: "Oldest first.",
     args: { status: t.arg({ type: [TaskStatusType] }), ...forwardArgs },
-    resolve: batchedByArguments(listSubtasks),
+    resolve: pageOfEach(listSubtasks),
   }),
 );

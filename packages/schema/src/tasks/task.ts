@@ -3,9 +3,21 @@ import { Hold, Priority, TaskKind, TaskStatus } from "@dugout/core/enums";
 import type { Task } from "@dugout/core/kernel";
 import { AgentType } from "../agents/agent.ts";
 import { builder } from "../builder.ts";
-import { loadActor, loadTask, optional } from "../loaders.ts";
+import { loadActor, loadRow, loadTask, optional } from "../loaders.ts";
 import { ActorType } from "../people/actor.ts";
 import { ProjectType } from "../projects/project.ts";
+
+export const reviewerColumns = { assigneeId: true, reviewerId: true, requesterId: true } as const;
+export const waitColumns = {
+  kind: true,
+  status: true,
+  assigneeId: true,
+  hold: true,
+  askerIds: true,
+  openBlockers: true,
+  openSubtasks: true,
+  awaitingMerge: true,
+} as const;
 
 export const TaskStatusType = builder.enumType(TaskStatus, { name: "TaskStatus" });
 export const PriorityType = builder.enumType(Priority, { name: "Priority" });
@@ -16,7 +28,7 @@ const WaitingOnType = builder.enumType("WaitingOn", {
   values: waitingReasons,
 });
 
-const HandBackType = builder.objectRef<Task>("HandBack").implement({
+const HandBackType = builder.objectRef<Pick<Task, "handBackById" | "handBackReason">>("HandBack").implement({
   fields: (t) => ({
     requestedBy: t.field({
       type: ActorType,
@@ -26,7 +38,9 @@ const HandBackType = builder.objectRef<Task>("HandBack").implement({
   }),
 });
 
+/** A query reads only the columns that its fields need, so a field names in `select` those beyond these. */
 export const TaskType = builder.prismaObject("Task", {
+  select: { id: true, projectId: true, number: true, parentId: true },
   fields: (t) => ({
     id: t.exposeID("id"),
     key: t.string({ resolve: (task, _, { viewer }) => taskKey(viewer.directory, task) }),
@@ -43,21 +57,25 @@ export const TaskType = builder.prismaObject("Task", {
     status: t.expose("status", { type: TaskStatusType }),
     priority: t.expose("priority", { type: PriorityType }),
     assignee: t.field({
+      select: { assigneeId: true },
       type: AgentType,
       resolve: (task, _, context) => loadActor(context, task.assigneeId),
     }),
     nextAssignee: t.field({
+      select: { nextAssigneeId: true },
       type: AgentType,
       nullable: true,
       description: "Takes over when the running run ends.",
       resolve: (task, _, context) => optional(loadActor, context, task.nextAssigneeId),
     }),
     reviewer: t.field({
+      select: reviewerColumns,
       type: ActorType,
       nullable: true,
       resolve: (task, _, { viewer }) => reviewerOf(viewer.directory, task),
     }),
     creator: t.field({
+      select: { creatorId: true },
       type: ActorType,
       nullable: true,
       resolve: (task, _, context) => optional(loadActor, context, task.creatorId),
@@ -67,14 +85,16 @@ export const TaskType = builder.prismaObject("Task", {
     cadence: t.exposeString("cadence", { nullable: true }),
     nextRoundAt: t.expose("nextRoundAt", { type: "DateTime", nullable: true }),
     lastCheckedAt: t.expose("lastCheckedAt", { type: "DateTime", nullable: true }),
-    awaitingAdmin: t.boolean({ resolve: (task) => task.askerIds.length > 0 }),
+    awaitingAdmin: t.boolean({ select: { askerIds: true }, resolve: (task) => task.askerIds.length > 0 }),
     waitingOn: t.field({
+      select: waitColumns,
       type: WaitingOnType,
       nullable: true,
       resolve: (task, _, { viewer }) => waitingOn(viewer.directory, task),
     }),
     hold: t.expose("hold", { type: HoldType, nullable: true }),
     handBack: t.field({
+      select: { handBackById: true, handBackReason: true },
       type: HandBackType,
       nullable: true,
       resolve: (task) => (task.handBackById ? task : null),
@@ -84,23 +104,24 @@ export const TaskType = builder.prismaObject("Task", {
   }),
 });
 
-builder.prismaObjectFields("Task", (t) => ({
-  parent: t.field({
-    type: TaskType,
+builder.prismaObjectFields(TaskType, (t) => ({
+  parent: t.relation("parent", {
     nullable: true,
-    resolve: (task, _, context) => optional(loadTask, context, task.parentId),
+    resolve: (query, { parentId }, _, context) =>
+      parentId ? loadRow(context, "Task", parentId, query) : null,
   }),
   blockedBy: t.field({
+    select: { blockerIds: true },
     type: [TaskType],
-    resolve: (task, _, context) => task.blockerIds.map((id) => loadTask(context, id)),
+    resolve: (task, _, context, info) => task.blockerIds.map((id) => loadTask(context, id, info)),
   }),
 }));
 
 builder.queryField("task", (t) =>
-  t.field({
+  t.prismaField({
     type: TaskType,
     description: "By id or by key, as wherever a task is named.",
     args: { id: t.arg.id({ required: true }) },
-    resolve: (_, { id }, caller) => findTask(caller, id),
+    resolve: (query, _, { id }, caller) => findTask(caller, id, query),
   }),
 );

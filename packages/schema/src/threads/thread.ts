@@ -3,19 +3,25 @@ import { TaskField } from "@dugout/core/enums";
 import type { Entry } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { backwardArgs, connection, forwardArgs } from "../connections.ts";
-import { batchedByArguments, loadActor, loadEntry, loadTask, optional } from "../loaders.ts";
+import { loadActor, loadEntry, loadRow, optional, pageOfEach } from "../loaders.ts";
 import { ActorType } from "../people/actor.ts";
 import { TaskStatusType, TaskType } from "../tasks/task.ts";
 
 const typeNames = { COMMENT: "Comment", CHANGE: "Change", NOTICE: "Notice" };
+const entryColumns = { id: true, kind: true, taskId: true } as const;
 const TaskFieldType = builder.enumType(TaskField, { name: "TaskField" });
 
-export const ThreadEntryType = builder.interfaceRef<Entry>("ThreadEntry").implement({
-  resolveType: (entry) => typeNames[entry.kind],
+export const ThreadEntryType = builder.prismaInterface("Entry", {
+  name: "ThreadEntry",
+  select: entryColumns,
+  resolveType: (entry) => typeNames[(entry as Entry).kind],
   fields: (t) => ({
     id: t.exposeID("id"),
-    task: t.field({ type: TaskType, resolve: (entry, _, context) => loadTask(context, entry.taskId) }),
+    task: t.relation("task", {
+      resolve: (query, entry, _, context) => loadRow(context, "Task", entry.taskId, query),
+    }),
     author: t.field({
+      select: { authorId: true },
       type: ActorType,
       nullable: true,
       description: "Null where the server itself acted.",
@@ -25,30 +31,41 @@ export const ThreadEntryType = builder.interfaceRef<Entry>("ThreadEntry").implem
   }),
 });
 
-export const CommentType = builder.objectRef<Entry>("Comment");
-
-CommentType.implement({
+export const CommentType = builder.prismaObject("Entry", {
+  variant: "Comment",
+  select: entryColumns,
   interfaces: [ThreadEntryType],
   fields: (t) => ({
     body: t.exposeString("body", { description: "Markdown." }),
-    replyTo: t.field({
-      type: CommentType,
-      nullable: true,
-      resolve: (entry, _, context) => optional(loadEntry, context, entry.replyToId),
-    }),
     mentions: t.exposeStringList("mentions", {
       description: "Lower-case handles, `admin` among them, each once.",
     }),
   }),
 });
 
-builder.objectRef<Entry>("Change").implement({
+builder.prismaObjectField(CommentType, "replyTo", (t) =>
+  t.field({
+    select: { replyToId: true },
+    type: CommentType,
+    nullable: true,
+    resolve: (entry, _, context, info) => optional(loadEntry, context, entry.replyToId, info),
+  }),
+);
+
+builder.prismaObject("Entry", {
+  variant: "Change",
+  select: entryColumns,
   interfaces: [ThreadEntryType],
   fields: (t) => ({
-    field: t.field({ type: TaskFieldType, resolve: (entry) => entry.field as TaskField }),
+    field: t.field({
+      select: { field: true },
+      type: TaskFieldType,
+      resolve: (entry) => entry.field as TaskField,
+    }),
     before: t.exposeString("before", { nullable: true, description: "Of the three texts, an excerpt." }),
     after: t.exposeString("after", { nullable: true }),
     earlierText: t.string({
+      select: { field: true, body: true },
       nullable: true,
       description: "For a change of the three texts, the whole of what it replaced.",
       resolve: (entry) => changedText(entry) && entry.body,
@@ -56,19 +73,21 @@ builder.objectRef<Entry>("Change").implement({
   }),
 });
 
-builder.objectRef<Entry>("Notice").implement({
+builder.prismaObject("Entry", {
+  variant: "Notice",
+  select: entryColumns,
   interfaces: [ThreadEntryType],
   fields: (t) => ({ text: t.exposeString("body") }),
 });
 
-const ThreadEntryConnection = connection<Entry>("ThreadEntry", ThreadEntryType);
+const ThreadEntryConnection = connection("ThreadEntry", ThreadEntryType);
 
-builder.prismaObjectField("Task", "thread", (t) =>
+builder.prismaObjectField(TaskType, "thread", (t) =>
   t.field({
     type: ThreadEntryConnection,
     description: "Oldest first. `last` gives the newest page.",
     args: { ...forwardArgs, ...backwardArgs },
-    resolve: batchedByArguments(readThreads),
+    resolve: pageOfEach(readThreads),
   }),
 );
 

@@ -85,7 +85,7 @@ const BranchType = builder.objectRef<Branch>("Branch").implement({
 
 const loadBranch = rowLoader("Branch");
 
-builder.prismaObjectField("Task", "branch", (t) =>
+builder.prismaObjectField(TaskType, "branch", (t) =>
   t.field({
     type: BranchType,
     nullable: true,

@@ -13,7 +13,7 @@ export const attachmentIds = z.array(reference).max(MAX_FILES).nullish();
 /** These never change, so a task or a comment keeps a copy, and showing its files takes no query. */
 export type AttachedFile = { id: string; name: string; mediaType: string; size: number };
 
-export function filesOf(holder: Task | Entry): AttachedFile[] {
+export function filesOf(holder: Pick<Task | Entry, "attachments">): AttachedFile[] {
   return (holder.attachments ?? []) as AttachedFile[];
 }
 

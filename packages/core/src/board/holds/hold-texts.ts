@@ -13,7 +13,7 @@ export function releaseText(hold: Hold): string {
   return `${hold === "RETROSPECTIVE" ? "An admin's reply" : "A person's comment"} or Run now releases it.`;
 }
 
-export function holdText({ id, hold, heldFromId }: Task): string | null {
+export function holdText({ id, hold, heldFromId }: Pick<Task, "id" | "hold" | "heldFromId">): string | null {
   const where = heldFromId === id ? "this task" : "the work that this task is part of";
   return hold && `On hold. ${holdTexts[hold]} ${where}. ${releaseText(hold)}`;
 }

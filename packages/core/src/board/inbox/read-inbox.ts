@@ -1,14 +1,17 @@
 import {
   type Caller,
   type InboxItem,
+  idsOf,
   type Page,
   type PageRequest,
-  readSqlPage,
+  padded,
+  type RowSelection,
+  readPage,
   subscription,
   type Viewer,
   visibleProjects,
+  type Where,
 } from "../../kernel/index.ts";
-import { all, type Sql, sql } from "../../kernel/store/sql.ts";
 
 export interface InboxUpdate {
   openCount: number;
@@ -16,22 +19,18 @@ export interface InboxUpdate {
 }
 
 /** Items of a project that the person has left stay stored, and hidden. */
-export function ownItems(viewer: Viewer): Sql {
-  const projectIds = visibleProjects(viewer).map((project) => project.id);
-  return sql`"personId" = ${viewer.actor.id} AND "projectId" = ANY(${projectIds})`;
+export function ownItems(viewer: Viewer): Where<"InboxItem"> {
+  return { personId: viewer.actor.id, projectId: { in: padded(idsOf(visibleProjects(viewer))) } };
 }
 
 /** Newest first. A null `open` lists both kinds. */
 export function readInbox(
   { core, viewer }: Caller,
   request: PageRequest & { open?: boolean | null | undefined },
+  selected: RowSelection<"InboxItem">,
 ): Promise<Page<InboxItem>> {
-  const where = all(ownItems(viewer), request.open != null && sql`open = ${request.open}`);
-  return readSqlPage<InboxItem>(
-    core.db,
-    { from: sql`"InboxItem"`, where, key: "id", newestFirst: true },
-    request,
-  );
+  const where: Where<"InboxItem"> = { ...ownItems(viewer), open: request.open ?? undefined };
+  return readPage(core.db, "InboxItem", { where, key: "id", newestFirst: true }, request, selected);
 }
 
 export function watchInbox(caller: Caller): AsyncIterableIterator<InboxUpdate> {
@@ -48,13 +47,13 @@ export function watchInbox(caller: Caller): AsyncIterableIterator<InboxUpdate> {
         const { viewer } = caller;
         const newest = await directories.known();
         const own = ownItems(viewer.directory === newest ? viewer : await viewer.recheck(newest));
-        const [items, open] = await Promise.all([
-          db.query<InboxItem>(sql`SELECT * FROM "InboxItem" WHERE id = ANY(${ids}) AND ${own} ORDER BY id`),
-          db.first<{ count: number }>(
-            sql`SELECT count(*)::int AS count FROM "InboxItem" WHERE ${own} AND open`,
-          ),
+        const [items, openCount] = await Promise.all([
+          db.prisma.inboxItem.findMany({
+            where: { ...own, id: { in: padded(ids) } },
+            orderBy: { id: "asc" },
+          }),
+          db.prisma.inboxItem.count({ where: { ...own, open: true } }),
         ]);
-        const openCount = open?.count ?? 0;
         if (items.length === 0 && openCount !== told) yield { openCount, item: null };
         for (const item of items) yield { openCount, item };
         told = openCount;

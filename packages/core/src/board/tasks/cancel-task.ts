@@ -44,7 +44,9 @@ export async function cancelWithSubtasks(draft: Draft, task: Task): Promise<void
   await draft.react("tasksCancelled", tasks);
 }
 
-export function hasRightToCancel(viewer: Viewer, task: Task): boolean {
+export type CancellableTask = Pick<Task, "projectId" | "kind" | "status" | "assigneeId" | "creatorId">;
+
+export function hasRightToCancel(viewer: Viewer, task: CancellableTask): boolean {
   const { actor, directory } = viewer;
   if (!may(viewer, "editTasks", task.projectId)) return false;
   if (actor.kind === "PERSON" || actor.id === task.creatorId || may(viewer, "cancelOutright", task.projectId))
@@ -60,7 +62,7 @@ export function requireRightToCancel(viewer: Viewer, task: Task): void {
   );
 }
 
-export function needsHandBack(viewer: Viewer, task: Task, liveRuns: LiveRun[]): boolean {
+export function needsHandBack(viewer: Viewer, task: CancellableTask, liveRuns: LiveRun[]): boolean {
   const { actor, directory } = viewer;
   if (may(viewer, "cancelOutright", task.projectId)) return false;
   if (

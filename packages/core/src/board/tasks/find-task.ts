@@ -2,14 +2,15 @@ import { LRUCache } from "lru-cache";
 import {
   type Caller,
   type CallerDraft,
+  including,
   notFound,
   type Project,
   perNode,
+  type RowSelection,
   refuse,
   standingIn,
   type Task,
 } from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
 import { taskKey } from "./task.ts";
 
 /** By id and by key. A task never changes either, or its project, so an entry cannot go stale. */
@@ -19,14 +20,20 @@ const locationsOf = perNode(
 );
 
 /** The task that an id or a key names, if the caller can see it. */
-export async function findTask(caller: Caller, reference: string): Promise<Task> {
+export async function findTask(
+  caller: Caller,
+  reference: string,
+  selected: RowSelection<"Task"> = {},
+): Promise<Task> {
   const { core, viewer } = caller;
   const name = reference.trim().toLowerCase();
   const [, key, number] = /^([a-z][a-z0-9]*)-(\d{1,9})$/.exec(name) ?? [];
-  const where = key
-    ? sql`"projectId" = ${viewer.directory.projectByKey(key)?.id ?? ""} AND number = ${Number(number)}`
-    : sql`id = ${name}`;
-  const task = await core.db.first<Task>(sql`SELECT * FROM "Task" WHERE ${where}`);
+  const task = await core.db.prisma.task.findFirst({
+    where: key
+      ? { projectId: viewer.directory.projectByKey(key)?.id ?? "", number: Number(number) }
+      : { id: name },
+    ...including(selected, "id", "projectId", "number"),
+  });
   if (!task || !viewer.directory.projects.has(task.projectId) || !standingIn(viewer, task.projectId)) {
     notFound("task", reference.trim());
   }
@@ -41,7 +48,9 @@ export async function locateTask(
 ): Promise<{ id: string; project: Project }> {
   const known = locationsOf(caller.core).get(reference.trim().toLowerCase());
   const { id, projectId } =
-    known && standingIn(caller.viewer, known.projectId) ? known : await findTask(caller, reference);
+    known && standingIn(caller.viewer, known.projectId)
+      ? known
+      : await findTask(caller, reference, { select: {} });
   return { id, project: caller.viewer.directory.project(projectId) };
 }
 

@@ -2,17 +2,19 @@ import {
   type Caller,
   type Core,
   notFound,
+  oneOf,
   type Page,
   type PageRequest,
   type Priority,
   type Project,
-  readPages,
-  readSqlPage,
+  type RowSelection,
+  readPage,
   type Task,
   type TaskKind,
   type TaskStatus,
+  type Where,
 } from "../../kernel/index.ts";
-import { all, type Sql, sql } from "../../kernel/store/sql.ts";
+import { readTaskPages } from "./task-pages.ts";
 
 type Optional<T> = { [K in keyof T]?: T[K] | null | undefined };
 
@@ -30,22 +32,21 @@ export function listTasks(
   { core, viewer }: Caller,
   project: Project,
   request: TaskFilter & PageRequest,
+  selected: RowSelection<"Task"> = {},
 ): Promise<Page<Task>> {
-  const { assignee, priority, kind, topLevel } = request;
-  const agent = assignee && (viewer.directory.agentIn(project, assignee) ?? notFound("agent", assignee));
-  const where = all(
-    sql`"projectId" = ${project.id}`,
-    inStatus(request.status),
-    agent && sql`"assigneeId" = ${agent.id}`,
-    priority && sql`priority = ANY(${priority})`,
-    kind && sql`kind = ${kind}`,
-    topLevel != null && (topLevel ? sql`"parentId" IS NULL` : sql`"parentId" IS NOT NULL`),
-  );
-  return readSqlPage<Task>(
-    core.db,
-    { from: sql`"Task"`, where, key: "number", newestFirst: true, cached: true },
-    request,
-  );
+  const { status, assignee, priority, kind, topLevel } = request;
+  // Each column is named outright, since the compiler does not check the names in a spread.
+  const where: Where<"Task"> = {
+    projectId: project.id,
+    status: oneOf(status),
+    assigneeId: assignee
+      ? (viewer.directory.agentIn(project, assignee) ?? notFound("agent", assignee)).id
+      : undefined,
+    priority: oneOf(priority),
+    kind: kind ?? undefined,
+    parentId: topLevel == null ? undefined : topLevel ? null : { not: null },
+  };
+  return readPage(core.db, "Task", { where, key: "number", newestFirst: true }, request, selected);
 }
 
 /** A page for each task, oldest first. */
@@ -53,18 +54,15 @@ export function listSubtasks(
   core: Core,
   taskIds: string[],
   request: Pick<TaskFilter, "status"> & PageRequest,
+  selected: RowSelection<"Task">,
 ): Promise<Page<Task>[]> {
-  const where = all(inStatus(request.status));
-  return readPages<Task>(
+  const where: Where<"Task"> = { status: oneOf(request.status) };
+  return readTaskPages(
     core.db,
-    { from: sql`"Task"`, column: "parentId", where, key: "number", newestFirst: false },
+    "Task",
     taskIds,
+    { where, key: "number", newestFirst: false },
     request,
+    selected,
   );
-}
-
-/** With one status, which is a board's column, the index gives the order too. */
-function inStatus(statuses: TaskFilter["status"]): Sql | undefined {
-  if (!statuses) return undefined;
-  return statuses.length === 1 ? sql`status = ${statuses[0]}` : sql`status = ANY(${statuses})`;
 }

@@ -4,8 +4,10 @@ import { wake } from "../wakes/wake.ts";
 import { changeField } from "./change-field.ts";
 import { taskKey } from "./task.ts";
 
+export type ReviewedTask = Pick<Task, "projectId" | "assigneeId" | "reviewerId" | "requesterId">;
+
 /** Whoever it names, else the project's `@reviewer` unless that is the assignee, else the person who asked for it. */
-export function reviewerOf(directory: Directory, task: Task): Actor | null {
+export function reviewerOf(directory: Directory, task: ReviewedTask): Actor | null {
   const teams = directory.rosterAgent(directory.project(task.projectId), "reviewer");
   return (
     ableToReview(directory, task, task.reviewerId) ??
@@ -66,7 +68,7 @@ export async function callReviewer(draft: Draft, task: Task): Promise<void> {
   addToInboxes(draft, person ? [person] : directory.adminsOf(project), { kind: "REVIEW", task, text });
 }
 
-function ableToReview(directory: Directory, task: Task, id: string | null): Actor | null {
+function ableToReview(directory: Directory, task: Pick<Task, "projectId">, id: string | null): Actor | null {
   const actor = directory.actors.get(id ?? "");
   if (!actor || actor.retiredAt) return null;
   const role = actor.kind === "PERSON" ? directory.roleOf(actor, task.projectId) : "AGENT";

@@ -26,7 +26,7 @@ export function isStartable(task: Task): boolean {
   return isOpen(task) && task.status !== "BACKLOG" && task.openBlockers === 0 && task.kind !== "STANDING";
 }
 
-export function taskKey(directory: Directory, task: Task): string {
+export function taskKey(directory: Directory, task: Pick<Task, "projectId" | "number">): string {
   return `${directory.project(task.projectId).key}-${task.number}`;
 }
 

@@ -1,7 +1,12 @@
 import type { Directory, Task } from "../../kernel/index.ts";
 import { holdText } from "../holds/hold-texts.ts";
-import { reviewerOf } from "./reviewer.ts";
+import { type ReviewedTask, reviewerOf } from "./reviewer.ts";
 import { isOpen } from "./task.ts";
+
+export type WaitingTask = Pick<
+  Task,
+  "kind" | "status" | "assigneeId" | "hold" | "askerIds" | "openBlockers" | "openSubtasks" | "awaitingMerge"
+>;
 
 const waits = {
   HOLD: (task) => task.hold !== null,
@@ -12,19 +17,21 @@ const waits = {
   REVIEWER: (task) => task.status === "IN_REVIEW" && !task.awaitingMerge,
   MERGE: (task) => task.awaitingMerge,
   CONNECTION: (task, directory) => !directory.isConnected(directory.actor(task.assigneeId)),
-} satisfies Record<string, (task: Task, directory: Directory) => boolean>;
+} satisfies Record<string, (task: WaitingTask, directory: Directory) => boolean>;
 
 export type WaitingOn = keyof typeof waits;
 export const waitingReasons = Object.keys(waits) as WaitingOn[];
 
 /** Why an open task is not being worked: the first reason that applies. */
-export function waitingOn(directory: Directory, task: Task): WaitingOn | null {
+export function waitingOn(directory: Directory, task: WaitingTask): WaitingOn | null {
   return (isOpen(task) && waitingReasons.find((reason) => waits[reason](task, directory))) || null;
 }
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-const waitTexts: Record<WaitingOn, (task: Task, directory: Directory) => string | null> = {
+type DescribedTask = WaitingTask & ReviewedTask & Pick<Task, "id" | "heldFromId">;
+
+const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) => string | null> = {
   HOLD: holdText,
   QUESTION: ({ askerIds }, directory) =>
     `Waiting for a person to answer ${askerIds.map((id) => `@${directory.actor(id).handle}`).join(" and ")}.`,
@@ -44,7 +51,7 @@ const waitTexts: Record<WaitingOn, (task: Task, directory: Directory) => string 
   },
 };
 
-export function waitingOnText(directory: Directory, task: Task): string | null {
+export function waitingOnText(directory: Directory, task: DescribedTask): string | null {
   const reason = waitingOn(directory, task);
   return reason && waitTexts[reason](task, directory);
 }

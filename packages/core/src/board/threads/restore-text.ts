@@ -5,7 +5,7 @@ import { taskOperation } from "../tasks/task-operation.ts";
 import { requireVersion } from "../tasks/update-task.ts";
 
 /** Which of the three texts an entry records a change of, if any. */
-export function changedText(entry: Entry): keyof typeof longTexts | undefined {
+export function changedText(entry: Pick<Entry, "field">): keyof typeof longTexts | undefined {
   return (Object.keys(longTexts) as (keyof typeof longTexts)[]).find(
     (name) => longTexts[name] === entry.field,
   );

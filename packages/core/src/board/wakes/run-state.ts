@@ -1,14 +1,24 @@
-import { type Core, padded, type Run, type Task } from "../../kernel/index.ts";
+import { type Core, type FindArguments, padded, type Run, type Task } from "../../kernel/index.ts";
 import { LIVE } from "./live-runs.ts";
 
 export type Badge = "RUNNING" | "QUEUED" | "IDLE";
 export type AssigneeLock = "ASSIGNEE_RUNNING" | "ASSIGNEE_QUEUED" | "OTHER_AGENT";
 
-/** As much of a live run as the state of its task depends on. */
-export type LiveRun = Pick<
-  Run,
-  "projectId" | "taskId" | "agentId" | "kind" | "status" | "notBefore" | "unclaimed"
->;
+/** As much of a task's live runs as its state depends on. */
+export const liveRunSelection = {
+  where: LIVE,
+  select: {
+    projectId: true,
+    taskId: true,
+    agentId: true,
+    kind: true,
+    status: true,
+    notBefore: true,
+    unclaimed: true,
+  },
+} as const satisfies FindArguments<"Run">;
+
+export type LiveRun = Pick<Run, keyof typeof liveRunSelection.select>;
 
 export interface RunState {
   badge: Badge;
@@ -21,7 +31,7 @@ export interface RunState {
   unclaimed: boolean;
 }
 
-export function assigneeLock(task: Task, liveRuns: LiveRun[]): AssigneeLock | null {
+export function assigneeLock(task: Pick<Task, "assigneeId">, liveRuns: LiveRun[]): AssigneeLock | null {
   const inFlight = liveRuns.filter((run) => run.kind === "WORK" && run.status !== "WAITING");
   const own = inFlight.filter((run) => run.agentId === task.assigneeId);
   if (own.some((run) => run.status === "RUNNING")) return "ASSIGNEE_RUNNING";
@@ -29,7 +39,7 @@ export function assigneeLock(task: Task, liveRuns: LiveRun[]): AssigneeLock | nu
   return inFlight.length > 0 ? "OTHER_AGENT" : null;
 }
 
-export function runState(task: Task, liveRuns: LiveRun[]): RunState {
+export function runState(task: Pick<Task, "assigneeId" | "hold">, liveRuns: LiveRun[]): RunState {
   const lock = assigneeLock(task, liveRuns);
   const own = liveRuns.filter((run) => run.agentId === task.assigneeId);
   const waiting = task.hold ? undefined : own.find((run) => run.status === "WAITING");
@@ -46,15 +56,7 @@ export async function liveRunsOfEach(core: Core, taskIds: readonly string[]): Pr
   const byTask = new Map(taskIds.map((id): [string | null, LiveRun[]] => [id, []]));
   const runs = await core.db.prisma.run.findMany({
     where: { taskId: { in: padded(taskIds) }, ...LIVE },
-    select: {
-      projectId: true,
-      taskId: true,
-      agentId: true,
-      kind: true,
-      status: true,
-      notBefore: true,
-      unclaimed: true,
-    },
+    select: liveRunSelection.select,
   });
   for (const run of runs) byTask.get(run.taskId)?.push(run);
   return taskIds.map((id) => byTask.get(id) as LiveRun[]);

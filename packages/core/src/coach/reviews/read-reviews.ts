@@ -16,7 +16,7 @@ export function listReviews(core: Core, project: Project, request: PageRequest):
 }
 
 /** Each task's reviews, newest first. */
-export async function reviewsOf(core: Core, tasks: readonly Task[]): Promise<Review[][]> {
+export async function reviewsOf(core: Core, tasks: readonly Pick<Task, "id">[]): Promise<Review[][]> {
   const reviews = await core.db.query<Review>(
     sql`SELECT * FROM "Review" WHERE "taskId" = ANY(${tasks.map(({ id }) => id)}) ORDER BY id DESC`,
   );

@@ -3,8 +3,15 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import type { Logger } from "pino";
 import { PrismaClient } from "../../generated/prisma/client.ts";
-import { RowCache } from "./row-cache.ts";
-import type { FindArguments, Row, Table, TableWithId, Where } from "./rows.ts";
+import {
+  type FindArguments,
+  including,
+  type Row,
+  type RowSelection,
+  type Table,
+  type TableWithId,
+  type Where,
+} from "./rows.ts";
 import type { Sql } from "./sql.ts";
 import { WatchedPool } from "./watched-pool.ts";
 
@@ -20,14 +27,15 @@ const MAX_LIST = 1024;
 /** Prisma for reads, and prepared SQL on the same pool for the write and for what Prisma cannot say. */
 export class Database {
   readonly prisma: PrismaClient;
-  readonly cache: RowCache = new RowCache(this);
-  private readonly statementNames = new Map<string, string>();
+  private readonly nameOf = statementNamer();
 
   private constructor(
     readonly pool: pg.Pool,
     schema: string,
   ) {
-    const adapter = new PrismaPg(pool, { schema, statementNameGenerator: (query) => this.nameOf(query.sql) });
+    // Callers choose the columns of Prisma's queries, and must not crowd the write out of what is prepared.
+    const nameOf = statementNamer();
+    const adapter = new PrismaPg(pool, { schema, statementNameGenerator: (query) => nameOf(query.sql) });
     this.prisma = new PrismaClient({ adapter });
   }
 
@@ -73,12 +81,13 @@ export class Database {
     return (await this.query(statement, connection))[0];
   }
 
-  /** Whole rows, for code that works on any table. Other code calls `prisma`. */
+  /** For code that works on any table. Other code calls `prisma`. */
   findMany<T extends Table>(
     table: T,
     args: Omit<FindArguments<T>, "select" | "include" | "omit">,
+    selected: RowSelection<T> = {},
   ): Promise<Row<T>[]> {
-    return this.delegateOf(table).findMany(args) as Promise<Row<T>[]>;
+    return this.delegateOf(table).findMany({ ...args, ...selected }) as Promise<Row<T>[]>;
   }
 
   count<T extends Table>(table: T, where: Where<T>): Promise<number> {
@@ -89,10 +98,14 @@ export class Database {
   async byIds<T extends TableWithId>(
     table: T,
     ids: readonly (string | null)[],
+    selected: RowSelection<T> = {},
   ): Promise<Map<string | null, Row<T>>> {
     const found = new Map<string | null, Row<T>>();
     for (const list of inLists(ids.filter((id) => id !== null))) {
-      const rows = await this.delegateOf(table).findMany({ where: { id: { in: list } } });
+      const rows = await this.delegateOf(table).findMany({
+        where: { id: { in: list } },
+        ...including(selected, "id"),
+      });
       for (const row of rows as Row<T>[]) found.set(row.id, row);
     }
     return found;
@@ -106,16 +119,15 @@ export class Database {
   private delegateOf(table: Table): Delegate {
     return this.prisma[(table.charAt(0).toLowerCase() + table.slice(1)) as Uncapitalize<Table>] as Delegate;
   }
+}
 
-  /** Each prepared statement costs memory on every connection, so later shapes run unprepared. */
-  private nameOf(text: string): string {
-    let name = this.statementNames.get(text);
-    if (name === undefined && this.statementNames.size < MAX_PREPARED) {
-      name = hash("sha1", text);
-      this.statementNames.set(text, name);
-    }
-    return name ?? "";
-  }
+/** Each prepared statement costs memory on every connection, so later shapes get no name and run unprepared. */
+function statementNamer(): (text: string) => string {
+  const names = new Map<string, string>();
+  return (text) => {
+    if (!names.has(text) && names.size < MAX_PREPARED) names.set(text, hash("sha1", text));
+    return names.get(text) ?? "";
+  };
 }
 
 /**
@@ -132,4 +144,9 @@ export function* inLists<T>(values: readonly T[]): Generator<T[]> {
   const distinct = [...new Set(values)];
   for (let from = 0; from < distinct.length; from += MAX_LIST)
     yield padded(distinct.slice(from, from + MAX_LIST));
+}
+
+/** The filter for a list of an enum's values that a caller may leave out. */
+export function oneOf<T>(values: readonly T[] | null | undefined): { in: T[] } | undefined {
+  return values ? { in: [...new Set(values)] } : undefined;
 }

@@ -2,8 +2,10 @@ import { meaningOf, THE_ASSIGNEE } from "../../board/index.ts";
 import { type Core, type Entry, MAX_PAGE, type Run } from "../../kernel/index.ts";
 import { type TriggerSpan, triggersInSpans, triggersThatFit } from "../sql.ts";
 
+export type WokenRun = Pick<Run, "taskId" | "agentId" | "reasons" | "wokenFrom" | "wokenTo">;
+
 /** For each run, the comments that woke it, oldest first; of more than a page, the newest. */
-export async function triggersOfEach(core: Core, runs: readonly Run[]): Promise<Entry[][]> {
+export async function triggersOfEach(core: Core, runs: readonly WokenRun[]): Promise<Entry[][]> {
   const triggers = runs.map((): Entry[] => []);
   const spans = runs.map((run, place) => ({ place, ...spanOf(run) }));
   const rows = await core.db.query(triggersInSpans({ spans: JSON.stringify(spans), each: MAX_PAGE }));
@@ -25,7 +27,7 @@ export async function triggersWithin(
 
 export const HEADING_CHARACTERS = 150;
 
-function spanOf(run: Run): TriggerSpan {
+function spanOf(run: WokenRun): TriggerSpan {
   const addressed = run.reasons.some((reason) => meaningOf(reason).unaddressed)
     ? [run.agentId, THE_ASSIGNEE]
     : [run.agentId];

@@ -20,13 +20,13 @@ type LogRequest = { [K in "first" | "after" | "last" | "before"]?: number | null
  * For a viewer who can see the run. The CEO and the Coach bring HQ's prompts and rules to every project, and their logs
  * may quote them. The Coach reads the CEO's to review its work.
  */
-export function mayReadLog(viewer: Viewer, { agentId }: Run): boolean {
+export function mayReadLog(viewer: Viewer, { agentId }: Pick<Run, "agentId">): boolean {
   const { actor, directory } = viewer;
   if (actor.id === agentId || actor.id === directory.coach.id) return true;
   return may(viewer, "read", directory.actor(agentId).projectId as string);
 }
 
-function permitLog(viewer: Viewer, run: Run): void {
+function permitLog(viewer: Viewer, run: Pick<Run, "agentId">): void {
   if (!mayReadLog(viewer, run))
     refuse(
       "FORBIDDEN",
@@ -37,7 +37,7 @@ function permitLog(viewer: Viewer, run: Run): void {
 /** Oldest first, whichever end the page is taken from. */
 export async function readLog(
   { core, viewer }: Caller,
-  run: Run,
+  run: Pick<Run, "id" | "agentId">,
   { first, after, last, before }: LogRequest,
 ): Promise<LogLine[]> {
   permitLog(viewer, run);

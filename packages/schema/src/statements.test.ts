@@ -1,0 +1,122 @@
+import { type Team, useDugout } from "@dugout/testkit/dugout";
+import { statementsOf } from "@dugout/testkit/statements";
+import { beforeAll, expect, it } from "vitest";
+
+const dugout = useDugout();
+const { admin } = dugout;
+let small: Awaited<ReturnType<typeof fill>>, large: typeof small;
+
+/** Tasks that each have a blocker, sub-tasks, replies, runs and an item in the inbox of the project's one member. */
+async function fill(size: number) {
+  const team: Team = await dugout.team();
+  const person = await dugout.person(team.key, "MEMBER");
+  const tasks: any[] = [];
+  for (let index = 0; index < size; index++) {
+    const task = await team.task({ title: `Needle ${index}` });
+    for (let child = 0; child < 2; child++) {
+      const blocker = await team.task();
+      await team.task({ parent: task.key, blockedBy: [blocker.key] });
+    }
+    const { id } = await admin.comment(task, `@${person.handle} @reviewer look`);
+    await team.reviewer.work(task, (run) => run.comment(task, `Seen ${index}`, { replyTo: id }));
+    tasks.push(task);
+  }
+  return { team, person, tasks };
+}
+
+beforeAll(async () => {
+  small = await fill(2);
+  large = await fill(7);
+});
+
+const STATE = "key title runState { badge queueReason assigneeLock }";
+const THREAD = `thread(last: 2) { totalCount nodes { task { ${STATE} } ... on Comment { body replyTo { body task { key } } } } }`;
+const RUNS = `runs(first: 1) { totalCount nodes { queueReason briefing triggers { body task { ${STATE} } } task { ${STATE} } } }`;
+const TASK = `${STATE} viewerCanCancel branch { name } reviews { id } blockedBy { ${STATE} } parent { ${STATE} } ${THREAD} ${RUNS}`;
+
+const requests = {
+  tasks: (key) =>
+    `{ project(key: "${key}") { tasks { totalCount nodes { ${TASK} subtasks(first: 2) { totalCount nodes { ${TASK} } } } } } }`,
+  runs: (key) => `{ project(key: "${key}") { runs { nodes { status task { ${TASK} } } } } }`,
+  inbox: () => `{ inbox { nodes { text task { ${TASK} } entry { task { ${STATE} } } } } }`,
+  search: (key) => `{ search(text: "needle", project: "${key}") { task { ${TASK} } } }`,
+};
+
+it.each(Object.keys(requests))("reads %s with no statement for each row, at any depth", async (name) => {
+  const [few, many] = [
+    await statementsOf(() => small.person.ask(requests[name](small.team.key))),
+    await statementsOf(() => large.person.ask(requests[name](large.team.key))),
+  ];
+  // Loads that become ready at different moments are gathered apart, so the number varies a little.
+  expect(many.length).toBeLessThanOrEqual(few.length + 4);
+});
+
+const fromPrisma = (table: string) =>
+  expect.stringMatching(new RegExp(`^SELECT .* FROM "public"."${table}"`));
+
+it("reads a board with its badges in one Prisma query, without the long texts", async () => {
+  const statements = await statementsOf(() =>
+    admin.ask(`{ project(key: "${large.team.key}") { tasks { nodes { key title runState { badge } } } } }`),
+  );
+  expect(statements).toEqual([fromPrisma("Task")]);
+  expect(statements[0]).toContain('"title"');
+  expect(statements[0]).not.toContain('"description"');
+});
+
+it("reads a task and its thread in one Prisma query each", async () => {
+  const statements = await statementsOf(() =>
+    admin.task(large.tasks[0], "title parent { key } thread { nodes { ... on Comment { body } } }"),
+  );
+  expect(statements).toEqual([fromPrisma("Task"), fromPrisma("Entry")]);
+});
+
+it("reads the newest entry of each task's thread in one query that the database limits", async () => {
+  let answer;
+  const statements = await statementsOf(async () => {
+    answer = await admin.ask(`{ project(key: "${large.team.key}") { tasks { nodes { title
+      thread(last: 1) { pageInfo { hasPreviousPage } nodes { ... on Comment { body } } } } } } }`);
+  });
+  expect(statements).toEqual([fromPrisma("Task"), expect.stringMatching(/LATERAL .*"Entry".* LIMIT /)]);
+  expect(answer.tasks.nodes.filter(({ title }) => title.startsWith("Needle")).reverse()).toEqual(
+    large.tasks.map(({ title }, index) => ({
+      title,
+      thread: { pageInfo: { hasPreviousPage: true }, nodes: [{ body: `Seen ${index}` }] },
+    })),
+  );
+});
+
+it("reads nothing more for the columns of a mutation's answer or of a search hit", async () => {
+  const columns = "key title description status waitingOnText viewerCanReopen assignee { handle }";
+  const { team } = await fill(2);
+  const create = (selection) => admin.createTask({ project: team.key, status: "BACKLOG" }, selection);
+  const search = (selection) =>
+    admin.ask(`{ search(text: "needle", project: "${team.key}") { task { ${selection} } } }`);
+  const tasksRead = async (call) =>
+    (await statementsOf(async () => void (await search("id"), await call()))).length;
+  expect(await tasksRead(() => search(columns))).toBe(await tasksRead(() => search("id")));
+  const byPrisma = (await statementsOf(() => create(columns))).filter((text) =>
+    text.includes('"public"."Task"'),
+  );
+  expect(byPrisma.filter((text) => !text.includes('"rules"'))).toEqual([]);
+});
+
+it("shows an event's task as it was then, with its parent of then", async () => {
+  const { team, tasks } = await fill(2);
+  const task = await team.task({ title: "Before", parent: tasks[0].key });
+  const { eventCursor } = await admin.ask(`{ project(key: "${team.key}") { eventCursor } }`);
+  const watch = () =>
+    admin.subscribe(`subscription { taskEvents(project: "${team.key}", task: "${task.key}", after: "${eventCursor}") {
+      type task { title parent { key } runState { badge } } } }`);
+  const commented = ({ type }) => type === "COMMENTED";
+  // The first subscriber makes the node keep the project's events.
+  const early = watch();
+  await admin.comment(task, "One");
+  await early.next(commented);
+  await admin.comment(task, "Two");
+  await early.next(commented);
+  await admin.updateTask(task, { title: "After", parent: tasks[1].key });
+
+  const late = watch();
+  await late.next(commented);
+  expect((await late.next(commented)).task).toMatchObject({ title: "Before", parent: { key: tasks[0].key } });
+});
