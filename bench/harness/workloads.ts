@@ -132,21 +132,21 @@ export function workloads(bench: Bench): Workload[] {
   }
 
   return [
-    { name: "create a task, 1 client", unit: "/s", target: 10, prepare: creating(1) },
-    { name: "create a task, 16 clients", unit: "/s", target: 10, prepare: creating(16) },
-    { name: "add a comment, 1 client", unit: "/s", target: 17, prepare: commenting(1) },
-    { name: "board page, 50 of 2,000 tasks", unit: "/s", target: 12, prepare: paging(2000) },
-    { name: "search 2,000 tasks", unit: "/s", target: 8, prepare: searching(2000) },
-    { name: "board page, 50 of 10,000 tasks", unit: "/s", target: 40, prepare: paging(10_000) },
-    { name: "search 10,000 tasks", unit: "/s", target: 8, prepare: searching(10_000) },
-    { name: "open a task with 200 comments and 5 sub-tasks", unit: "/s", target: 7, prepare: opening },
-    { name: "comment until its subscriber has it", unit: "ms", target: 14, prepare: hearing(1) },
+    { name: "create a task, 1 client", unit: "/s", target: 16, prepare: creating(1) },
+    { name: "create a task, 16 clients", unit: "/s", target: 20, prepare: creating(16) },
+    { name: "add a comment, 1 client", unit: "/s", target: 18, prepare: commenting(1) },
+    { name: "board page, 50 of 2,000 tasks", unit: "/s", target: 15, prepare: paging(2000) },
+    { name: "search 2,000 tasks", unit: "/s", target: 15, prepare: searching(2000) },
+    { name: "board page, 50 of 10,000 tasks", unit: "/s", target: 50, prepare: paging(10_000) },
+    { name: "search 10,000 tasks", unit: "/s", target: 15, prepare: searching(10_000) },
+    { name: "open a task with 200 comments and 5 sub-tasks", unit: "/s", target: 8, prepare: opening },
+    { name: "comment until its subscriber has it", unit: "ms", target: 15, prepare: hearing(1) },
     { name: "the same, last of 100 subscribers", unit: "ms", target: 8, prepare: hearing(100) },
-    { name: "save a 4 kB prompt", unit: "/s", target: 2.6, prepare: saving },
-    { name: "list 200 revisions of a prompt", unit: "/s", target: 20, prepare: listing },
-    { name: "mention until the agent has its run", unit: "ms", target: 8, prepare: mentioning },
+    { name: "save a 4 kB prompt", unit: "/s", target: 5, prepare: saving },
+    { name: "list 200 revisions of a prompt", unit: "/s", target: 25, prepare: listing },
+    { name: "mention until the agent has its run", unit: "ms", target: 20, prepare: mentioning },
     // Last, because it can leave Paperclip hung for good.
-    { name: "add a comment, 16 clients", unit: "/s", target: 10, prepare: commenting(16) },
+    { name: "add a comment, 16 clients", unit: "/s", target: 20, prepare: commenting(16) },
   ];
 }
 

@@ -91,9 +91,7 @@ it("reads nothing more for the columns of a mutation's answer or of a search hit
   const create = (selection) => admin.createTask({ project: team.key, status: "BACKLOG" }, selection);
   const search = (selection) =>
     admin.ask(`{ search(text: "needle", project: "${team.key}") { task { ${selection} } } }`);
-  const tasksRead = async (call) =>
-    (await statementsOf(async () => void (await search("id"), await call()))).length;
-  expect(await tasksRead(() => search(columns))).toBe(await tasksRead(() => search("id")));
+  expect(await statementsOf(() => search(columns))).toHaveLength((await statementsOf(() => search("id"))).length);
   const byPrisma = (await statementsOf(() => create(columns))).filter((text) =>
     text.includes('"public"."Task"'),
   );
@@ -103,20 +101,18 @@ it("reads nothing more for the columns of a mutation's answer or of a search hit
 it("shows an event's task as it was then, with its parent of then", async () => {
   const { team, tasks } = await fill(2);
   const task = await team.task({ title: "Before", parent: tasks[0].key });
-  const { eventCursor } = await admin.ask(`{ project(key: "${team.key}") { eventCursor } }`);
-  const watch = () =>
-    admin.subscribe(`subscription { taskEvents(project: "${team.key}", task: "${task.key}", after: "${eventCursor}") {
-      type task { title parent { key } runState { badge } } } }`);
-  const commented = ({ type }) => type === "COMMENTED";
-  // The first subscriber makes the node keep the project's events.
-  const early = watch();
+  const watch = (after) =>
+    admin.subscribe(`subscription { taskEvents(project: "${team.key}", task: "${task.key}", after: "${after}") {
+      cursor type task { title parent { key } runState { badge } } } }`);
+  // While it has a subscriber, the node keeps the project's events as they were written.
+  const early = watch(0);
+  await early.next();
   await admin.comment(task, "One");
-  await early.next(commented);
-  await admin.comment(task, "Two");
-  await early.next(commented);
+  const { cursor } = await early.next(({ type }) => type === "COMMENTED");
   await admin.updateTask(task, { title: "After", parent: tasks[1].key });
 
-  const late = watch();
-  await late.next(commented);
-  expect((await late.next(commented)).task).toMatchObject({ title: "Before", parent: { key: tasks[0].key } });
+  expect(await watch(cursor - 1).next()).toMatchObject({
+    type: "COMMENTED",
+    task: { title: "Before", parent: { key: tasks[0].key } },
+  });
 });
