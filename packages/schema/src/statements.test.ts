@@ -91,28 +91,31 @@ it("reads nothing more for the columns of a mutation's answer or of a search hit
   const create = (selection) => admin.createTask({ project: team.key, status: "BACKLOG" }, selection);
   const search = (selection) =>
     admin.ask(`{ search(text: "needle", project: "${team.key}") { task { ${selection} } } }`);
-  expect(await statementsOf(() => search(columns))).toHaveLength((await statementsOf(() => search("id"))).length);
+  expect(await statementsOf(() => search(columns))).toHaveLength(
+    (await statementsOf(() => search("id"))).length,
+  );
   const byPrisma = (await statementsOf(() => create(columns))).filter((text) =>
     text.includes('"public"."Task"'),
   );
   expect(byPrisma.filter((text) => !text.includes('"rules"'))).toEqual([]);
 });
 
-it("shows an event's task as it was then, with its parent of then", async () => {
-  const { team, tasks } = await fill(2);
-  const task = await team.task({ title: "Before", parent: tasks[0].key });
-  const watch = (after) =>
-    admin.subscribe(`subscription { taskEvents(project: "${team.key}", task: "${task.key}", after: "${after}") {
-      cursor type task { title parent { key } runState { badge } } } }`);
-  // While it has a subscriber, the node keeps the project's events as they were written.
-  const early = watch(0);
-  await early.next();
-  await admin.comment(task, "One");
-  const { cursor } = await early.next(({ type }) => type === "COMMENTED");
-  await admin.updateTask(task, { title: "After", parent: tasks[1].key });
-
-  expect(await watch(cursor - 1).next()).toMatchObject({
-    type: "COMMENTED",
-    task: { title: "Before", parent: { key: tasks[0].key } },
-  });
+it("shows an event's task and entry as they were written, with no query for any subscriber", async () => {
+  const team = await dugout.team();
+  const task = await team.task({ title: "Watched" });
+  const comment = () => admin.comment(task, "Hello");
+  const unwatched = await statementsOf(comment);
+  const streams = ["title", "title status", "title waitingOnText"].map((fields) =>
+    admin.subscribe(`subscription { taskEvents(project: "${team.key}", after: "0") {
+      task { ${fields} } entry { id ... on Comment { body } } } }`),
+  );
+  const heard = async () => {
+    const { id } = await comment();
+    for (const stream of streams) {
+      const event = await stream.next(({ entry }) => entry?.id === id);
+      expect(event).toMatchObject({ task: { title: "Watched" }, entry: { body: "Hello" } });
+    }
+  };
+  await heard();
+  expect(await statementsOf(heard)).toHaveLength(unwatched.length);
 });
