@@ -51,7 +51,7 @@ export {
   readSqlPage,
 } from "./paging.ts";
 export type { FollowUps, MentionTaken, NewInboxItem, Reactions } from "./reaction-types.ts";
-export { Database, oneOf, padded } from "./store/database.ts";
+export { Database, inLists, oneOf, padded } from "./store/database.ts";
 export { idempotencyKey, scopedKey } from "./store/idempotency.ts";
 export { outageOf } from "./store/outage.ts";
 export {
@@ -81,7 +81,6 @@ export {
   type Project,
   type Proposal,
   type ProposalStatus,
-  type ProposedFile,
   type Provider,
   type PullRequestState,
   type Retrospective,
@@ -94,7 +93,6 @@ export {
   type RowSelection,
   type Run,
   type RunKind,
-  type RunMemory,
   type RunStatus,
   type SearchText,
   type Signal,

@@ -1,8 +1,7 @@
 import type { FileChange, FileVersion } from "@dugout/memory";
 import { patchOf, readText } from "@dugout/memory";
 import { addEntry, fileTask, OPEN, wakeToStart } from "../../board/index.ts";
-import { type Draft, type Entry, newId, refuse, type Task } from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
+import { type Draft, newId, refuse, type Task } from "../../kernel/index.ts";
 import { placeOf } from "../files/layout.ts";
 import { starterText } from "../prompts/starter-texts.ts";
 import { parseRule } from "../rules/rule-file.ts";
@@ -15,7 +14,7 @@ const MAX_DIFF = 12_000;
 /** Begins the key of a notice that tells of a further change. */
 const JOINED = "joined ";
 
-/** One agent's learned rules are its own affair, and a rule's front matter is in nobody's prompt. */
+/** Whether instructions, the Custom Prompt or the text of a rule for the whole roster changed. One agent's rules do not count. */
 export function concernsTeam(changes: FileChange[]): boolean {
   return changes.some(({ path, before, after }) => {
     const { kind, handle } = placeOf(path);
@@ -61,15 +60,23 @@ export async function requireChangesSeen(draft: Draft, task: Task): Promise<void
   const { id, taskId } = viewer.run;
   if (taskId !== task.id)
     refuse("CONFLICT", "A coherence review is closed from a run on it, which is shown its changes.");
-  const unseen = await core.db.query<Entry>(sql`
-    SELECT * FROM "Entry"
-    WHERE "taskId" = ${task.id} AND kind = 'NOTICE' AND starts_with("idempotencyKey", ${JOINED})
-      AND seq > (SELECT "seenChangeSeq" FROM "RunMemory" WHERE id = ${id})
-    ORDER BY seq LIMIT 10`);
+  const shown = await draft.row("RunMemory", id);
+  if (!shown) return;
+  const unseen = await core.db.prisma.entry.findMany({
+    where: {
+      taskId: task.id,
+      kind: "NOTICE",
+      idempotencyKey: { startsWith: JOINED },
+      seq: { gt: shown.seenChangeSeq },
+    },
+    select: { seq: true, body: true },
+    orderBy: { seq: "asc" },
+    take: 10,
+  });
   const last = unseen.at(-1);
   if (!last) return;
   draft.steps.onRefusal(() =>
-    core.db.query(sql`UPDATE "RunMemory" SET "seenChangeSeq" = ${last.seq} WHERE id = ${id}`),
+    core.db.prisma.runMemory.update({ where: { id }, data: { seenChangeSeq: last.seq } }),
   );
   const changes = unseen.map((entry) => entry.body).join("\n\n");
   refuse(

@@ -17,7 +17,7 @@ export interface FilesChange {
   base?: string | null | undefined;
 }
 
-/** Whatever is absent is the draft's own: its project, its roster, its actor, and that actor's run and task. */
+/** What is left out comes from the draft: the project and its roster, and as the author the actor, with their run and task. */
 export interface CommitDetails {
   message: string;
   kind?: CommitKind;

@@ -15,7 +15,7 @@ import {
 import { type Draft, refuse } from "../../kernel/index.ts";
 import { readContents } from "../files/blobs.ts";
 import { placeOf, projectAt, refuseFile, tidyPath } from "../files/layout.ts";
-import { newestIn, partAt } from "../files/snapshots.ts";
+import { newestIn, partOfMemoryAt } from "../files/snapshots.ts";
 import { mergeRule } from "../rules/merge-rule.ts";
 import { checkSize } from "./check-changes.ts";
 import { pendingOf } from "./pending-commits.ts";
@@ -57,7 +57,7 @@ export async function mergeEdits(
   if (repeated) refuseFile(repeated, "is given twice. Give each file once.");
 
   if (paths.length === 0) return [];
-  const { tree } = base == null ? tip : await partAt(draft.core, base, paths, tip);
+  const { tree } = base == null ? tip : await partOfMemoryAt(draft.core, base, paths, tip);
   const contents = await readContents(
     draft.core,
     paths.map((path) => tree.file(path)),
@@ -71,11 +71,15 @@ export async function mergeEdits(
     const bytes = typeof content === "string" ? writeText(content, before?.bytes) : content;
     return { path, before, after: fileVersion(bytes, executable ?? before?.executable) };
   });
-  return replay(draft, wanted, advice);
+  return replayChanges(draft, wanted, advice);
 }
 
-/** Makes changes that were made on other versions on the present ones, by a three-way merge. Leaves out what changes nothing. */
-export async function replay(draft: Draft, changes: FileChange[], advice: Advice): Promise<FileChange[]> {
+/** Applies changes that were made on older versions of the files to the present ones, by a three-way merge. Leaves out what changes nothing. */
+export async function replayChanges(
+  draft: Draft,
+  changes: FileChange[],
+  advice: Advice,
+): Promise<FileChange[]> {
   const { tip, blobs } = await pendingOf(draft);
   const contents = await readContents(
     draft.core,

@@ -8,7 +8,7 @@ import { expectHead, type Head, headOf } from "../files/snapshots.ts";
 import type { Commit } from "./commits.ts";
 
 /** The memory as a write leaves it. */
-export interface Pending {
+export interface PendingMemory {
   readonly stored: Head;
   tip: Head;
   blobs: Map<string, Buffer>;
@@ -18,12 +18,13 @@ export interface Pending {
 export const ANY_COMMIT = "commits:any";
 
 const headTurn = perNode(() => new Mutex());
-/** Takes this node's turn at the head. Against other nodes, the commit's number decides. */
-export function pendingOf(draft: Draft): Promise<Pending> {
+
+/** Waits until no other write on this node is committing. If another node commits first, the number is taken and the write runs again. */
+export function pendingOf(draft: Draft): Promise<PendingMemory> {
   return draft.transaction.state(beginPending, draft);
 }
 
-async function beginPending({ core, transaction }: Draft): Promise<Pending> {
+async function beginPending({ core, transaction }: Draft): Promise<PendingMemory> {
   await transaction.lock(headTurn(core));
   const stored = await headOf(core);
   return { stored, tip: stored, blobs: new Map() };

@@ -5,7 +5,7 @@ import { changesOf } from "../history/diffs.ts";
 import { atPresentPaths } from "../history/revisions.ts";
 import { commitChanges } from "./commit-files.ts";
 import { findCommit, subjectOf } from "./commits.ts";
-import { replay } from "./merge-files.ts";
+import { replayChanges } from "./merge-files.ts";
 import type { MemoryChange } from "./write-memory.ts";
 
 export const revertCommit = operation(
@@ -38,7 +38,7 @@ export const revertCommit = operation(
         .map(({ path, before, after }) => ({ path, before: after, after: before }));
 
       const wanted = await atPresentPaths(draft.core, undone, commit.number);
-      const changes = await replay(
+      const changes = await replayChanges(
         draft,
         wanted,
         (head) => `Revert those first, or edit by hand on the base ${head}.`,

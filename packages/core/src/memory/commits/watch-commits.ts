@@ -1,7 +1,6 @@
 import { type Caller, findProject, perNode, subscription } from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
 import { headOf, pointOf, resolveOid } from "../files/snapshots.ts";
-import { COMMITS, type Commit } from "./commits.ts";
+import type { Commit } from "./commits.ts";
 
 const BATCH = 100;
 
@@ -23,9 +22,12 @@ export async function watchCommits(
     const send = async (): Promise<Commit[]> => {
       await new Promise(setImmediate);
       reads.delete(id);
-      return core.db.query(
-        sql`SELECT * FROM ${COMMITS} WHERE "projectId" = ${project.id} AND number > ${from} ORDER BY number LIMIT ${BATCH}`,
-      );
+      return core.db.prisma.commit.findMany({
+        where: { projectId: project.id, number: { gt: from } },
+        omit: { object: true },
+        orderBy: { number: "asc" },
+        take: BATCH,
+      });
     };
     if (!reads.has(id)) reads.set(id, send());
     return reads.get(id) as Promise<Commit[]>;

@@ -1,14 +1,14 @@
 import { plainText, readText } from "@dugout/memory";
 import { z } from "zod";
 import { type Caller, type Core, operation, type Run, reference, refuse } from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
+import { type Commit, commitsByNumber } from "../commits/commits.ts";
 import { type MemoryChange, messageInput, writeFiles } from "../commits/write-memory.ts";
 import { baseOfRun } from "../prompts/pin-run.ts";
 import { readContents } from "./blobs.ts";
 import { noteOpened } from "./document-openings.ts";
 import { folderOf, placeOf, projectFolder, refuseFile, tidyPath } from "./layout.ts";
 import { filesUnder, findFile, listFolder, type MemoryFile, readTexts } from "./read-files.ts";
-import { headOf, memoryAt, newestFor, resolveOid } from "./snapshots.ts";
+import { headOf, memoryAt, newestFor, pointOf, resolveOid } from "./snapshots.ts";
 
 // The memory as an agent's tools show it: one file at a time, and paths may start within the agent's project.
 
@@ -117,9 +117,16 @@ function fullPath({ viewer }: Caller, typed: string): string {
 /** The run's start, or its own last write of the file as long as nobody else had written it in between. */
 async function lastSeen(core: Core, run: Run, path: string): Promise<string> {
   const start = await baseOfRun(core, run);
-  const since = await core.db.query<{ oid: string; runId: string | null }>(sql`
-    SELECT oid, "runId" FROM "Revision" JOIN "Commit" USING (number)
-    WHERE path = ${path.normalize()} AND number > (SELECT number FROM "Commit" WHERE oid = ${start}) ORDER BY number`);
+  const revisions = await core.db.prisma.revision.findMany({
+    where: { path: path.normalize(), number: { gt: (await pointOf(core, start)).number } },
+    select: { number: true },
+    orderBy: { number: "asc" },
+  });
+  const commits = await commitsByNumber(
+    core,
+    revisions.map(({ number }) => number),
+  );
+  const since = revisions.map(({ number }) => commits.get(number) as Commit);
   const foreign = since.findIndex((commit) => commit.runId !== run.id);
   return (foreign < 0 ? since : since.slice(0, foreign)).at(-1)?.oid ?? start;
 }

@@ -1,8 +1,8 @@
 import type { FileChange, FileRef, FileVersion } from "@dugout/memory";
 import { LRUCache } from "lru-cache";
 import { type Core, perNode, refuse } from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
-import { type Span, treeEdit } from "../history/revisions.ts";
+import { editToAfter, editToBefore } from "../history/revisions.ts";
+import { blobContents, blobMegabytes, type FileSpan } from "../sql.ts";
 
 const MAX_READ_MB = 64;
 
@@ -28,20 +28,16 @@ export async function readContents(
   );
   const missing = [...blobs.keys()].filter((oid) => !blobs.get(oid));
   if (missing.length > 0) {
-    const stored = sql`unnest(${missing}::text[]) oid, LATERAL (SELECT content FROM "Revision" WHERE after = oid LIMIT 1) blob`;
+    // A file has at most 1 MB, so fewer files need no measuring.
     if (missing.length > MAX_READ_MB) {
-      const total = await core.db.first<{ mb: number }>(
-        sql`SELECT sum(length(content)) / 2 ^ 20 AS mb FROM ${stored}`,
-      );
-      if ((total?.mb ?? 0) > MAX_READ_MB) {
+      const total = await core.db.first(blobMegabytes({ oids: missing }));
+      if ((total?.megabytes ?? 0) > MAX_READ_MB) {
         refuse("TOO_LARGE", `This would read more than ${MAX_READ_MB} MB of files. Ask for fewer.`, {
           limit: MAX_READ_MB * 2 ** 20,
         });
       }
     }
-    for (const { oid, content } of await core.db.query<{ oid: string; content: Buffer }>(
-      sql`SELECT * FROM ${stored}`,
-    )) {
+    for (const { oid, content } of await core.db.query(blobContents({ oids: missing }))) {
       blobs.set(oid, content);
       cache.set(oid, content);
     }
@@ -58,8 +54,8 @@ export function rememberBlob(core: Core, { oid, bytes }: FileVersion): void {
   cacheOf(core).set(oid, bytes);
 }
 
-export async function readChanges(core: Core, spans: Span[]): Promise<FileChange[]> {
-  const sides = spans.map((span) => [treeEdit(span, "before")[1], treeEdit(span, "after")[1]]);
+export async function readChanges(core: Core, spans: FileSpan[]): Promise<FileChange[]> {
+  const sides = spans.map((span) => [editToBefore(span)[1], editToAfter(span)[1]]);
   const contents = await readContents(core, sides.flat());
   return spans.map(({ path }, index) => ({
     path,

@@ -1,5 +1,5 @@
 import type { Caller } from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
+import { recordOpenings } from "../sql.ts";
 import { placeOf } from "./layout.ts";
 
 /**
@@ -9,7 +9,5 @@ import { placeOf } from "./layout.ts";
 export async function noteOpened({ core, viewer }: Caller, paths: readonly string[]): Promise<void> {
   const documents = [...new Set(paths)].filter((path) => placeOf(path).kind === "DOCUMENT").sort();
   if (documents.length === 0 || viewer.actor.id === viewer.directory.coach.id) return;
-  await core.db.query(sql`
-    INSERT INTO "DocumentOpening" SELECT path, ${viewer.actor.id}, ${core.clock.now()} FROM unnest(${documents}::text[]) path
-    ON CONFLICT (path, "actorId") DO UPDATE SET "openedAt" = excluded."openedAt"`);
+  await core.db.query(recordOpenings({ paths: documents, actorId: viewer.actor.id, now: core.clock.now() }));
 }

@@ -2,6 +2,7 @@ import { type FileRef, readText, spelledAsIn, Tree } from "@dugout/memory";
 import { LRUCache } from "lru-cache";
 import { type Actor, type Caller, type Core, type Project, standingIn } from "../../kernel/index.ts";
 import { parseRule, type RuleFile } from "../rules/rule-file.ts";
+import type { CommitPoint } from "../sql.ts";
 import { readContents } from "./blobs.ts";
 import {
   projectAt,
@@ -12,12 +13,12 @@ import {
   visibleProjectAt,
 } from "./layout.ts";
 import { parseSkill, type SkillFile } from "./skill-file.ts";
-import { findMemory, headOf, type MemoryState, type Point, partAt, resolveOid } from "./snapshots.ts";
+import { findMemory, headOf, type MemoryState, partOfMemoryAt, resolveOid } from "./snapshots.ts";
 
 /** A file as it was at one commit. Its bytes are read apart, when they are wanted. */
 export interface MemoryFile extends FileRef {
   path: string;
-  at: Point;
+  at: CommitPoint;
 }
 
 export interface FolderEntry {
@@ -94,7 +95,7 @@ export async function findFile(
     return fileAt(head, spelledAsIn(head.tree, path));
   }
   const spellings = [...new Set([path, path.normalize("NFC"), path.normalize("NFD")])];
-  const part = await partAt(caller.core, await resolveOid(caller, at), spellings);
+  const part = await partOfMemoryAt(caller.core, await resolveOid(caller, at), spellings);
   return fileAt(part, spelledAsIn(part.tree, path));
 }
 

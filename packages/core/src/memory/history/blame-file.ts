@@ -1,6 +1,5 @@
 import { type BlameRange, blame, readText } from "@dugout/memory";
-import type { Core, Revision } from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
+import type { Core } from "../../kernel/index.ts";
 import { type Commit, commitsByNumber } from "../commits/commits.ts";
 import type { MemoryFile } from "../files/read-files.ts";
 
@@ -22,14 +21,15 @@ async function* versionsOf(
   upTo: number,
 ): AsyncGenerator<{ text: string; origin: number }> {
   for (let [path, newest] = [start, upTo]; ; ) {
-    const revisions = await core.db.query<
-      Pick<Revision, "number" | "before" | "movedFrom"> & { content: Buffer }
-    >(sql`
-      SELECT number, before, "movedFrom", content FROM "Revision" WHERE path = ${path} AND number <= ${newest}
-      ORDER BY number DESC LIMIT ${BATCH}`);
+    const revisions = await core.db.prisma.revision.findMany({
+      where: { path, number: { lte: newest } },
+      select: { number: true, before: true, movedFrom: true, content: true },
+      orderBy: { number: "desc" },
+      take: BATCH,
+    });
     if (revisions.length === 0) return;
     for (const { number, before, movedFrom, content } of revisions) {
-      yield { text: readText(content) ?? "", origin: number };
+      yield { text: (content && readText(Buffer.from(content))) ?? "", origin: number };
       newest = number - 1;
       if (before) continue;
       if (!movedFrom) return;

@@ -1,17 +1,14 @@
 import type { FileChange } from "@dugout/memory";
-import type { Caller, Core } from "../../kernel/index.ts";
-import { all, sql } from "../../kernel/store/sql.ts";
-import { visibleTo } from "../commits/commits.ts";
+import { type Caller, type Core, inLists } from "../../kernel/index.ts";
+import { visibleProjectIds } from "../commits/commits.ts";
 import { readChanges } from "../files/blobs.ts";
 import { pointOf, resolveOid } from "../files/snapshots.ts";
+import { type FileSpan, netChanges, netChangesAt } from "../sql.ts";
 import { pathFilter } from "./history.ts";
-import { netRevisions, type Span, under } from "./revisions.ts";
 
 /** What each of these commits changed, in the order of `numbers`. */
 export async function changesOf(core: Core, numbers: readonly number[]): Promise<FileChange[][]> {
-  const revisions = await core.db.query<Span & { number: number }>(sql`
-    SELECT number, path, before, after, "wasExecutable", executable FROM "Revision"
-    WHERE number = ANY(${numbers}) ORDER BY number, path`);
+  const revisions = await revisionsOf(core, numbers);
   const changes = await readChanges(core, revisions);
   const byNumber = new Map(numbers.map((number): [number, FileChange[]] => [number, []]));
   for (const [index, { number }] of revisions.entries())
@@ -21,10 +18,8 @@ export async function changesOf(core: Core, numbers: readonly number[]): Promise
 
 /** The paths alone, which needs no file to be read. */
 export async function pathsOf(core: Core, numbers: readonly number[]): Promise<string[][]> {
-  const rows = await core.db.query<{ number: number; paths: string[] }>(
-    sql`SELECT number, array_agg(path ORDER BY path) AS paths FROM "Revision" WHERE number = ANY(${numbers}) GROUP BY number`,
-  );
-  const byNumber = new Map(rows.map(({ number, paths }) => [number, paths]));
+  const byNumber = new Map(numbers.map((number): [number, string[]] => [number, []]));
+  for (const { number, path } of await revisionsOf(core, numbers)) byNumber.get(number)?.push(path);
   return numbers.map((number) => byNumber.get(number) ?? []);
 }
 
@@ -38,10 +33,28 @@ export async function diffMemory(
   const numberOf = async (reference: string): Promise<number> =>
     (await pointOf(core, await resolveOid(caller, reference))).number;
   const [from, to] = await Promise.all([numberOf(input.from), numberOf(input.to)]);
-  const where = all(visibleTo(viewer), path !== null && sql`(path = ${path} OR ${under(path)})`);
-  const spans = await netRevisions(core, { after: Math.min(from, to), upTo: Math.max(from, to) }, where);
+  const range = { after: Math.min(from, to), upTo: Math.max(from, to) };
+  const spans = await core.db.query(
+    path === null
+      ? netChanges({ ...range, projectIds: visibleProjectIds(viewer) })
+      : netChangesAt({ ...range, path }),
+  );
   const changes = await readChanges(core, spans);
   return from < to
     ? changes
     : changes.map(({ path, before, after }) => ({ path, before: after, after: before }));
+}
+
+async function revisionsOf(
+  core: Core,
+  numbers: readonly number[],
+): Promise<(FileSpan & { number: number })[]> {
+  const lists = [...inLists(numbers)].map((list) =>
+    core.db.prisma.revision.findMany({
+      where: { number: { in: list } },
+      select: { number: true, path: true, before: true, after: true, wasExecutable: true, executable: true },
+      orderBy: [{ number: "asc" }, { path: "asc" }],
+    }),
+  );
+  return (await Promise.all(lists)).flat();
 }

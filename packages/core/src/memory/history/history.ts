@@ -1,16 +1,16 @@
 import { spelledAsIn } from "@dugout/memory";
 import { findTask } from "../../board/index.ts";
 import {
+  type Actor,
   type Caller,
   type Core,
   findActor,
   type Page,
   type PageRequest,
-  readSqlPage,
+  planPage,
   storable,
 } from "../../kernel/index.ts";
-import { all, joined, type Sql, sql } from "../../kernel/store/sql.ts";
-import { COMMIT_FIELDS, COMMITS, type Commit, commitsByNumber, visibleTo } from "../commits/commits.ts";
+import { type Commit, commitsByNumber, inVisibleProjects } from "../commits/commits.ts";
 import {
   agentFolderOf,
   projectFolder,
@@ -20,6 +20,9 @@ import {
 } from "../files/layout.ts";
 import type { MemoryFile } from "../files/read-files.ts";
 import { headOf } from "../files/snapshots.ts";
+import { countCommitsAt, lastChanges, newestCommitsAt, oldestCommitsAt } from "../sql.ts";
+
+const AFTER_ALL_COMMITS = 2 ** 31 - 1;
 
 export interface HistoryFilter {
   /** A file or a folder. */
@@ -39,15 +42,40 @@ export async function listCommits(
   const { author, task, since, until } = filter;
   const path = await pathFilter(caller, filter.path);
   const project = path && visibleProjectAt(viewer, path);
-  const from = project && path !== projectFolder(project) ? await commitsTouching(core, path) : COMMITS;
-  const where = all(
-    project ? sql`"projectId" = ${project.id}` : visibleTo(viewer),
-    author != null && sql`"authorId" = ${authorId(caller, author.trim())}`,
-    task != null && sql`"taskId" = ${(await findTask(caller, task)).id}`,
-    since && sql`"committedAt" >= ${since}`,
-    until && sql`"committedAt" <= ${until}`,
-  );
-  return readSqlPage<Commit>(core.db, { from, where, key: "number", newestFirst: true }, filter);
+  const authorId = author == null ? null : findAuthor(caller, author.trim()).id;
+  const taskId = task == null ? null : (await findTask(caller, task)).id;
+  const { range, direction, take, pageOf } = planPage({ key: "number", newestFirst: true }, filter);
+  const [above, below] = [Number(range.gt ?? 0), Number(range.lt ?? AFTER_ALL_COMMITS)];
+
+  if (project && path !== projectFolder(project)) {
+    const names = await namesOf(core, path);
+    const history = {
+      paths: names.map((name) => name.path),
+      until: names.map((name) => name.until),
+      authorId,
+      taskId,
+      earliest: since ?? null,
+      latest: until ?? null,
+    };
+    const read = direction === "desc" ? newestCommitsAt : oldestCommitsAt;
+    return pageOf(
+      await core.db.query(read({ ...history, above, below, take })),
+      async () => (await core.db.first(countCommitsAt(history)))?.count ?? 0,
+    );
+  }
+  const where = {
+    ...(project ? { projectId: project.id } : inVisibleProjects(viewer)),
+    ...(authorId && { authorId }),
+    ...(taskId && { taskId }),
+    committedAt: { ...(since && { gte: since }), ...(until && { lte: until }) },
+  };
+  const commits = await core.db.prisma.commit.findMany({
+    where: { ...where, number: { gt: above, lt: below } },
+    omit: { object: true },
+    orderBy: { number: direction },
+    take,
+  });
+  return pageOf(commits, () => core.db.count("Commit", where));
 }
 
 /** A path within a project that the caller can see, or null for the whole memory. */
@@ -64,11 +92,9 @@ export async function pathFilter(
 
 /** The commit that last changed each of these files. */
 export async function lastCommits(core: Core, files: readonly MemoryFile[]): Promise<Commit[]> {
-  const rows = await core.db.query<{ number: number }>(sql`
-    SELECT (SELECT max(number) FROM "Revision" WHERE path = file.path AND number <= file.at) AS number
-    FROM unnest(${files.map(({ path }) => path)}::text[], ${files.map(({ at }) => at.number)}::int[])
-      WITH ORDINALITY file(path, at, position)
-    ORDER BY position`);
+  const rows = await core.db.query(
+    lastChanges({ paths: files.map(({ path }) => path), upTo: files.map(({ at }) => at.number) }),
+  );
   const commits = await commitsByNumber(
     core,
     rows.map(({ number }) => number),
@@ -81,12 +107,14 @@ export async function earlierPaths(
   core: Core,
   path: string,
   tracer: string,
-  until = 2 ** 31 - 1,
+  until = AFTER_ALL_COMMITS,
 ): Promise<{ path: string; until: number }[]> {
-  const move = await core.db.first<{ number: number; movedFrom: string }>(sql`
-    SELECT number, "movedFrom" FROM "Revision" WHERE path = ${tracer} AND number < ${until} AND "movedFrom" IS NOT NULL
-    ORDER BY number DESC LIMIT 1`);
-  if (!move) return [];
+  const move = await core.db.prisma.revision.findFirst({
+    where: { path: tracer, number: { lt: until }, movedFrom: { not: null } },
+    select: { number: true, movedFrom: true },
+    orderBy: { number: "desc" },
+  });
+  if (!move?.movedFrom) return [];
   const earlier =
     path === tracer
       ? move.movedFrom
@@ -97,23 +125,16 @@ export async function earlierPaths(
   ];
 }
 
-/** To select from. The path's own index leads, so a page costs the same however much else has happened. */
-async function commitsTouching(core: Core, path: string): Promise<Sql> {
+/** The path itself, and those that its file or folder had before. */
+async function namesOf(core: Core, path: string): Promise<{ path: string; until: number }[]> {
   const agent = agentFolderOf(path);
-  const earlier = await earlierPaths(core, path, agent && !/\.md$/i.test(path) ? `${agent}/prompt.md` : path);
-  const numbers = (name: string): Sql => sql`(
-    (SELECT number FROM "Revision" WHERE path = ${name} ORDER BY number DESC) UNION ALL
-    (SELECT number FROM "FolderChange" WHERE path = ${name} ORDER BY number DESC))`;
-  const before = earlier.map(
-    (name) => sql`SELECT * FROM ${numbers(name.path)} earlier WHERE number < ${name.until}`,
-  );
-  return sql`(${joined([numbers(path), ...before], " UNION ")}) touched,
-    LATERAL (SELECT ${COMMIT_FIELDS} FROM "Commit" WHERE number = touched.number LIMIT 1) commit`;
+  const tracer = agent && !/\.md$/i.test(path) ? `${agent}/prompt.md` : path;
+  return [{ path, until: AFTER_ALL_COMMITS }, ...(await earlierPaths(core, path, tracer))];
 }
 
 /** The Coach and the CEO write in projects whose people cannot see HQ, so those two are always found. */
-function authorId({ viewer }: Caller, reference: string): string {
+function findAuthor({ viewer }: Caller, reference: string): Actor {
   const { directory } = viewer;
   const author = directory.actors.get(reference) ?? directory.rosterAgent(directory.hq, reference);
-  return author?.projectId === directory.hq.id ? author.id : findActor(viewer, reference).id;
+  return author?.projectId === directory.hq.id ? author : findActor(viewer, reference);
 }

@@ -1,35 +1,24 @@
 import type { FileChange, TreeEdit } from "@dugout/memory";
-import type { Core, Revision } from "../../kernel/index.ts";
-import { all, type Sql, sql } from "../../kernel/store/sql.ts";
+import type { Core } from "../../kernel/index.ts";
+import { type Sql, sql } from "../../kernel/store/sql.ts";
 import { agentFolderOf } from "../files/layout.ts";
+import { type CommitRange, type FileSpan, netChanges } from "../sql.ts";
 
-/** A file's two sides over one commit or several. */
-export type Span = Pick<Revision, "path" | "before" | "after" | "wasExecutable" | "executable">;
+export function editToAfter({
+  path,
+  after,
+  executable,
+}: Pick<FileSpan, "path" | "after" | "executable">): TreeEdit {
+  return [path, after ? { oid: after, executable } : null];
+}
 
-export function treeEdit(span: Span, side: "before" | "after"): TreeEdit {
-  const oid = span[side];
-  return [
-    span.path,
-    oid ? { oid, executable: side === "before" ? span.wasExecutable : span.executable } : null,
-  ];
+export function editToBefore({ path, before, wasExecutable }: FileSpan): TreeEdit {
+  return [path, before ? { oid: before, executable: wasExecutable } : null];
 }
 
 /** What a range of commits did to each file, taken together. By path. */
-export function netRevisions(
-  core: Core,
-  range: { after: number; upTo: number },
-  where?: Sql,
-): Promise<Span[]> {
-  if (range.after >= range.upTo) return Promise.resolve([]);
-  return core.db.query(sql`
-    SELECT first.path, first.before, first."wasExecutable", last.after, last.executable
-    FROM (
-      SELECT path, min(number) AS oldest, max(number) AS newest FROM "Revision"
-      WHERE ${all(sql`number > ${range.after} AND number <= ${range.upTo}`, where)} GROUP BY path) touched,
-      LATERAL (SELECT * FROM "Revision" WHERE number = oldest AND path = touched.path LIMIT 1) first,
-      LATERAL (SELECT * FROM "Revision" WHERE number = newest AND path = touched.path LIMIT 1) last
-    WHERE (first.before, first."wasExecutable") IS DISTINCT FROM (last.after, last.executable)
-    ORDER BY touched.path`);
+export async function netRevisions(core: Core, range: CommitRange): Promise<FileSpan[]> {
+  return range.after < range.upTo ? core.db.query(netChanges({ ...range, projectIds: null })) : [];
 }
 
 /** A condition on `path`. The character after the slash ends the range. */
@@ -44,12 +33,14 @@ export async function atPresentPaths(
   number: number,
 ): Promise<FileChange[]> {
   const project = changes[0]?.path.split("/", 2).join("/") ?? "";
-  const moves = await core.db.query<{ path: string; movedTo: string }>(sql`
-    SELECT path, "movedTo" FROM "Revision" WHERE ${under(project)} AND number > ${number} AND "movedTo" IS NOT NULL
-    ORDER BY number`);
+  const moves = await core.db.prisma.revision.findMany({
+    where: { path: { gt: `${project}/`, lt: `${project}0` }, number: { gt: number }, movedTo: { not: null } },
+    select: { path: true, movedTo: true },
+    orderBy: { number: "asc" },
+  });
   return changes.map((change) => {
     let { path } = change;
-    for (const move of moves) {
+    for (const move of moves as { path: string; movedTo: string }[]) {
       // Only a rename moves an agent's instructions, and it takes along the rules that did not exist then.
       const [folder, renamed] = [agentFolderOf(path), agentFolderOf(move.movedTo)];
       if (move.path === path) path = move.movedTo;

@@ -10,7 +10,7 @@ import {
 } from "../../kernel/index.ts";
 import { commitChanges } from "../commits/commit-files.ts";
 import { type Commit, commitsByOid } from "../commits/commits.ts";
-import { replay } from "../commits/merge-files.ts";
+import { replayChanges } from "../commits/merge-files.ts";
 import { atPresentPaths } from "../history/revisions.ts";
 import { findProposal, proposedChanges } from "./proposals.ts";
 
@@ -58,7 +58,7 @@ async function commitProposal(draft: Draft, proposal: Proposal): Promise<Commit 
   const [proposed = []] = await proposedChanges(core, [proposal.id]);
   const base = (await commitsByOid(core, [proposal.base])).get(proposal.base);
   const wanted = await atPresentPaths(core, proposed, base?.number ?? 0);
-  const changes = await replay(
+  const changes = await replayChanges(
     draft,
     wanted,
     (head) => `Decline it, and make the change by hand on ${head}.`,

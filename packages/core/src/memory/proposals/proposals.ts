@@ -6,14 +6,13 @@ import {
   type Caller,
   type Core,
   type Draft,
+  inLists,
   newId,
   notFound,
   type Project,
   type Proposal,
-  type ProposedFile,
   standingIn,
 } from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
 import { checkChanges } from "../commits/check-changes.ts";
 import { type FilesChange, limitsFor } from "../commits/commit-files.ts";
 import { subjectOf } from "../commits/commits.ts";
@@ -31,7 +30,7 @@ export async function proposeFiles(
   draft: Draft,
   { files, base, message }: FilesChange,
 ): Promise<Proposal | null> {
-  const { core, directory } = draft;
+  const { directory } = draft;
   const changes = await mergeEdits(draft, files, base);
   if (changes.length === 0) return null;
   const project = projectOfFiles(
@@ -46,9 +45,7 @@ export async function proposeFiles(
   const run = draft.viewer?.run;
   const sides = changes.map(({ path, before, after }) => [path, before?.oid, after?.oid, after?.executable]);
   const digest = hash("sha256", JSON.stringify([author.id, run?.taskId, sides.sort()]));
-  const waiting = await core.db.first<Proposal>(
-    sql`SELECT * FROM "Proposal" WHERE "projectId" = ${project.id} AND status = 'WAITING' AND digest = ${digest}`,
-  );
+  const [waiting] = await draft.find("Proposal", { digest, projectId: project.id, status: "WAITING" });
   if (waiting) return waiting;
 
   const proposal = draft.insert("Proposal", {
@@ -85,22 +82,24 @@ export async function proposeFiles(
 }
 
 export async function findProposal({ core, viewer }: Caller, id: string): Promise<Proposal> {
-  const proposal = await core.db.first<Proposal>(sql`SELECT * FROM "Proposal" WHERE id = ${id.trim()}`);
+  const proposal = await core.db.prisma.proposal.findUnique({ where: { id: id.trim() } });
   return proposal && standingIn(viewer, proposal.projectId) ? proposal : notFound("proposal", id.trim());
 }
 
 /** Oldest first. */
 export function waitingProposals(core: Core, project: Project): Promise<Proposal[]> {
-  return core.db.query(
-    sql`SELECT * FROM "Proposal" WHERE "projectId" = ${project.id} AND status = 'WAITING' ORDER BY id`,
-  );
+  return core.db.prisma.proposal.findMany({
+    where: { projectId: project.id, status: "WAITING" },
+    orderBy: { id: "asc" },
+  });
 }
 
 /** Each proposal's changes as they were proposed, in the order of `ids`. */
 export async function proposedChanges(core: Core, ids: readonly string[]): Promise<FileChange[][]> {
-  const files = await core.db.query<ProposedFile>(
-    sql`SELECT * FROM "ProposedFile" WHERE "proposalId" = ANY(${ids}) ORDER BY path`,
+  const reads = [...inLists(ids)].map((list) =>
+    core.db.prisma.proposedFile.findMany({ where: { proposalId: { in: list } }, orderBy: { path: "asc" } }),
   );
+  const files = (await Promise.all(reads)).flat();
   const earlier = files.map(({ before, wasExecutable }) =>
     before ? { oid: before, executable: wasExecutable } : null,
   );

@@ -1,9 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import type { GitObject } from "@dugout/memory";
 import type { Core } from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
-import type { MemoryState, Point } from "../files/snapshots.ts";
-import { type Span, treeEdit } from "../history/revisions.ts";
+import type { MemoryState } from "../files/snapshots.ts";
+import { editToAfter } from "../history/revisions.ts";
+import { type CommitPoint, lastCommitWithin } from "../sql.ts";
 
 const MAX_COMMITS = 500;
 const MAX_BYTES = 16_000_000;
@@ -13,31 +13,33 @@ const COMMITS_BETWEEN_PAUSES = 10;
 export async function nextObjects(
   core: Core,
   from: MemoryState,
-  to: Point,
+  to: CommitPoint,
   take: (object: GitObject) => void | Promise<void>,
 ): Promise<MemoryState> {
   const upTo = await batchEnd(core, from.number, Math.min(to.number, from.number + MAX_COMMITS));
-  const range = sql`number > ${from.number} AND number <= ${upTo}`;
-  const commits = await core.db.query<Point & { object: Buffer }>(
-    sql`SELECT number, oid, object FROM "Commit" WHERE ${range} ORDER BY number`,
-  );
-  const revisions = new Map(
-    commits.map(({ number }): [number, (Span & { content: Buffer })[]] => [number, []]),
-  );
-  for (const row of await core.db.query<Span & { number: number; content: Buffer }>(
-    sql`SELECT * FROM "Revision" WHERE ${range}`,
-  )) {
-    revisions.get(row.number)?.push(row);
-  }
+  const where = { number: { gt: from.number, lte: upTo } };
+  const { commit, revision } = core.db.prisma;
+  const commits = await commit.findMany({
+    where,
+    select: { number: true, oid: true, object: true },
+    orderBy: { number: "asc" },
+  });
+  const rows = await revision.findMany({
+    where,
+    select: { number: true, path: true, after: true, executable: true, content: true },
+  });
+  const revisions = new Map(commits.map(({ number }): [number, typeof rows] => [number, []]));
+  for (const row of rows) revisions.get(row.number)?.push(row);
 
   let state = from;
-  for (const { number, oid, object } of commits) {
+  for (const { number, oid, object: stored } of commits) {
+    const object = Buffer.from(stored);
     const changed = revisions.get(number) ?? [];
-    const tree = state.tree.with(changed.map((revision) => treeEdit(revision, "after")));
+    const tree = state.tree.with(changed.map(editToAfter));
     if (!object.toString("latin1", 0, 45).endsWith(tree.oid))
       throw new Error(`The revisions of commit ${oid} do not make its tree`);
     for (const { after, content } of changed)
-      if (after) await take({ oid: after, type: "blob", bytes: content });
+      if (after && content) await take({ oid: after, type: "blob", bytes: Buffer.from(content) });
     for (const folder of tree.objectsSince(state.tree)) await take(folder);
     await take({ oid, type: "commit", bytes: object });
     state = { number, oid, tree };
@@ -47,10 +49,6 @@ export async function nextObjects(
 }
 
 async function batchEnd(core: Core, after: number, most: number): Promise<number> {
-  const fitting = await core.db.first<{ number: number | null }>(sql`
-    SELECT max(number) AS number FROM (
-      SELECT number, sum(coalesce(length(content), 0)) OVER (ORDER BY number) AS bytes FROM "Revision"
-      WHERE number > ${after} AND number <= ${most}) running
-    WHERE bytes <= ${MAX_BYTES}`);
+  const fitting = await core.db.first(lastCommitWithin({ after, upTo: most, maxBytes: MAX_BYTES }));
   return fitting?.number ?? after + 1;
 }

@@ -10,6 +10,7 @@ export interface BegunRun {
   run: Run;
   task: Task | null;
   token: string;
+  systemPrompt: string;
 }
 
 const admissionTurn = perNode(() => new Mutex());
@@ -59,8 +60,8 @@ export async function launchRun(
     ...place,
   });
   const token = grantLease(draft, run);
-  await pinRun(draft, run);
+  const systemPrompt = await pinRun(draft, run);
   await spend(draft, { runs: 1 });
   announceRun(draft, task, run);
-  return { run, task, token };
+  return { run, task, token, systemPrompt };
 }

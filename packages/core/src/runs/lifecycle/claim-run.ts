@@ -10,6 +10,7 @@ import {
   type Viewer,
   writeAs,
 } from "../../kernel/index.ts";
+import { systemPromptOf } from "../../memory/index.ts";
 import { findRun } from "../find-run.ts";
 import { type BegunRun, beginRun } from "./begin-run.ts";
 import { type Claim, handOver } from "./claim.ts";
@@ -51,5 +52,6 @@ export async function reissue(draft: Draft, run: Run): Promise<BegunRun> {
     run,
     task: run.taskId ? await draft.task(run.taskId) : null,
     token: await reissueLease(draft, run),
+    systemPrompt: await systemPromptOf(draft.core, run),
   };
 }

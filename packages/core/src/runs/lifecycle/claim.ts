@@ -1,5 +1,4 @@
 import { type Core, type Run, storable } from "../../kernel/index.ts";
-import { systemPromptOf } from "../../memory/index.ts";
 import { storeBriefing } from "../sql.ts";
 import type { BegunRun } from "./begin-run.ts";
 
@@ -12,11 +11,11 @@ export interface Claim {
   briefing: string;
 }
 
-export async function handOver(core: Core, { run, task, token }: BegunRun): Promise<Claim> {
+export async function handOver(core: Core, { run, task, token, systemPrompt }: BegunRun): Promise<Claim> {
   const directory = await core.directories.known();
   const text = await core.reactions.briefings[run.kind](core, directory, run, task);
   await keepBriefing(core, run, text);
-  const systemPrompt = await systemPromptOf(core, run);
+
   return { run, token, leaseSeconds: core.settings.leaseSeconds, systemPrompt, briefing: text };
 }
 

@@ -1,0 +1,154 @@
+import type { Revision } from "../kernel/index.ts";
+import { type Sql, sql, statement, verbatim } from "../kernel/store/sql.ts";
+import type { Commit } from "./commits/commits.ts";
+
+// Most of these look up one row for each item of a list. Prisma has no LATERAL, and would read each file's whole history.
+
+/** A commit's place in the history. */
+export type CommitPoint = Pick<Commit, "number" | "oid">;
+
+/** A file's two sides over one commit or several. */
+export type FileSpan = Pick<Revision, "path" | "before" | "after" | "wasExecutable" | "executable">;
+type FileState = Pick<Revision, "path" | "after" | "executable">;
+
+/** Prisma could say this, but it would add its cost to every save and to every read of the memory. */
+export const newestCommit = statement<void, CommitPoint>(
+  () => sql`SELECT number, oid FROM "Commit" ORDER BY number DESC LIMIT 1`,
+);
+
+export const newestOfEachProject = statement<{ upTo: number }, CommitPoint & { id: string }>(
+  ({ upTo }) => sql`
+    SELECT project.id, newest.number, newest.oid FROM "Project" project, LATERAL (
+      SELECT number, oid FROM "Commit" WHERE "projectId" = project.id AND number <= ${upTo}
+      ORDER BY number DESC LIMIT 1) newest`,
+);
+
+/** The present files with the later commits undone, so history's length does not matter. One statement sees both at one moment. */
+export const allFilesAt = statement<{ number: number }, FileState>(
+  ({ number }) => sql`
+    SELECT id AS path, blob AS after, executable FROM "MemoryFile" WHERE number <= ${number}
+    UNION ALL (
+      SELECT DISTINCT ON (path) path, before, "wasExecutable" FROM "Revision" WHERE number > ${number} ORDER BY path, number)`,
+);
+
+/** One row for each path, with the commit's number. No rows if there is no such commit. */
+export const namedFilesAt = statement<{ oid: string; paths: string[] }, FileState & { number: number }>(
+  ({ oid, paths }) => sql`
+    SELECT commit.number, wanted.path, after, executable FROM "Commit" commit
+    CROSS JOIN unnest(${paths}::text[]) wanted(path)
+    LEFT JOIN LATERAL (
+      SELECT after, executable FROM "Revision" WHERE path = wanted.path AND number <= commit.number
+      ORDER BY number DESC LIMIT 1) revision ON true
+    WHERE oid = ${oid}`,
+);
+
+/** For each path, in order, the last commit that changed it up to the commit that is given with it. */
+export const lastChanges = statement<{ paths: string[]; upTo: number[] }, { number: number }>(
+  ({ paths, upTo }) => sql`
+    SELECT (SELECT max(number) FROM "Revision" WHERE path = file.path AND number <= file.at) AS number
+    FROM unnest(${paths}::text[], ${upTo}::int[]) WITH ORDINALITY file(path, at, position)
+    ORDER BY position`,
+);
+
+/** Many revisions can hold the same blob, and one of them is enough. */
+const storedBlobs = (oids: unknown): Sql =>
+  sql`unnest(${oids}::text[]) oid, LATERAL (SELECT content FROM "Revision" WHERE after = oid LIMIT 1) blob`;
+
+export const blobContents = statement<{ oids: string[] }, { oid: string; content: Buffer }>(
+  ({ oids }) => sql`SELECT oid, content FROM ${storedBlobs(oids)}`,
+);
+
+export const blobMegabytes = statement<{ oids: string[] }, { megabytes: number | null }>(
+  ({ oids }) => sql`SELECT sum(length(content)) / 2 ^ 20 AS megabytes FROM ${storedBlobs(oids)}`,
+);
+
+/** The last commit of a range up to which the files' bytes add up to no more than `maxBytes`. */
+export const lastCommitWithin = statement<
+  { after: number; upTo: number; maxBytes: number },
+  { number: number | null }
+>(
+  ({ after, upTo, maxBytes }) => sql`
+    SELECT max(number) AS number FROM (
+      SELECT number, sum(coalesce(length(content), 0)) OVER (ORDER BY number) AS bytes FROM "Revision"
+      WHERE number > ${after} AND number <= ${upTo}) running
+    WHERE bytes <= ${maxBytes}`,
+);
+
+export interface CommitRange {
+  after: number;
+  upTo: number;
+}
+
+const netOf = ({ after, upTo }: Record<keyof CommitRange, unknown>, where: Sql): Sql => sql`
+  SELECT touched.path, first.before, first."wasExecutable", last.after, last.executable
+  FROM (
+    SELECT path, min(number) AS oldest, max(number) AS newest FROM "Revision"
+    WHERE number > ${after} AND number <= ${upTo} AND ${where} GROUP BY path) touched,
+    LATERAL (SELECT before, "wasExecutable" FROM "Revision" WHERE number = oldest AND path = touched.path LIMIT 1) first,
+    LATERAL (SELECT after, executable FROM "Revision" WHERE number = newest AND path = touched.path LIMIT 1) last
+  WHERE (first.before, first."wasExecutable") IS DISTINCT FROM (last.after, last.executable)
+  ORDER BY touched.path`;
+
+/** What a range of commits did to each file, taken together. A null `projectIds` means all projects. */
+export const netChanges = statement<CommitRange & { projectIds: string[] | null }, FileSpan>(
+  ({ projectIds, ...range }) =>
+    netOf(range, sql`(${projectIds}::text[] IS NULL OR "projectId" = ANY(${projectIds}))`),
+);
+
+/** The same for one file, or the files below one folder. Paths sort by their bytes, and "0" follows "/". */
+export const netChangesAt = statement<CommitRange & { path: string }, FileSpan>(({ path, ...range }) =>
+  netOf(range, sql`(path = ${path} OR (path > ${path}::text || '/' AND path < ${path}::text || '0'))`),
+);
+
+/** The commits at any of `paths`, each path before the commit in `until`. A null filter lets all through. */
+export interface PathHistory {
+  paths: string[];
+  until: number[];
+  authorId: string | null;
+  taskId: string | null;
+  earliest: Date | null;
+  latest: Date | null;
+}
+type HistoryPage = PathHistory & { above: number; below: number; take: number };
+
+const COMMIT_COLUMNS = verbatim(
+  'oid, "projectId", kind, "authorId", "taskId", "runId", "proposalId", "revertedOid", "agentId", message, "committedAt"',
+);
+
+/** The path's own index leads, so a page costs the same however much else has happened. */
+function historyOf(history: Record<keyof PathHistory, unknown>, ending: Sql): Sql {
+  const { paths, until, authorId, taskId, earliest, latest } = history;
+  const commitsIn = (table: Sql): Sql => sql`(
+    SELECT touched.number, ${COMMIT_COLUMNS} FROM (SELECT path, number FROM ${table}) touched, LATERAL (
+      SELECT ${COMMIT_COLUMNS} FROM "Commit" WHERE number = touched.number LIMIT 1) commit
+    WHERE touched.path = name.path AND touched.number < name.until
+      AND (${authorId}::text IS NULL OR "authorId" = ${authorId}) AND (${taskId}::text IS NULL OR "taskId" = ${taskId})
+      AND "committedAt" BETWEEN coalesce(${earliest}::timestamptz, '-infinity') AND coalesce(${latest}::timestamptz, 'infinity')
+      ${ending})`;
+  return sql`unnest(${paths}::text[], ${until}::int[]) name(path, until), LATERAL (
+    ${commitsIn(sql`"Revision"`)} UNION ALL ${commitsIn(sql`"FolderChange"`)}) found`;
+}
+
+function historyPage(
+  { above, below, take, ...history }: Record<keyof HistoryPage, unknown>,
+  order: Sql,
+): Sql {
+  const first = sql`ORDER BY number ${order} LIMIT ${take}`;
+  return sql`
+    SELECT DISTINCT ON (number) number, ${COMMIT_COLUMNS}
+    FROM ${historyOf(history, sql`AND touched.number > ${above} AND touched.number < ${below} ${first}`)} ${first}`;
+}
+
+export const newestCommitsAt = statement<HistoryPage, Commit>((page) => historyPage(page, sql`DESC`));
+export const oldestCommitsAt = statement<HistoryPage, Commit>((page) => historyPage(page, sql`ASC`));
+export const countCommitsAt = statement<PathHistory, { count: number }>(
+  (history) => sql`SELECT count(DISTINCT number)::int AS count FROM ${historyOf(history, sql``)}`,
+);
+
+/** Prisma's upsert takes one row at a time. */
+export const recordOpenings = statement<{ paths: string[]; actorId: string; now: Date }>(
+  ({ paths, actorId, now }) => sql`
+    INSERT INTO "DocumentOpening" (path, "actorId", "openedAt")
+    SELECT path, ${actorId}, ${now} FROM unnest(${paths}::text[]) path
+    ON CONFLICT (path, "actorId") DO UPDATE SET "openedAt" = excluded."openedAt"`,
+);
