@@ -1,7 +1,7 @@
 export { BRIEFING_TOKENS, BYTES_PER_TOKEN, sizeOf } from "./briefing/briefing-budget.ts";
 export { coachBriefing } from "./briefing/coach-briefing.ts";
 export { type RejectedRule, rejectedRules, rejections } from "./lessons/rejected-rules.ts";
-export { caughtOn, recordsOf, runsWithRule } from "./lessons/rule-record.ts";
+export { caughtOn, ruleRecordsOf, runsWithRule } from "./lessons/rule-record.ts";
 export { judgingOf, retrospectiveStatuses } from "./retrospectives/read-retrospectives.ts";
 export { rotateRetrospectives, runRetrospective } from "./retrospectives/run-retrospective.ts";
 export { submitRetrospective } from "./retrospectives/submit-retrospective.ts";

@@ -1,7 +1,7 @@
 export { acceptPush, MAX_PUSH_BYTES } from "./commits/accept-push.ts";
 export { requireChangesSeen, reviewCoherence } from "./commits/coherence-review.ts";
 export { commitChanges } from "./commits/commit-files.ts";
-export { COMMITS, type Commit, commitsByOid, findCommit, subjectOf, visibleTo } from "./commits/commits.ts";
+export { type Commit, commitsByOid, findCommit, subjectOf } from "./commits/commits.ts";
 export { type FileEdit, mergeEdits } from "./commits/merge-files.ts";
 export { pendingOf } from "./commits/pending-commits.ts";
 export { restoreFile } from "./commits/restore-file.ts";
@@ -47,7 +47,6 @@ export { headOf, type MemoryState, memoryAt, newestFor } from "./files/snapshots
 export { blameFile } from "./history/blame-file.ts";
 export { changesOf, diffMemory, pathsOf } from "./history/diffs.ts";
 export { earlierPaths, lastCommits, listCommits } from "./history/history.ts";
-export { under } from "./history/revisions.ts";
 export { baseOfRun, pinRun, systemPromptOf, systemPromptsOf } from "./prompts/pin-run.ts";
 export { starterText } from "./prompts/starter-texts.ts";
 export { systemPromptAt } from "./prompts/system-prompt.ts";

@@ -3,9 +3,9 @@ import {
   caughtOn,
   coachingWeeks,
   type RejectedRule,
-  recordsOf,
   rejectedRules,
   rejections,
+  ruleRecordsOf,
   runsWithRule,
 } from "@dugout/core/coach";
 import { may } from "@dugout/core/kernel";
@@ -21,7 +21,7 @@ import { RunConnection } from "../runs/run.ts";
 import { TaskType } from "../tasks/task.ts";
 import { EvidenceType, loadEvidence, visible } from "./review.ts";
 
-const loadRecord = batched(({ core }, paths: readonly string[]) => recordsOf(core, paths));
+const loadRecord = batched(({ core }, paths: readonly string[]) => ruleRecordsOf(core, paths));
 
 builder.objectFields(LearnedRuleType, (t) => ({
   catches: t.int({

@@ -21,7 +21,7 @@ export function clip(text: string, bytes: number, tool: string): string {
 }
 
 /** Fits texts into `bytes` together. Short ones stay whole, and the long ones share what is left evenly. */
-export function share(texts: string[], bytes: number, tool: string): string[] {
+export function fitTogether(texts: string[], bytes: number, tool: string): string[] {
   let [room, most] = [bytes, bytes];
   for (const [index, size] of texts
     .map(sizeOf)

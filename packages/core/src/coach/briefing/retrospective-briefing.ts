@@ -9,7 +9,7 @@ import {
 } from "../../kernel/index.ts";
 import { retrospectiveOfRun } from "../retrospectives/read-retrospectives.ts";
 import { counting } from "../retrospectives/signals/signal.ts";
-import { BRIEFING_BYTES, clip, share, sizeOf } from "./briefing-budget.ts";
+import { BRIEFING_BYTES, clip, fitTogether, sizeOf } from "./briefing-budget.ts";
 
 const TASKS_SHOWN = 10;
 const TEXT_BYTES = 900;
@@ -51,7 +51,8 @@ export async function retrospectiveBriefing(core: Core, directory: Directory, ru
     `You are @coach, and this run is a retrospective of ${project.key}, from ${from.toISOString()} to ${to.toISOString()}. End with submit_retrospective, and at most ${counting(limitsOf(project).findings, "finding")}.`,
     legend,
   ].join("\n\n");
-  return [start, ...share(described, BRIEFING_BYTES - sizeOf(start) - 2 * signals.length, "read_task")].join(
-    "\n\n",
-  );
+  return [
+    start,
+    ...fitTogether(described, BRIEFING_BYTES - sizeOf(start) - 2 * signals.length, "read_task"),
+  ].join("\n\n");
 }

@@ -2,7 +2,7 @@ import { Coached } from "@dugout/testkit/coach";
 import { useDugout } from "@dugout/testkit/dugout";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { BRIEFING_BYTES, share, sizeOf } from "./briefing-budget.ts";
+import { BRIEFING_BYTES, fitTogether, sizeOf } from "./briefing-budget.ts";
 
 const dugout = useDugout();
 
@@ -74,7 +74,7 @@ it("stays within its budget at every limit, and keeps corrections and send-backs
 it("fits any texts into any room, and cuts none that fit", () => {
   const texts = fc.array(fc.string({ unit: "grapheme", maxLength: 200, size: "max" }), { maxLength: 6 });
   const property = fc.property(texts, fc.nat(3000), (given, room) => {
-    const fitted = share(given, room, "a tool");
+    const fitted = fitTogether(given, room, "a tool");
     expect(sizeOf(fitted.join(""))).toBeLessThanOrEqual(room);
     if (sizeOf(given.join("")) <= room) expect(fitted).toEqual(given);
   });

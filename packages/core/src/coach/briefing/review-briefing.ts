@@ -1,9 +1,8 @@
 import { describeTask, isOpen, type Section, sectionsFor, taskKey } from "../../board/index.ts";
-import type { Core, Directory, Run, Task } from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
+import { type Core, type Directory, inLists, type Run, type Task } from "../../kernel/index.ts";
 import { type ReviewSubject, subjectOfReview } from "../reviews/request-review.ts";
-import { scopeOf } from "../reviews/review-scope.ts";
-import { BRIEFING_BYTES, clip, share, sizeOf } from "./briefing-budget.ts";
+import { reviewScopeOf } from "../reviews/review-scope.ts";
+import { BRIEFING_BYTES, clip, fitTogether, sizeOf } from "./briefing-budget.ts";
 import { reviewHistory } from "./review-history.ts";
 import { teamMemory } from "./team-memory.ts";
 
@@ -22,10 +21,10 @@ export async function reviewBriefing(
 ): Promise<string> {
   const { section, legend } = sectionsFor(core, run);
   const [{ agents, taskIds }, subject] = await Promise.all([
-    scopeOf(core, directory, task),
+    reviewScopeOf(core, directory, task),
     subjectOfReview(core, run),
   ]);
-  const [description = "", rules = "", summary = ""] = share(
+  const [description = "", rules = "", summary = ""] = fitTogether(
     [task.description, task.rules, task.summary],
     TASK_BYTES * 0.8,
     "read_task",
@@ -70,9 +69,14 @@ async function describeRuns(
   taskIds: string[],
   section: Section,
 ): Promise<string> {
-  const runs = await core.db.query<Run>(sql`
-    SELECT * FROM "Run" WHERE "taskId" = ANY(${taskIds}) AND kind = 'WORK' AND "startedAt" IS NOT NULL
-    ORDER BY id DESC LIMIT ${RUNS_SHOWN + 1}`);
+  const runs: Run[] = [];
+  for (const list of inLists(taskIds)) {
+    const where = { taskId: { in: list }, kind: "WORK", startedAt: { not: null } } as const;
+    runs.push(
+      ...(await core.db.prisma.run.findMany({ where, orderBy: { id: "desc" }, take: RUNS_SHOWN + 1 })),
+    );
+  }
+  runs.sort((a, b) => (a.id < b.id ? 1 : -1));
   const lines = runs.slice(0, RUNS_SHOWN).map(({ id, agentId, status, reasons, startedAt, error }) => {
     const failure = error ? `: ${JSON.stringify(error.slice(0, 200).toWellFormed())}` : "";
     return `- ${id} by @${directory.actor(agentId).handle}, ${startedAt?.toISOString()}, for ${reasons.join(" and ")}, ${status}${failure}`;

@@ -1,8 +1,12 @@
 import { describeEntry, type Section } from "../../board/index.ts";
 import type { Core, Directory, Entry, Run, Task } from "../../kernel/index.ts";
+import { entriesBetween, type RankedEntry, rankedEntries } from "../sql.ts";
 import { clip, sizeOf } from "./briefing-budget.ts";
-import { ASKS, type Candidate, countLeftOut, rankEntries } from "./rank-entries.ts";
 
+/** More than fit into a briefing, since each has a heading. */
+const MAX_ENTRIES = 600;
+/** The rank of the comments that woke the Coach. */
+const WOKE_THE_COACH = 0;
 /** No entry is cut to less than this to make room for others. */
 const LEAST_BYTES = 2400;
 /** For an entry's heading, before it is known. */
@@ -17,7 +21,10 @@ export async function reviewHistory(
   { run, task, taskIds, section }: { run: Run; task: Task; taskIds: string[]; section: Section },
   room: number,
 ): Promise<string> {
-  const candidates = await rankEntries(core, directory, run, taskIds);
+  const people = directory.rows.actors.filter(({ kind }) => kind === "PERSON").map(({ id }) => id);
+  const candidates = await core.db.query(
+    rankedEntries({ ...run, taskIds, authorIds: [...people, run.agentId], limit: MAX_ENTRIES }),
+  );
   const needed = candidates.reduce((sum, { bytes }) => sum + bytes + HEADING_BYTES + GAP_BYTES, 0);
   const longest = needed <= room ? room : Math.max(LEAST_BYTES, Math.floor(room / candidates.length));
   let planned = 0;
@@ -31,13 +38,13 @@ export async function reviewHistory(
   );
 
   const { key } = directory.project(task.projectId);
-  const shown: (Candidate & { text: string })[] = [];
+  const shown: (RankedEntry & { text: string })[] = [];
   let left = room - GAP_BYTES;
   for (const candidate of wanted) {
     const entry = entries.get(candidate.id) as Entry;
     const remark = [
       entry.taskId !== task.id && `on ${key}-${candidate.number}`,
-      candidate.rank === ASKS && "this woke you",
+      candidate.rank === WOKE_THE_COACH && "this woke you",
     ];
     const whole = describeEntry(directory, entry, section, remark.filter(Boolean).join(", "));
     const text = clip(whole, longest + HEADING_BYTES * 2, "read_thread");
@@ -55,4 +62,20 @@ export async function reviewHistory(
     ])
     .filter(Boolean)
     .join("\n\n");
+}
+
+/** How many other entries come before each of `shown`, which is in the thread's order, and then after the last. */
+async function countLeftOut(
+  core: Core,
+  run: Run,
+  taskIds: string[],
+  shown: RankedEntry[],
+): Promise<number[]> {
+  const counted = await core.db.query(
+    entriesBetween({ taskIds, seqs: shown.map(({ seq }) => seq), upTo: run.wokenTo }),
+  );
+  const gaps = new Array<number>(shown.length + 1).fill(0);
+  // Each bucket but the first starts with an entry that is shown.
+  for (const { place, entries } of counted) gaps[place] = place === 0 ? entries : entries - 1;
+  return gaps;
 }

@@ -13,8 +13,8 @@ import {
 } from "../../memory/index.ts";
 import { memoryOfRun } from "../lessons/memory-of-run.ts";
 import { proposedRules, rejectedRules } from "../lessons/rejected-rules.ts";
-import { caughtOn, recordsOf } from "../lessons/rule-record.ts";
-import { clip, share, sizeOf } from "./briefing-budget.ts";
+import { caughtOn, ruleRecordsOf } from "../lessons/rule-record.ts";
+import { clip, fitTogether, sizeOf } from "./briefing-budget.ts";
 
 const LIST_BYTES = 3000;
 
@@ -41,7 +41,7 @@ export async function teamMemory(
     proposedRules(core, project, "WAITING"),
   ]);
   const ids = rules.flat().map(({ id }) => id);
-  const records = await recordsOf(core, ids);
+  const records = await ruleRecordsOf(core, ids);
   const catchesOf = (id: string): number => caughtOn(records[ids.indexOf(id)] ?? []).length;
 
   const list = (heading: string, lines: string[]): string[] =>
@@ -78,12 +78,12 @@ export async function teamMemory(
   );
   const separators = 2 * (lists.length + owners.length * 2);
   const left = room - sizeOf(lists.join("")) - separators;
-  const shownBooks = share(
+  const shownBooks = fitTogether(
     books,
     left - Math.min(sizeOf(told.join("")), Math.floor(left / 4)),
     "read_memory",
   );
-  const shownPrompts = share(told, left - sizeOf(shownBooks.join("")), "read_memory");
+  const shownPrompts = fitTogether(told, left - sizeOf(shownBooks.join("")), "read_memory");
   return [...shownPrompts.flatMap((prompt, index) => [prompt, shownBooks[index]]), ...lists].join("\n\n");
 }
 

@@ -3,7 +3,7 @@ import type { RuleChange, Wording } from "../reviews/review-input.ts";
 import type { Rule, RuleBook } from "./rule-book.ts";
 
 /** What one change did to the book. */
-export interface Applied {
+export interface AppliedChange {
   kind: ReviewChangeKind;
   /** As the change left it, or as it was when it went. */
   rule: Rule;
@@ -18,9 +18,9 @@ export async function changeRules(
   book: RuleBook,
   taskKey: string,
   changes: RuleChange[],
-): Promise<Applied[]> {
-  const applied: Applied[] = [];
-  const record = (kind: ReviewChangeKind, rule: Rule, more: Partial<Applied> = {}): void => {
+): Promise<AppliedChange[]> {
+  const applied: AppliedChange[] = [];
+  const record = (kind: ReviewChangeKind, rule: Rule, more: Partial<AppliedChange> = {}): void => {
     if (kind === "REMOVE" || kind === "DROP") book.rules.delete(rule.id);
     else book.rules.set(rule.id, rule);
     applied.push({ kind, rule, mergedFrom: [], evidence: [], ...more });

@@ -8,7 +8,7 @@ import {
   rulesFolder,
   starterText,
 } from "../../memory/index.ts";
-import type { Applied } from "./change-rules.ts";
+import type { AppliedChange } from "./change-rules.ts";
 import { likenessOf, type Match, Passages } from "./likeness.ts";
 import { proposedRules, type RejectedRule, rejectedRules } from "./rejected-rules.ts";
 import type { Rule, RuleBook } from "./rule-book.ts";
@@ -29,8 +29,12 @@ type Found = Match & Pick<Source, "id" | "standing">;
  * Refuses a new text that copies what its agents already get, or what a person rejected. Returns the rules that
  * came near a rejected one and were declared distinct: an admin decides on those.
  */
-export async function checkCopies(draft: Draft, book: RuleBook, applied: Applied[]): Promise<Set<Applied>> {
-  const doubtful = new Set<Applied>();
+export async function checkCopies(
+  draft: Draft,
+  book: RuleBook,
+  applied: AppliedChange[],
+): Promise<Set<AppliedChange>> {
+  const doubtful = new Set<AppliedChange>();
   const written = applied.filter((change) => change.distinctFrom);
   for (const project of new Set(written.map(({ rule }) => rule.owner.project))) {
     const rejected = await rejectedRules(draft.core, project);

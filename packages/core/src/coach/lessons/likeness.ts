@@ -1,4 +1,4 @@
-// Likeness is lexical. It is blind to negation and word order, so a near copy is a question and never a verdict.
+// These comparisons see only letters, not negation or word order. So a near copy may well mean something else.
 
 /** The share of letter triples that a rule has in common with a near copy. */
 const NEAR_COPY = 0.6;

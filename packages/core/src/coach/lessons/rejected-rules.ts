@@ -1,11 +1,8 @@
 import { readText } from "@dugout/memory";
-import type { CommitKind, Core, Project, ProposalStatus } from "../../kernel/index.ts";
-import { type Sql, sql } from "../../kernel/store/sql.ts";
+import type { Core, Project, ProposalStatus } from "../../kernel/index.ts";
 import { parseRule, readContents } from "../../memory/index.ts";
+import { proposedRuleFiles, type RuleRevision, ruleRevisionsByPeople } from "../sql.ts";
 import { likenessOf, wordsOf } from "./likeness.ts";
-
-/** A condition on `path`, word for word that of the index on rules' revisions. */
-export const IS_RULE: Sql = sql`path ~ '^projects/[^/]+/(agents/[^/]+/)?rules/'`;
 
 export const rejections = ["REMOVED", "REVERTED", "DECLINED"] as const;
 
@@ -20,13 +17,6 @@ export interface RejectedRule {
   proposalId: string | null;
 }
 
-interface Sides {
-  path: string;
-  before: string | null;
-  content: Buffer | null;
-}
-
-type Origin = Pick<RejectedRule, "byId" | "at" | "commitOid" | "proposalId"> & { number: number };
 type Texts = { before: string | null; after: string | null };
 
 /**
@@ -35,15 +25,7 @@ type Texts = { before: string | null; after: string | null };
  */
 export async function rejectedRules(core: Core, project: Project): Promise<RejectedRule[]> {
   const [revisions, declined] = await Promise.all([
-    core.db
-      .query<Sides & Origin & { kind: CommitKind }>(sql`
-        SELECT path, before, content, number, commit.kind, oid AS "commitOid", "proposalId",
-          "authorId" AS "byId", "committedAt" AS at
-        FROM "Revision" revision JOIN "Commit" commit USING (number) JOIN "Actor" author ON author.id = "authorId"
-        WHERE revision."projectId" = ${project.id} AND ${IS_RULE} AND commit.kind <> 'ROSTER'
-          AND (author.kind = 'PERSON' OR "proposalId" IS NOT NULL)
-        ORDER BY number`)
-      .then((rows) => withTexts(core, rows)),
+    core.db.query(ruleRevisionsByPeople({ projectId: project.id })).then((rows) => withTexts(core, rows)),
     proposedRules(core, project, "DECLINED"),
   ]);
 
@@ -79,18 +61,17 @@ export async function proposedRules(
   core: Core,
   project: Project,
   status: ProposalStatus,
-): Promise<(Origin & { path: string; text: string })[]> {
-  const files = await core.db.query<Sides & Origin>(sql`
-    SELECT path, before, content, proposal.id AS "proposalId", NULL AS "commitOid", "deciderId" AS "byId",
-      "decidedAt" AS at, (SELECT number FROM "Commit" WHERE oid = base) AS number
-    FROM "Proposal" proposal JOIN "ProposedFile" ON "proposalId" = proposal.id
-    WHERE "projectId" = ${project.id} AND status = ${status} AND ${IS_RULE}`);
+): Promise<(Omit<RuleRevision, "before"> & { text: string })[]> {
+  const files = await core.db.query(proposedRuleFiles({ projectId: project.id, status }));
   return (await withTexts(core, files)).flatMap(({ before, after, ...rule }) =>
     after === null || lettersOf(after) === lettersOf(before ?? "") ? [] : [{ ...rule, text: after }],
   );
 }
 
-async function withTexts<T extends Sides>(core: Core, rows: T[]): Promise<(Omit<T, "before"> & Texts)[]> {
+async function withTexts<T extends RuleRevision>(
+  core: Core,
+  rows: T[],
+): Promise<(Omit<T, "before"> & Texts)[]> {
   const earlier = rows.map(({ before }) => (before ? { oid: before, executable: false } : null));
   const contents = await readContents(core, earlier);
   return rows.map((row, index) => {

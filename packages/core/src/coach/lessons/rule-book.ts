@@ -1,6 +1,5 @@
 import { spelledAsIn } from "@dugout/memory";
 import { type Actor, type Draft, notFound, type Project, type Run, refuse } from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
 import {
   type FileEdit,
   folderOf,
@@ -12,9 +11,9 @@ import {
   readRules,
   rulesFolder,
   tidyPath,
-  under,
 } from "../../memory/index.ts";
 import type { ReviewScope } from "../reviews/review-scope.ts";
+import { usedRulePaths } from "../sql.ts";
 import { wordsOf } from "./likeness.ts";
 import { memoryOfRun } from "./memory-of-run.ts";
 
@@ -108,9 +107,7 @@ export class RuleBook {
   /** Named after its first words. No path is used twice, so a rule never inherits another's record. */
   async newPath({ project, agent }: Owner, text: string): Promise<string> {
     const folder = rulesFolder(project, agent);
-    const earlier = await this.draft.core.db.query<{ path: string }>(sql`
-      SELECT path FROM "Revision" WHERE ${under(folder)}
-      UNION SELECT path FROM "Proposal" JOIN "ProposedFile" ON "proposalId" = id WHERE "projectId" = ${project.id}`);
+    const earlier = await this.draft.core.db.query(usedRulePaths({ projectId: project.id }));
     const taken = new Set([...earlier.map(({ path }) => path.toLowerCase()), ...this.rules.keys()]);
     const words = wordsOf(text.normalize("NFD").replace(/\p{M}/gu, "")).filter((word) =>
       /^[a-z0-9]+$/.test(word),

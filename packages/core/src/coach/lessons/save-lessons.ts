@@ -18,16 +18,16 @@ import {
   proposeFiles,
   requireSoundPath,
 } from "../../memory/index.ts";
-import type { Applied } from "./change-rules.ts";
+import type { AppliedChange } from "./change-rules.ts";
 import type { RuleBook } from "./rule-book.ts";
 
 interface Lessons {
   run: Run;
   task: Task;
   book: RuleBook;
-  applied: Applied[];
+  applied: AppliedChange[];
   /** Near a rule that a person rejected. */
-  doubtful: Set<Applied>;
+  doubtful: Set<AppliedChange>;
   documents: FileEdit[];
 }
 

@@ -1,21 +1,9 @@
-import {
-  type Core,
-  type Directory,
-  limitsOf,
-  type Project,
-  type Retrospective,
-  type Signal,
-  secondsAfter,
-} from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
+import { type Core, type Directory, limitsOf, type Project, secondsAfter } from "../../kernel/index.ts";
 import { ComparedTasks } from "./signals/compared-tasks.ts";
-import { effort } from "./signals/effort.ts";
-import { fanOut } from "./signals/fan-out.ts";
-import { refreshKeys } from "./signals/look-alike-keys.ts";
-import { lookAlikes } from "./signals/look-alikes.ts";
-import { rework } from "./signals/rework.ts";
+import { lookAlikes, refreshKeys } from "./signals/look-alikes.ts";
 import type { Counted, Week } from "./signals/signal.ts";
-import { unreadOutput } from "./signals/unread-output.ts";
+import { effort, fanOut, rework, unreadOutput } from "./signals/work-signals.ts";
+import { settledSignals, workSince } from "./sql.ts";
 
 /** The largest of each kind are offered. The rest get their turn once those are settled. */
 const OFFERED_OF_A_KIND = 5;
@@ -36,12 +24,12 @@ export async function countSignals(
 ): Promise<Count | null> {
   const week = lastWeek(core, project);
   if (!(await wasWorkedIn(core, directory, week))) return null;
-  const sequence = await core.db.first<{ tasks: number }>(
-    sql`SELECT tasks FROM "Sequence" WHERE id = ${project.id}`,
-  );
-  const last = await core.db.first<Retrospective>(
-    sql`SELECT * FROM "Retrospective" WHERE "projectId" = ${project.id} ORDER BY id DESC LIMIT 1`,
-  );
+  const { prisma } = core.db;
+  const sequence = await prisma.sequence.findUnique({ where: { id: project.id }, select: { tasks: true } });
+  const last = await prisma.retrospective.findFirst({
+    where: { projectId: project.id },
+    orderBy: { id: "desc" },
+  });
   await refreshKeys(core, week, last);
 
   const signals: Counted[] = [];
@@ -52,11 +40,10 @@ export async function countSignals(
   return { week, lastTask: sequence?.tasks ?? 0, signals };
 }
 
+/** Leaves out a signal that the Coach has already judged, unless its figure has grown enough since. */
 export async function withoutRepeats(core: Core, { limits }: Week, signals: Counted[]): Promise<Counted[]> {
   if (signals.length === 0) return [];
-  const settled = await core.db.query<Pick<Signal, "kind" | "taskIds" | "value">>(
-    sql`SELECT kind, "taskIds", value FROM "Signal" WHERE settled AND "taskIds" && ${signals.flatMap(({ taskIds }) => taskIds)}`,
-  );
+  const settled = await core.db.query(settledSignals({ taskIds: signals.flatMap(({ taskIds }) => taskIds) }));
   return signals.filter((signal) => {
     const about = new Set(signal.taskIds);
     const earlier = settled.filter(
@@ -86,16 +73,10 @@ function lastWeek(core: Core, project: Project): Week {
   };
 }
 
-/** What the Coach and the server do is no work, or retrospectives would keep one another going. */
+/** What the Coach and the server do does not count, or each retrospective would cause the next. */
 async function wasWorkedIn(core: Core, { coach }: Directory, { project, from }: Week): Promise<boolean> {
-  const here = sql`"projectId" = ${project.id}`;
-  const worked = await core.db.first(sql`
-    SELECT 1 WHERE (SELECT max("createdAt") FROM "Task" WHERE ${here}) >= ${from}
-      OR EXISTS (SELECT FROM "Run" WHERE ${here} AND kind = 'WORK' AND "startedAt" >= ${from} AND "agentId" <> ${coach.id})
-      OR EXISTS (
-        SELECT FROM "Commit" WHERE ${here} AND "committedAt" >= ${from} AND kind <> 'SEED' AND "authorId" <> ${coach.id})
-      OR EXISTS (
-        SELECT FROM (SELECT "entryId" FROM "Event" WHERE ${here} ORDER BY seq DESC LIMIT ${EVENTS_LOOKED_AT}) latest
-        WHERE (SELECT "createdAt" >= ${from} AND "authorId" <> ${coach.id} FROM "Entry" WHERE id = "entryId"))`);
+  const worked = await core.db.first(
+    workSince({ projectId: project.id, from, coachId: coach.id, events: EVENTS_LOOKED_AT }),
+  );
   return worked !== undefined;
 }

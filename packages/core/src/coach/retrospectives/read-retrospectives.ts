@@ -1,12 +1,11 @@
 import { isLive } from "../../board/index.ts";
-import type { Core, Retrospective, Run, Signal } from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
+import { type Core, padded, type Retrospective, type Run, type Signal } from "../../kernel/index.ts";
 
 export const retrospectiveStatuses = ["QUIET", "PENDING", "JUDGED", "UNJUDGED"] as const;
 
 export interface Judging {
   status: (typeof retrospectiveStatuses)[number];
-  /** The latest that the API shows. */
+  /** Its latest run, unless that still waits for the Coach to connect. */
   run: Run | null;
 }
 
@@ -19,16 +18,15 @@ export function retrospectiveOfRun(core: Core, run: Run): Promise<Retrospective 
 
 /** Where each of these retrospectives stands. */
 export async function judgingOf(core: Core, ids: readonly string[]): Promise<Judging[]> {
+  const where = { retrospectiveId: { in: padded(ids) } };
   const [runs, signalled] = await Promise.all([
-    core.db.query<Run>(sql`SELECT * FROM "Run" WHERE "retrospectiveId" = ANY(${ids}) ORDER BY id DESC`),
-    core.db.query<{ id: string }>(
-      sql`SELECT DISTINCT "retrospectiveId" AS id FROM "Signal" WHERE "retrospectiveId" = ANY(${ids})`,
-    ),
+    core.db.prisma.run.findMany({ where, orderBy: { id: "desc" } }),
+    core.db.prisma.signal.groupBy({ by: "retrospectiveId", where }),
   ]);
   return ids.map((id) => {
     const own = runs.filter((run) => run.retrospectiveId === id);
     const run = own.find(({ status }) => status !== "WAITING") ?? null;
-    if (!signalled.some((other) => other.id === id)) return { status: "QUIET", run };
+    if (!signalled.some((other) => other.retrospectiveId === id)) return { status: "QUIET", run };
     if (own.some(({ status }) => status === "SUCCEEDED")) return { status: "JUDGED", run };
     return { status: own.some(isLive) ? "PENDING" : "UNJUDGED", run };
   });

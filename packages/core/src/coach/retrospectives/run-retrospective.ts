@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { addRun, dropRun, settleRun } from "../../board/index.ts";
+import { addRun, dropRun, LIVE, settleRun } from "../../board/index.ts";
 import {
   type Core,
   type Draft,
+  type Filter,
   findProject,
   limitsOf,
   newId,
@@ -15,10 +16,11 @@ import {
   write,
   writeAs,
 } from "../../kernel/index.ts";
-import { type Sql, sql } from "../../kernel/store/sql.ts";
 import { type Count, countSignals, withoutRepeats } from "./count-signals.ts";
+import { lastRetrospectives } from "./sql.ts";
 
-const JUDGING: Sql = sql`kind = 'RETROSPECTIVE' AND status = 'RUNNING'`;
+/** Only the run of a retrospective has no task. */
+const LIVE_RETROSPECTIVE = { taskId: null, ...LIVE } satisfies Filter<"Run">;
 
 /** Does now what the schedule does. Null where nobody worked in the project. */
 export const runRetrospective = operation(
@@ -27,7 +29,7 @@ export const runRetrospective = operation(
     const project = findProject(caller.viewer, input.project);
     permit(caller.viewer, "administer", project);
     const count = await countSignals(caller.core, caller.viewer.directory, project);
-    return count && writeAs(caller, "administer", project, (draft) => record(draft, count));
+    return count && writeAs(caller, "administer", project, (draft) => recordRetrospective(draft, count));
   },
 );
 
@@ -36,12 +38,9 @@ export const runRetrospective = operation(
  * the Coach to judge. The others wait for a later heartbeat, so the Coach has one project at a time.
  */
 export async function rotateRetrospectives(core: Core): Promise<void> {
-  if (await core.db.first(sql`SELECT 1 FROM "Run" WHERE ${JUDGING}`)) return;
-  const projects = await core.db.query<{ id: string; last: Date }>(sql`
-    SELECT id, last FROM "Project" project, LATERAL (
-      SELECT coalesce(
-        (SELECT "to" FROM "Retrospective" WHERE "projectId" = project.id ORDER BY id DESC LIMIT 1), project."createdAt") AS last) looked
-    ORDER BY last, id`);
+  const live = await core.db.prisma.run.findMany({ where: LIVE_RETROSPECTIVE, select: { status: true } });
+  if (live.some(({ status }) => status === "RUNNING")) return;
+  const projects = await core.db.query(lastRetrospectives());
   const directory = await core.directories.fresh();
   const due = projects.filter(({ id, last }) => {
     const { retrospectiveEveryDays } = limitsOf(directory.project(id));
@@ -51,7 +50,7 @@ export async function rotateRetrospectives(core: Core): Promise<void> {
     try {
       const count = await countSignals(core, directory, directory.project(id));
       if (!count) continue;
-      await write(core, id, (draft) => record(draft, count));
+      await write(core, id, (draft) => recordRetrospective(draft, count));
       if (count.signals.length > 0) return;
     } catch (err) {
       core.log.error({ err, project: directory.project(id).key }, "a retrospective failed");
@@ -59,14 +58,12 @@ export async function rotateRetrospectives(core: Core): Promise<void> {
   }
 }
 
-async function record(draft: Draft, { week, lastTask, ...count }: Count): Promise<Retrospective> {
+async function recordRetrospective(
+  draft: Draft,
+  { week, lastTask, ...count }: Count,
+): Promise<Retrospective> {
   const { core, project } = draft;
-  const live = await core.db.query<{ id: string }>(sql`
-    SELECT id FROM "Run" WHERE "taskId" IS NULL AND "endedAt" IS NULL AND "projectId" = ${project.id}`);
-  for (const earlier of await draft.rows(
-    "Run",
-    live.map(({ id }) => id),
-  )) {
+  for (const earlier of await draft.find("Run", { projectId: project.id, ...LIVE_RETROSPECTIVE })) {
     if (earlier.status === "RUNNING")
       refuse(
         "CONFLICT",

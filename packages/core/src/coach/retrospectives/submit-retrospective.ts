@@ -58,7 +58,7 @@ export const submitRetrospective = projectOperation({
   },
 });
 
-/** The figure is the server's, whatever the Coach made of it. Nobody whom the text mentions is woken. */
+/** The server states the figure itself, so the Coach cannot misquote it. Mentions in the text wake nobody. */
 async function postFinding(draft: Draft, signal: Signal, body: string): Promise<void> {
   const task = await draft.task(signal.taskId);
   const text = `@admin A finding of the retrospective (${signal.figure}).\n\n${body}`;

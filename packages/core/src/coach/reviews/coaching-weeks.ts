@@ -1,15 +1,6 @@
-import { type Actor, type Caller, refuse } from "../../kernel/index.ts";
-import { joined, sql } from "../../kernel/store/sql.ts";
-import {
-  COMMITS,
-  type Commit,
-  earlierPaths,
-  promptPath,
-  rulesFolder,
-  under,
-  visibleTo,
-} from "../../memory/index.ts";
-import { IS_RULE } from "../lessons/rejected-rules.ts";
+import { type Actor, type Caller, idsOf, inLists, refuse, visibleProjects } from "../../kernel/index.ts";
+import { type Commit, earlierPaths, promptPath, rulesFolder } from "../../memory/index.ts";
+import { ruleRevisionsSince, verdictsByWeek } from "../sql.ts";
 
 const MAX_WEEKS = 200;
 
@@ -39,25 +30,34 @@ export async function coachingWeeks(
 
   const own = rulesFolder(project, agent);
   const renamed = await earlierPaths(core, own, promptPath(project, agent));
-  const folders = [
-    under(own),
-    under(rulesFolder(project)),
-    ...renamed.map(({ path, until }) => sql`(${under(path)} AND number < ${until})`),
-  ];
-  const [counts, commits] = await Promise.all([
-    core.db.query<{ week: number; finished: number; sentBack: number }>(sql`
-      SELECT width_bucket("createdAt", ${starts}::timestamptz[]) AS week,
-        count(*) FILTER (WHERE kind = 'FINISHED')::int AS finished,
-        count(*) FILTER (WHERE kind IN ('SENT_BACK', 'REOPENED'))::int AS "sentBack"
-      FROM "Verdict" WHERE "agentId" = ${agent.id} AND "createdAt" >= ${starts[0]} AND ${visibleTo(viewer)} GROUP BY 1`),
-    core.db.query<Commit & { week: number }>(sql`
-      SELECT *, width_bucket("committedAt", ${starts}::timestamptz[]) AS week FROM ${COMMITS}
-      WHERE kind <> 'ROSTER' AND "committedAt" >= ${starts[0]} AND number IN (
-        SELECT number FROM "Revision" WHERE "projectId" = ${project.id} AND ${IS_RULE} AND (${joined(folders, " OR ")}))
-      ORDER BY number`),
+  const folders = [...[own, rulesFolder(project)].map((path) => ({ path, until: Infinity })), ...renamed];
+  const [counts, revisions] = await Promise.all([
+    core.db.query(verdictsByWeek({ agentId: agent.id, starts, visible: idsOf(visibleProjects(viewer)) })),
+    core.db.query(ruleRevisionsSince({ projectId: project.id, since: starts[0] as Date })),
   ]);
+  const numbers = revisions
+    .filter(({ path, number }) =>
+      folders.some((folder) => path.startsWith(`${folder.path}/`) && number < folder.until),
+    )
+    .map(({ number }) => number)
+    .sort((a, b) => a - b);
+  const commits: Commit[] = [];
+  for (const list of inLists(numbers)) {
+    const where = { number: { in: list } };
+    commits.push(
+      ...(await core.db.prisma.commit.findMany({
+        where,
+        omit: { object: true },
+        orderBy: { number: "asc" },
+      })),
+    );
+  }
   return starts.map((start, index) => {
     const { finished = 0, sentBack = 0 } = counts.find(({ week }) => week === index + 1) ?? {};
-    return { start, finished, sentBack, ruleCommits: commits.filter(({ week }) => week === index + 1) };
+    const end = starts[index + 1];
+    const ruleCommits = commits.filter(
+      ({ committedAt }) => committedAt >= start && !(end && committedAt >= end),
+    );
+    return { start, finished, sentBack, ruleCommits };
   });
 }

@@ -3,6 +3,7 @@ import {
   type Page,
   type PageRequest,
   type Project,
+  padded,
   type Review,
   readSqlPage,
   type Task,
@@ -17,8 +18,9 @@ export function listReviews(core: Core, project: Project, request: PageRequest):
 
 /** Each task's reviews, newest first. */
 export async function reviewsOf(core: Core, tasks: readonly Pick<Task, "id">[]): Promise<Review[][]> {
-  const reviews = await core.db.query<Review>(
-    sql`SELECT * FROM "Review" WHERE "taskId" = ANY(${tasks.map(({ id }) => id)}) ORDER BY id DESC`,
-  );
+  const reviews = await core.db.prisma.review.findMany({
+    where: { taskId: { in: padded(tasks.map(({ id }) => id)) } },
+    orderBy: { id: "desc" },
+  });
   return tasks.map((task) => reviews.filter(({ taskId }) => taskId === task.id));
 }

@@ -7,12 +7,13 @@ import {
   idsOf,
   type MentionTaken,
   type Project,
+  padded,
   type Run,
   type Task,
   type Verdict,
   write,
 } from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
+import { tasksOwedReview } from "../sql.ts";
 
 const CATCH_UP_BATCH = 200;
 
@@ -24,9 +25,8 @@ export async function isReviewable(draft: Draft, task: Task): Promise<boolean> {
   const sources = [...task.lineage, parent?.parentId ?? []].flat();
   if (parent?.kind === "COHERENCE_REVIEW") return false;
   if (sources.length === 0) return true;
-  return !(await draft.core.db.first(
-    sql`SELECT 1 FROM "Task" WHERE id = ANY(${sources}) AND kind = 'COHERENCE_REVIEW'`,
-  ));
+  const where = { id: { in: padded(sources) }, kind: "COHERENCE_REVIEW" } as const;
+  return (await draft.core.db.count("Task", where)) === 0;
 }
 
 export async function requestReview(draft: Draft, task: Task): Promise<void> {
@@ -58,9 +58,10 @@ export interface ReviewSubject {
 }
 
 export async function subjectOfReview(core: Core, run: Run): Promise<ReviewSubject> {
-  const completions = await core.db.query<Verdict>(
-    sql`SELECT * FROM "Verdict" WHERE "taskId" = ${run.taskId} AND kind = 'FINISHED' ORDER BY seq`,
-  );
+  const completions = await core.db.prisma.verdict.findMany({
+    where: { taskId: run.taskId as string, kind: "FINISHED" },
+    orderBy: { seq: "asc" },
+  });
   const seen = completions.filter(({ seq }) => seq <= (run.wokenTo ?? 0));
   const owed = seen.find(({ unreviewed }) => unreviewed);
   return {
@@ -75,16 +76,8 @@ export async function subjectOfReview(core: Core, run: Run): Promise<ReviewSubje
  * with no successor was the last attempt: the admins have been told, and it is theirs to ask again.
  */
 export function catchUpReviews(core: Core, project: Project): Promise<void> {
-  const missed = sql`id IN (
-    SELECT "taskId" FROM "Verdict" owed
-    WHERE "projectId" = ${project.id} AND unreviewed
-      AND NOT EXISTS (
-        SELECT FROM "Run" WHERE "taskId" = owed."taskId" AND kind = 'REVIEW' AND "endedAt" IS NULL)
-      AND 'FAILED' IS DISTINCT FROM (
-        SELECT status FROM "Run" WHERE "taskId" = owed."taskId" AND kind = 'REVIEW' ORDER BY id DESC LIMIT 1)
-    LIMIT ${CATCH_UP_BATCH})`;
   return write(core, project.id, async (draft) => {
-    const found = await core.db.query<{ id: string }>(sql`SELECT id FROM "Task" WHERE ${missed}`);
+    const found = await core.db.query(tasksOwedReview({ projectId: project.id, limit: CATCH_UP_BATCH }));
     for (const task of await draft.rows("Task", idsOf(found))) await wakeForReview(draft, task);
   });
 }

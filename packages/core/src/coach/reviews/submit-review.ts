@@ -7,9 +7,9 @@ import { RuleBook } from "../lessons/rule-book.ts";
 import { documentEdits, saveLessons } from "../lessons/save-lessons.ts";
 import { subjectOfReview, wakeForReview } from "./request-review.ts";
 import { reviewInput } from "./review-input.ts";
-import { findEvidence, scopeOf } from "./review-scope.ts";
+import { findEvidence, reviewScopeOf } from "./review-scope.ts";
 
-/** The summary, the commit, the books and the end of the run are one write, so a review happens whole or not at all. */
+/** The summary, the commit, the records and the end of the run are one write, so a review happens whole or not at all. */
 export const submitReview = projectOperation({
   input: reviewInput,
   project: ({ viewer }) => viewer.directory.project(coachRun(viewer, "REVIEW").projectId),
@@ -18,7 +18,7 @@ export const submitReview = projectOperation({
     const { core, directory } = draft;
     const run = await draft.run(coachRun(draft.viewer, "REVIEW").id);
     const task = await draft.task(run.taskId as string);
-    const scope = await scopeOf(core, directory, task);
+    const scope = await reviewScopeOf(core, directory, task);
     const { owed, completion, more } = await subjectOfReview(core, run);
 
     const book = await RuleBook.open(draft, scope, run);
@@ -31,7 +31,7 @@ export const submitReview = projectOperation({
     );
     const doubtful = await checkCopies(draft, book, applied);
 
-    // The summary is not delivered, and is no news to an assignee who found nothing to do: it wakes nobody.
+    // A comment normally ends the rest of an assignee who found nothing to do. The summary must wake nobody.
     const { resting } = task;
     const summary = addEntry(draft, task, { kind: "COMMENT", body: input.summary });
     draft.update("Task", task, { resting });

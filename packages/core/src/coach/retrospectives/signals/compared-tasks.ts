@@ -1,5 +1,5 @@
 import type { Core, Task } from "../../../kernel/index.ts";
-import { sql } from "../../../kernel/store/sql.ts";
+import { tasksToCompare } from "../sql.ts";
 import { DESCRIPTION_CHARACTERS, type Features, featuresOf, keysOf } from "./task-likeness.ts";
 
 /** Each takes at most 9 kB. */
@@ -9,7 +9,7 @@ export type Compared = Pick<Task, "id" | "number" | "createdAt"> & { features: F
 
 /**
  * A project's tasks as one retrospective compares them. The busier the week, the more often a task comes up as another's
- * candidate, so each is read and cut up once.
+ * candidate, so each is read and hashed only once.
  */
 export class ComparedTasks {
   private readonly known = new Map<number, Compared | null>();
@@ -19,7 +19,7 @@ export class ComparedTasks {
     private readonly projectId: string,
   ) {}
 
-  /** Those of these that are compared: no standing task, round, part of a round or coherence review. Newest first. */
+  /** Leaves out standing tasks, rounds, their parts and coherence reviews. Newest first. */
   async read(numbers: number[]): Promise<Compared[]> {
     if (this.known.size > REMEMBERED) this.known.clear();
     const wanted = [...new Set(numbers)].sort((a, b) => b - a);
@@ -34,13 +34,9 @@ export class ComparedTasks {
   }
 
   private async load(numbers: number[]): Promise<void> {
-    const tasks = await this.core.db.query<
-      Pick<Task, "id" | "number" | "createdAt" | "title" | "description">
-    >(sql`
-      SELECT task.* FROM unnest(${numbers}::int[]) wanted, LATERAL (
-        SELECT id, number, "createdAt", title, left(description, ${DESCRIPTION_CHARACTERS}) AS description FROM "Task" task
-        WHERE "projectId" = ${this.projectId} AND number = wanted AND kind = 'WORK'
-          AND 'ROUND' IS DISTINCT FROM (SELECT kind FROM "Task" WHERE id = task."parentId") LIMIT 1) task`);
+    const tasks = await this.core.db.query(
+      tasksToCompare({ projectId: this.projectId, numbers, characters: DESCRIPTION_CHARACTERS }),
+    );
     for (const number of numbers) this.known.set(number, null);
     for (const { id, number, createdAt, ...texts } of tasks)
       this.known.set(number, { id, number, createdAt, features: featuresOf(texts) });

@@ -1,7 +1,6 @@
-import type { Core } from "../../../kernel/index.ts";
-import { sql } from "../../../kernel/store/sql.ts";
+import { type Core, type Retrospective, secondsAfter, type Where } from "../../../kernel/index.ts";
+import { addLookAlikeKeys, tasksReshapedSince, tasksSharingKeys } from "../sql.ts";
 import type { Compared } from "./compared-tasks.ts";
-import { BATCH, numbersOf, twelveWeeksBefore } from "./look-alike-keys.ts";
 import { type Counted, counting, type Week } from "./signal.ts";
 import { lookAlike } from "./task-likeness.ts";
 
@@ -11,34 +10,34 @@ interface Reach {
   compared: number;
 }
 
-/** A glance compares this many more tasks than a signal needs, since some share a key by chance. */
+/** The quick search compares this many more tasks than a signal needs, since some share a key by chance. */
 const SPARE = 2;
 const THOROUGH: Reach = { perKey: 2000, compared: 2000 };
-/** Far more than are ever offered. It bounds the thorough searches. */
+/** Bounds the thorough searches. The Coach is shown far fewer groups than this. */
 const MAX_GROUPS = 50;
+const TWELVE_WEEKS = 12 * 7 * 86_400;
+/** Small enough that hashing a batch holds up no request. */
+const BATCH = 100;
 
 /**
  * New tasks that nearly repeat earlier ones, one signal for each group, on its newest task. Every new task gets a
- * glance of fixed cost through the stored keys; only one that has repeats there is counted in full.
+ * quick search of fixed cost through the stored keys. Only a task that has repeats there gets a thorough one.
  */
 export async function lookAlikes(core: Core, week: Week): Promise<Counted[]> {
   const { project, limits, from, to } = week;
-  const numbers = await numbersOf(
-    core,
-    sql`SELECT number FROM "Task" WHERE "projectId" = ${project.id} AND "createdAt" BETWEEN ${from} AND ${to}`,
-  );
+  const numbers = await numbersOfTasks(core, { projectId: project.id, createdAt: { gte: from, lte: to } });
   numbers.sort((a, b) => b - a);
   const compared = limits.lookAlikeTasks + SPARE;
-  const glance: Reach = { perKey: 2 * compared, compared };
+  const quick: Reach = { perKey: 2 * compared, compared };
   const signals: Counted[] = [];
   const grouped = new Set<number>();
   let searches = 0;
   for (let start = 0; start < numbers.length && searches < MAX_GROUPS; start += BATCH) {
     const batch = numbers.slice(start, start + BATCH).filter((number) => !grouped.has(number));
     const tasks = await week.compared.read(batch);
-    const glances = await earlierLike(core, week, tasks, glance);
+    const found = await earlierLike(core, week, tasks, quick);
     for (const [index, task] of tasks.entries()) {
-      if (grouped.has(task.number) || (glances[index] ?? []).length < limits.lookAlikeTasks) continue;
+      if (grouped.has(task.number) || (found[index] ?? []).length < limits.lookAlikeTasks) continue;
       if (++searches > MAX_GROUPS) break;
       const [repeats = []] = await earlierLike(core, week, [task], THOROUGH);
       const sameGroup = repeats.some(({ number }) => grouped.has(number));
@@ -58,14 +57,9 @@ async function earlierLike(
 ): Promise<Compared[][]> {
   const probes = tasks.flatMap((task) => compared.keysOf(task).map((key) => [key, task.number]));
   const column = (index: number): string => `{${probes.map((probe) => probe[index])}}`;
-  const pairs = await core.db.query<{ task: number; number: number }>(sql`
-    SELECT task, number FROM (
-      SELECT task, number, row_number() OVER (PARTITION BY task ORDER BY count(*) DESC, number DESC) AS place
-      FROM unnest(${column(0)}::float[], ${column(1)}::int[]) probe(wanted, task), LATERAL (
-        SELECT number, "createdAt" FROM "LookAlikeKey" WHERE key = wanted AND number < task
-        ORDER BY number DESC LIMIT ${reach.perKey}) earlier
-      WHERE "createdAt" >= ${twelveWeeksBefore(to)} GROUP BY task, number) candidate
-    WHERE place <= ${reach.compared}`);
+  const pairs = await core.db.query(
+    tasksSharingKeys({ keys: column(0), tasks: column(1), since: twelveWeeksBefore(to), ...reach }),
+  );
   const candidates = await compared.read(pairs.map(({ number }) => number));
   return tasks.map((task) => {
     const numbers = new Set(pairs.filter((pair) => pair.task === task.number).map(({ number }) => number));
@@ -84,4 +78,40 @@ function signalOf(task: Compared, repeats: Compared[]): Counted {
     value: repeats.length,
     figure: `nearly repeats ${atLeast}${counting(repeats.length, "task")} of the last twelve weeks`,
   };
+}
+
+function twelveWeeksBefore(time: Date): Date {
+  return secondsAfter(time, -TWELVE_WEEKS);
+}
+
+/** Gives keys to the tasks that were filed or reworded since the last retrospective, so each is hashed once. */
+export async function refreshKeys(
+  core: Core,
+  { project, to, compared }: Week,
+  last: Retrospective | null,
+): Promise<void> {
+  const start = twelveWeeksBefore(to);
+  const filed = await numbersOfTasks(core, {
+    projectId: project.id,
+    ...(last && last.to > start ? { number: { gt: last.lastTask } } : { createdAt: { gte: start } }),
+  });
+  const reshaped = await core.db.query(tasksReshapedSince({ projectId: project.id, since: last?.to ?? to }));
+  const numbers = [...new Set([...filed, ...reshaped.map(({ number }) => number)])];
+  for (let from = 0; from < numbers.length; from += BATCH) {
+    const tasks = await compared.read(numbers.slice(from, from + BATCH));
+    const rows = tasks.flatMap((task) =>
+      compared.keysOf(task).map((key) => ({ key, number: task.number, time: task.createdAt.getTime() })),
+    );
+    const column = (name: "key" | "number" | "time"): string => `{${rows.map((row) => row[name])}}`;
+    await core.db.query(
+      addLookAlikeKeys({ keys: column("key"), numbers: column("number"), times: column("time") }),
+    );
+  }
+  await core.db.prisma.lookAlikeKey.deleteMany({ where: { createdAt: { lt: start } } });
+}
+
+async function numbersOfTasks(core: Core, where: Where<"Task">): Promise<number[]> {
+  return (await core.db.prisma.task.findMany({ where, select: { number: true } })).map(
+    ({ number }) => number,
+  );
 }
