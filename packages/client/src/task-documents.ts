@@ -1,9 +1,9 @@
 import { graphql } from "./graphql.ts";
+import { TASK_FIELDS } from "./tasks.ts";
 
-export const taskFields = graphql(`
-  fragment TaskFields on Task @_unmask {
-    id key version title description rules summary status priority assignee { handle }
-  }`);
+export const taskFields = graphql(
+  `fragment TaskFields on Task @_unmask { ${TASK_FIELDS} assignee { handle } }`,
+);
 
 export const createTask = graphql(
   "mutation ($input: CreateTaskInput!) { createTask(input: $input) { ...TaskFields } }",

@@ -1,44 +1,36 @@
-export type TaskStatus = "BACKLOG" | "TODO" | "IN_PROGRESS" | "IN_REVIEW" | "DONE" | "CANCELLED";
-export type Priority = "URGENT" | "HIGH" | "NORMAL" | "LOW";
+import type * as Schema from "./generated/plain-types.ts";
 
-export interface Task {
-  id: string;
-  key: string;
-  version: number;
-  title: string;
-  description: string;
-  rules: string;
-  summary: string;
-  status: TaskStatus;
-  priority: Priority;
+export type { Priority, TaskStatus } from "./generated/plain-types.ts";
+
+/** What the SDK reads of every task, besides its assignee. */
+export const TASK_FIELDS = "id key version title description rules summary status priority";
+
+type Words<Text> = Text extends `${infer First} ${infer Rest}` ? First | Words<Rest> : Text;
+
+export interface Task extends Pick<Schema.Task, Words<typeof TASK_FIELDS>> {
   assignee: { handle: string };
 }
 
-interface TaskFields {
-  description?: string | null;
-  rules?: string | null;
-  status?: TaskStatus;
-  priority?: Priority;
-  /** A handle. */
-  assignee?: string | null;
-  reviewer?: string | null;
-  /** A key or an id. */
-  parent?: string | null;
-  blockedBy?: string[];
-  cadence?: string | null;
-}
+/** GraphQL lets every optional field be null, but these cannot be cleared. */
+type WithoutNull<Input, Name extends keyof Input> = Omit<Input, Name> & {
+  [N in Name]?: NonNullable<Input[N]>;
+};
 
-export interface NewTask extends TaskFields {
-  title: string;
+export interface NewTask
+  extends WithoutNull<
+    Omit<Schema.CreateTaskInput, "project" | "idempotencyKey">,
+    "status" | "priority" | "blockedBy"
+  > {
   /** The run's own project unless given. */
   project?: string;
 }
 
 /** An absent field stays, and null clears. */
-export interface TaskChanges extends TaskFields {
+export interface TaskChanges
+  extends WithoutNull<
+    Omit<Schema.UpdateTaskInput, "task">,
+    "title" | "status" | "priority" | "blockedBy" | "version"
+  > {
   /** The run's own task unless given. */
   task?: string;
-  title?: string;
-  summary?: string | null;
-  version?: number;
 }

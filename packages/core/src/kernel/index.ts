@@ -76,7 +76,6 @@ export {
   type LogLine,
   type MemoryFileKind,
   newId,
-  type Priority,
   type Prisma,
   type Project,
   type Proposal,
@@ -102,7 +101,6 @@ export {
   type TableWithId,
   type Task,
   type TaskField,
-  type TaskKind,
   type TaskStatus,
   type Token,
   type Verdict,
@@ -114,6 +112,7 @@ export {
 export {
   filledText,
   fitsIn,
+  identifier,
   line,
   newHandle,
   plainHandle,

@@ -58,6 +58,18 @@ export function line(limit: number): z.ZodString {
 /** An id, a key or a handle that names something. */
 export const reference: z.ZodString = text(1000).trim();
 
+declare module "zod" {
+  interface GlobalMeta {
+    /** The GraphQL type, where the JavaScript type does not tell. */
+    apiType?: string;
+    /** For the API's reference. Unlike a `description`, it is not sent to a model with every request. */
+    apiDescription?: string;
+  }
+}
+
+/** An id, or a task's key. */
+export const identifier: z.ZodString = reference.meta({ apiType: "ID" });
+
 /** Handles are stored like this, so that letter case, spaces and a leading `@` make no difference. */
 export function plainHandle(input: string): string {
   return input.trim().replace(/^@/, "").toLowerCase();

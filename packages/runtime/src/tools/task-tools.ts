@@ -5,8 +5,8 @@ import {
   findTask,
   listTasks,
   requestCancellation,
+  taskFilter,
   taskLine,
-  taskStatuses,
   updateTask,
 } from "@dugout/core/board";
 import { findProject, operation, reference, type Task, visibleProjects } from "@dugout/core/kernel";
@@ -24,16 +24,11 @@ export const readTaskTool: BoardTool = operationTool({
 });
 
 const readTasks = operation(
-  z.object({
-    project: reference,
-    status: z.array(z.enum(taskStatuses)).nullish(),
-    assignee: reference.nullish(),
-    after: reference.nullish(),
-  }),
-  (caller, { project, status, assignee, after }) =>
+  z.object({ project: reference, ...taskFilter.shape, after: reference.nullish() }),
+  (caller, { project, status, after, ...filter }) =>
     listTasks(caller, findProject(caller.viewer, project), {
+      ...filter,
       status: status?.length ? status : null,
-      assignee,
       after: after || null,
     }),
 );
@@ -43,6 +38,7 @@ export const listTasksTool: BoardTool = operationTool({
   description: "The project's tasks, newest first.",
   readOnly: true,
   operation: readTasks,
+  fields: { priority: null, kind: null, topLevel: null },
   present({ nodes, pageInfo }, { viewer }) {
     const more = pageInfo.hasNextPage ? [`For more, pass after: "${pageInfo.endCursor}".`] : [];
     return [...nodes.map((task) => taskLine(viewer.directory, task)), ...more].join("\n") || "No tasks.";

@@ -1,9 +1,10 @@
-import { listSubtasks, listTasks } from "@dugout/core/board";
+import { listSubtasks, listTasks, taskFilter } from "@dugout/core/board";
 import { builder } from "../builder.ts";
 import { connection, forwardArgs } from "../connections.ts";
+import { argumentsFrom } from "../derived-inputs.ts";
 import { pageOfEach } from "../loaders.ts";
 import { selection } from "../selection.ts";
-import { PriorityType, TaskKindType, TaskStatusType, TaskType } from "./task.ts";
+import { TaskStatusType, TaskType } from "./task.ts";
 
 const TaskConnection = connection("Task", TaskType);
 
@@ -12,11 +13,7 @@ builder.prismaObjectField("Project", "tasks", (t) =>
     type: TaskConnection,
     description: "Newest first.",
     args: {
-      status: t.arg({ type: [TaskStatusType] }),
-      priority: t.arg({ type: [PriorityType] }),
-      assignee: t.arg.string(),
-      kind: t.arg({ type: TaskKindType }),
-      topLevel: t.arg.boolean(),
+      ...argumentsFrom(taskFilter),
       ...forwardArgs,
     },
     resolve: (project, args, caller, info) =>

@@ -5,47 +5,12 @@ import {
   restoreText,
   updateTask,
 } from "@dugout/core/board";
-import { asInput, builder } from "../builder.ts";
-import { PriorityType, TaskStatusType, TaskType } from "./task.ts";
+import { builder } from "../builder.ts";
+import { inputFrom } from "../derived-inputs.ts";
+import { TaskType } from "./task.ts";
 
-const CreateTaskInput = builder.inputType("CreateTaskInput", {
-  fields: (t) => ({
-    project: t.string({ required: true }),
-    title: t.string({ required: true }),
-    description: t.string(),
-    rules: t.string(),
-    status: t.field({ type: TaskStatusType }),
-    priority: t.field({ type: PriorityType }),
-    assignee: t.string({ description: "A handle. The Captain unless given." }),
-    reviewer: t.string(),
-    parent: t.id(),
-    blockedBy: t.idList(),
-    cadence: t.string({ description: "An ISO 8601 duration, or a cron line in the project's time zone." }),
-    attachments: t.idList(),
-    idempotencyKey: t.string(),
-  }),
-});
-
-const UpdateTaskInput = builder.inputType("UpdateTaskInput", {
-  description: "An absent field stays, and null clears.",
-  fields: (t) => ({
-    task: t.id({ required: true }),
-    version: t.int({ description: "Where given and outdated, the update is CONFLICT." }),
-    title: t.string(),
-    description: t.string(),
-    rules: t.string(),
-    summary: t.string(),
-    status: t.field({ type: TaskStatusType }),
-    priority: t.field({ type: PriorityType }),
-    assignee: t.string(),
-    reviewer: t.string(),
-    parent: t.id(),
-    blockedBy: t.idList(),
-    cadence: t.string(),
-    attachments: t.idList({ description: "The whole list: the files that stay, and new uploads." }),
-  }),
-});
-
+const CreateTaskInput = inputFrom("CreateTaskInput", createTask.input);
+const UpdateTaskInput = inputFrom("UpdateTaskInput", updateTask.input);
 const HandBackAnswer = builder.enumType("HandBackAnswer", { values: ["WOUND_DOWN", "KEEP"] as const });
 
 builder.mutationFields((t) => ({
@@ -57,7 +22,7 @@ builder.mutationFields((t) => ({
   updateTask: t.field({
     type: TaskType,
     args: { input: t.arg({ type: UpdateTaskInput, required: true }) },
-    resolve: (_, { input }, caller) => updateTask(caller, asInput(input)),
+    resolve: (_, { input }, caller) => updateTask(caller, input),
   }),
   restoreText: t.field({
     type: TaskType,

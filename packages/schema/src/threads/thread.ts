@@ -3,9 +3,10 @@ import { TaskField } from "@dugout/core/enums";
 import type { Entry } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { backwardArgs, connection, forwardArgs } from "../connections.ts";
+import { inputFrom } from "../derived-inputs.ts";
 import { loadActor, loadEntry, loadRow, optional, pageOfEach } from "../loaders.ts";
 import { ActorType } from "../people/actor.ts";
-import { TaskStatusType, TaskType } from "../tasks/task.ts";
+import { TaskType } from "../tasks/task.ts";
 
 const typeNames = { COMMENT: "Comment", CHANGE: "Change", NOTICE: "Notice" };
 const entryColumns = { id: true, kind: true, taskId: true } as const;
@@ -91,19 +92,7 @@ builder.prismaObjectField(TaskType, "thread", (t) =>
   }),
 );
 
-const AddCommentInput = builder.inputType("AddCommentInput", {
-  fields: (t) => ({
-    task: t.id({ required: true }),
-    body: t.string({ required: true }),
-    replyTo: t.id(),
-    attachments: t.idList({ description: "With files, the body may be empty." }),
-    status: t.field({
-      type: TaskStatusType,
-      description: "Moves the task too. Both apply or neither does, and an agent whom both wake runs once.",
-    }),
-    idempotencyKey: t.string(),
-  }),
-});
+const AddCommentInput = inputFrom("AddCommentInput", addComment.input);
 
 builder.mutationField("addComment", (t) =>
   t.field({

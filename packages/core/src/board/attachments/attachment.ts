@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Entry, reference, type Task } from "../../kernel/index.ts";
+import { type Entry, identifier, type Task } from "../../kernel/index.ts";
 
 export const MAX_ATTACHMENT_BYTES = 25 * 1024 * 1024;
 export const CHUNK_BYTES = 256 * 1024;
@@ -8,7 +8,7 @@ export const UNATTACHED_SECONDS = 24 * 60 * 60;
 
 export const MAX_FILES = 100;
 
-export const attachmentIds = z.array(reference).max(MAX_FILES).nullish();
+export const attachmentIds = z.array(identifier).max(MAX_FILES).nullish();
 
 /** These never change, so a task or a comment keeps a copy, and showing its files takes no query. */
 export type AttachedFile = { id: string; name: string; mediaType: string; size: number };

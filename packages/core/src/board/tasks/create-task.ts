@@ -1,13 +1,4 @@
-import { z } from "zod";
-import {
-  type CallerDraft,
-  findProject,
-  idempotencyKey,
-  projectOperation,
-  reference,
-  scopedKey,
-  type Task,
-} from "../../kernel/index.ts";
+import { type CallerDraft, findProject, projectOperation, scopedKey, type Task } from "../../kernel/index.ts";
 import { takeUploads } from "../attachments/attach-file.ts";
 import { findAssignee } from "./assign-task.ts";
 import { findBlockers, requireClosableBlockers, requireUnblocked } from "./blockers.ts";
@@ -19,18 +10,12 @@ import { findReviewer } from "./reviewer.ts";
 import { openRound } from "./rounds.ts";
 import { standingFields } from "./set-cadence.ts";
 import { isOpen } from "./task.ts";
-import { taskFields } from "./task-input.ts";
+import { newTaskInput, plainFields } from "./task-fields.ts";
 
 const MAX_LINEAGE = 16;
 
 export const createTask = projectOperation({
-  input: z.object({
-    project: reference,
-    ...taskFields,
-    status: taskFields.status.nullish(),
-    priority: taskFields.priority.nullish(),
-    idempotencyKey,
-  }),
+  input: newTaskInput,
   project: ({ viewer }, input) => findProject(viewer, input.project),
   permit: "editTasks",
   async handle(draft, input): Promise<Task> {
@@ -45,10 +30,13 @@ export const createTask = projectOperation({
     const placed = { kind: "WORK", status, parentId: parent?.id ?? null } as const;
 
     const task = await fileTask(draft, {
+      ...Object.fromEntries(
+        plainFields.flatMap(({ name }) => (input[name] == null ? [] : [[name, input[name]]])),
+      ),
       title: input.title,
       description: input.description ?? "",
       rules: input.rules ?? "",
-      priority: input.priority ?? "NORMAL",
+
       assigneeId: findAssignee(draft, input.assignee).id,
       reviewerId: input.reviewer ? findReviewer(draft, input.reviewer).id : null,
       blockerIds: blockers.map((blocker) => blocker.id),

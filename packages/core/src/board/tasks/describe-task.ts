@@ -3,6 +3,7 @@ import { describeFiles } from "../attachments/attachment.ts";
 import type { Section } from "../threads/sections.ts";
 import { reviewerOf } from "./reviewer.ts";
 import { taskKey } from "./task.ts";
+import { plainFields } from "./task-fields.ts";
 import { waitingOn } from "./waiting-on.ts";
 
 const SUBTASKS_SHOWN = 50;
@@ -28,8 +29,9 @@ export async function describeTask(
   const list = (tasks: (Task | undefined)[]): string =>
     tasks.map((each) => (each ? `\n- ${taskLine(directory, each)}` : "")).join("");
   const facts = {
+    Title: task.title,
     Status: task.status,
-    Priority: task.priority,
+    ...Object.fromEntries(plainFields.map(({ name, label }) => [label, task[name]])),
     Version: task.version,
     Kind: task.kind !== "WORK" && task.kind,
     Cadence: task.cadence,
@@ -48,7 +50,7 @@ export async function describeTask(
   };
   const lines = Object.entries(facts).flatMap(([name, value]) => (value ? [`${name}: ${value}`] : []));
   return [
-    section(`task ${taskKey(directory, task)}`, [`Title: ${task.title}`, ...lines].join("\n")),
+    section(`task ${taskKey(directory, task)}`, lines.join("\n")),
     section("description", task.description || "(none)"),
     section("rules", task.rules || "(none)"),
     section("summary", task.summary || "(none)"),

@@ -1,14 +1,4 @@
-import { z } from "zod";
-import {
-  type CallerDraft,
-  type Draft,
-  type Priority,
-  reference,
-  refuse,
-  type Task,
-  text,
-  textLimits,
-} from "../../kernel/index.ts";
+import { type Draft, refuse, type Task } from "../../kernel/index.ts";
 import { setAttachments } from "../attachments/attach-file.ts";
 import { liveRunsOf } from "../wakes/live-runs.ts";
 import { assignTask, findAssignee } from "./assign-task.ts";
@@ -19,19 +9,11 @@ import { requestStatus } from "./request-status.ts";
 import { setReviewer } from "./reviewer.ts";
 import { clearCadence, setCadence } from "./set-cadence.ts";
 import { isOpen, taskKey } from "./task.ts";
-import { taskFields } from "./task-input.ts";
+import { plainFields, taskChangesInput } from "./task-fields.ts";
 import { taskOperation } from "./task-operation.ts";
 
 export const updateTask = taskOperation({
-  input: z.object({
-    task: reference,
-    version: z.int().nullish(),
-    ...taskFields,
-    title: taskFields.title.optional(),
-    summary: text(textLimits.summary).nullish(),
-    status: taskFields.status.optional(),
-    priority: taskFields.priority.optional(),
-  }),
+  input: taskChangesInput,
   permit: "editTasks",
   async handle(draft, task, input): Promise<Task> {
     const { title, status, priority, cadence } = input;
@@ -41,7 +23,14 @@ export const updateTask = taskOperation({
     for (const name of ["description", "rules", "summary"] as const) {
       if (input[name] !== undefined) changeText(draft, task, name, input[name] ?? "");
     }
-    if (priority && priority !== task.priority) await setPriority(draft, task, priority);
+    if (priority && priority !== task.priority) {
+      for (const run of await liveRunsOf(draft, task)) draft.update("Run", run, { priority });
+    }
+    for (const { name, field } of plainFields) {
+      const [before, after] = [task[name], input[name]];
+      if (after !== undefined && after !== before)
+        changeField(draft, task, field, { [name]: after }, { before, after });
+    }
     if (input.attachments !== undefined) await setAttachments(draft, task, input.attachments ?? []);
 
     // The order lets one update hold changes that are only allowed together, such as leaving a closed parent and reopening.
@@ -68,9 +57,4 @@ export function requireVersion(draft: Draft, task: Task, version: number | null 
       version: task.version,
     },
   );
-}
-
-async function setPriority(draft: CallerDraft, task: Task, priority: Priority): Promise<void> {
-  changeField(draft, task, "PRIORITY", { priority }, { before: task.priority, after: priority });
-  for (const run of await liveRunsOf(draft, task)) draft.update("Run", run, { priority });
 }

@@ -3,8 +3,8 @@ import {
   type CallerDraft,
   type Entry,
   idempotencyKey,
+  identifier,
   permit,
-  reference,
   refuse,
   scopedKey,
   type Task,
@@ -14,7 +14,7 @@ import {
 import { takeUploads } from "../attachments/attach-file.ts";
 import { attachmentIds } from "../attachments/attachment.ts";
 import { requestStatus } from "../tasks/request-status.ts";
-import { taskFields } from "../tasks/task-input.ts";
+import { statusInput } from "../tasks/task-fields.ts";
 import { taskOperation } from "../tasks/task-operation.ts";
 import { deliverComment } from "./deliver-comment.ts";
 import { addEntry } from "./entries.ts";
@@ -24,11 +24,14 @@ export type PostedComment = Entry & { unheard: string[] };
 
 export const addComment = taskOperation({
   input: z.object({
-    task: reference,
+    task: identifier,
     body: text(textLimits.comment),
-    attachments: attachmentIds,
-    replyTo: reference.nullish(),
-    status: taskFields.status.nullish(),
+    attachments: attachmentIds.meta({ apiDescription: "With files, the body may be empty." }),
+    replyTo: identifier.nullish(),
+    status: statusInput.nullish().meta({
+      apiDescription:
+        "Moves the task too. Both apply or neither does, and an agent whom both wake runs once.",
+    }),
     idempotencyKey,
   }),
   permit: "comment",

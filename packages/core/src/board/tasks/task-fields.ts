@@ -1,0 +1,104 @@
+import { z } from "zod";
+import {
+  idempotencyKey,
+  identifier,
+  line,
+  reference,
+  type Task,
+  type TaskField,
+  text,
+  textLimits,
+} from "../../kernel/index.ts";
+import { attachmentIds } from "../attachments/attachment.ts";
+import { priorities, taskStatuses } from "./task.ts";
+
+export const statusInput = z.enum(taskStatuses).meta({ apiType: "TaskStatus" });
+export const priorityInput = z.enum(priorities).meta({ apiType: "Priority" });
+
+/** What both creating and updating take. GraphQL's inputs, the tools' and the clients' types are derived from it. */
+const sharedInput = {
+  title: line(textLimits.title),
+  description: text(textLimits.description).nullish(),
+  rules: text(textLimits.taskRules).nullish(),
+  status: statusInput.nullish(),
+  priority: priorityInput.nullish(),
+  assignee: reference.nullish().meta({ apiDescription: "A handle. Without one, the Captain." }),
+  reviewer: reference.nullish(),
+  parent: identifier.nullish(),
+  blockedBy: z.array(identifier).max(200).nullish(),
+  cadence: text(200)
+    .nullish()
+    .meta({ apiDescription: "An ISO 8601 duration, or a cron line in the project's time zone." }),
+  attachments: attachmentIds,
+};
+
+export const newTaskInput = z.object({ project: reference, ...sharedInput, idempotencyKey });
+
+export const taskChangesInput = z
+  .object({
+    task: identifier,
+    version: z.int().nullish().meta({ apiDescription: "Where given and outdated, the update is CONFLICT." }),
+    ...sharedInput,
+    title: sharedInput.title.optional(),
+    summary: text(textLimits.summary).nullish(),
+    status: statusInput.optional(),
+    priority: priorityInput.optional(),
+    attachments: attachmentIds.meta({
+      apiDescription: "The whole list: the files that stay, and new uploads.",
+    }),
+  })
+  .meta({ apiDescription: "An absent field stays, and null clears." });
+
+/**
+ * The optional inputs that are stored as given, each in the column of its name. Listing one here is enough to have it
+ * set, changed, recorded on the thread under `field`, and shown to agents under `label`.
+ */
+export const plainFields = [{ name: "priority", field: "PRIORITY", label: "Priority" }] as const satisfies {
+  name: keyof typeof sharedInput & keyof Task;
+  field: TaskField;
+  label: string;
+}[];
+
+type Placement =
+  "id" | "projectId" | "number" | "title" | "assigneeId" | "creatorId" | "createdAt" | "updatedAt";
+
+/** What a new task holds where nothing else is given. */
+export function blankTask(): Omit<Task, Placement> {
+  return {
+    version: 1,
+    kind: "WORK",
+    description: "",
+    rules: "",
+    summary: "",
+    status: "TODO",
+    priority: "NORMAL",
+    nextAssigneeId: null,
+    reviewerId: null,
+    requesterId: null,
+    parentId: null,
+    lineage: [],
+    blockerIds: [],
+    openBlockers: 0,
+    openSubtasks: 0,
+    subtaskCount: 0,
+    attachments: null,
+    askerIds: [],
+    unmerged: false,
+    awaitingMerge: false,
+    completions: 0,
+    cadence: null,
+    cadenceSince: null,
+    nextRoundAt: null,
+    lastCheckedAt: null,
+    handBackById: null,
+    handBackReason: null,
+    hold: null,
+    heldFromId: null,
+    handOffs: 0,
+    idleHeartbeats: 0,
+    failedAttempts: 0,
+    tokensSpent: 0,
+    resting: false,
+    idempotencyKey: null,
+  };
+}
