@@ -48,7 +48,6 @@ export {
   pageSize,
   planPage,
   readPage,
-  readSqlPage,
 } from "./paging.ts";
 export type { FollowUps, MentionTaken, NewInboxItem, Reactions } from "./reaction-types.ts";
 export { Database, inLists, oneOf, padded } from "./store/database.ts";

@@ -5,15 +5,18 @@ import {
   type Project,
   padded,
   type Review,
-  readSqlPage,
+  readPage,
   type Task,
 } from "../../kernel/index.ts";
-import { sql } from "../../kernel/store/sql.ts";
 
 /** Newest first. */
 export function listReviews(core: Core, project: Project, request: PageRequest): Promise<Page<Review>> {
-  const where = sql`"projectId" = ${project.id}`;
-  return readSqlPage<Review>(core.db, { from: sql`"Review"`, where, key: "id", newestFirst: true }, request);
+  return readPage(
+    core.db,
+    "Review",
+    { where: { projectId: project.id }, key: "id", newestFirst: true },
+    request,
+  );
 }
 
 /** Each task's reviews, newest first. */
