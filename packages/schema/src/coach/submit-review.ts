@@ -60,7 +60,7 @@ const SubmitReviewInput = builder.inputType("SubmitReviewInput", {
     summary: t.string(required),
     rules: t.field({
       type: [RuleChange],
-      description: "AppliedChange together, so a removal makes room for an addition.",
+      description: "Applied together, so a removal makes room for an addition.",
     }),
     files: t.field({
       type: [FileInput],
