@@ -11,7 +11,7 @@ import {
 import { serveWakes } from "../runs/index.ts";
 import { recordRecovery, sameConnection } from "./credential-faults.ts";
 import { type Connection, connectionInput, connectionOf, credentialFields } from "./credential-input.ts";
-import { findCredential } from "./find-credential.ts";
+import { findCredential } from "./credentials.ts";
 import { accessOf, type ModelAccess } from "./model-access.ts";
 import { providerFault } from "./provider-fault.ts";
 

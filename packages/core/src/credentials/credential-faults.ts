@@ -2,9 +2,9 @@ import { addToInboxes, closeInboxItems } from "../board/index.ts";
 import { type Core, type Credential, type Draft, secondsAfter, write } from "../kernel/index.ts";
 import { serveWakes } from "../runs/index.ts";
 
-type Used = Pick<Credential, "provider" | "baseUrl" | "sealedKey" | "model">;
+type Connection = Pick<Credential, "provider" | "baseUrl" | "sealedKey" | "model">;
 
-export function sameConnection(a: Used, b: Used): boolean {
+export function sameConnection(a: Connection, b: Connection): boolean {
   return (["provider", "baseUrl", "sealedKey", "model"] as const).every((field) => a[field] === b[field]);
 }
 

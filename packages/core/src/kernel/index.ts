@@ -99,6 +99,7 @@ export {
   type Table,
   type TableWithId,
   type Task,
+  type TaskEventType,
   type TaskField,
   type TaskStatus,
   type Token,

@@ -13,6 +13,7 @@ export { finishRun } from "./lifecycle/finish-run.ts";
 export { renewLease, revokeLease } from "./lifecycle/lease.ts";
 export { reportRun } from "./lifecycle/report-run.ts";
 export type { Failure } from "./lifecycle/retry.ts";
+export { charactersCommented, earlierErrors, hasLease } from "./lifecycle/run-facts.ts";
 export { startRun } from "./lifecycle/start-run.ts";
 export { stopRun } from "./lifecycle/stop-run.ts";
 export { watchRunEnd } from "./lifecycle/watch-run-end.ts";

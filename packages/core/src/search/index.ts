@@ -1,2 +1,2 @@
-export { keepIndexed } from "./keep-indexed.ts";
 export { type SearchHit, search, searchSelecting } from "./search.ts";
+export { keepIndexed } from "./update-index.ts";

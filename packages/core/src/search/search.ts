@@ -7,6 +7,7 @@ import {
   type Operation,
   operation,
   type Project,
+  padded,
   pageSize,
   type RowSelection,
   reference,
@@ -14,10 +15,10 @@ import {
   text,
   visibleProjects,
 } from "../kernel/index.ts";
-import { sql } from "../kernel/store/sql.ts";
 import { fileAt, headOf, type MemoryFile } from "../memory/index.ts";
 import { excerptAround } from "./excerpt.ts";
 import { searchTerms } from "./fold.ts";
+import { type Match, matchingComments, matchingTexts } from "./sql.ts";
 import { updateIndex } from "./update-index.ts";
 
 /** A task, with the comment if that is where the words are, or a memory file. */
@@ -26,11 +27,6 @@ export interface SearchHit {
   comment: Entry | null;
   file: MemoryFile | null;
   excerpt: string;
-}
-
-interface Match {
-  id: string;
-  taskId: string | null;
 }
 
 const searchInput = z.object({ text: text(500), project: reference.nullish(), first: z.int().nullish() });
@@ -48,17 +44,11 @@ export const searchSelecting = (ofTasks: RowSelection<"Task">): Operation<typeof
 
     const patterns = terms.map((each) => `%${each.replace(/[\\%_]/g, "\\$&")}%`);
     const matches = await byKey(core, projects, input.text);
-    const found = (): string[] => matches.flatMap(({ taskId }) => taskId ?? []);
-    matches.push(
-      ...(await core.db.query<Match>(sql`
-        SELECT id, "taskId" FROM search_texts(${patterns}, ${projectIds}, false) WHERE id <> ALL(${found()})
-        ORDER BY "inTitle" DESC, "writtenAt" DESC, id DESC LIMIT ${size}`)),
-    );
-    if (matches.length < size) {
+    for (const matching of [matchingTexts, matchingComments]) {
+      if (matches.length >= size) break;
+      const except = matches.flatMap(({ taskId }) => taskId ?? []);
       matches.push(
-        ...(await core.db.query<Match>(sql`
-          SELECT max(id) AS id, "taskId" FROM search_texts(${patterns}, ${projectIds}, true)
-          WHERE "taskId" <> ALL(${found()}) GROUP BY "taskId" ORDER BY 1 DESC LIMIT ${size - matches.length}`)),
+        ...(await core.db.query(matching({ patterns, projectIds, except, limit: size - matches.length }))),
       );
     }
     return hitsOf(core, matches.slice(0, size), term, ofTasks);
@@ -71,8 +61,12 @@ async function byKey(core: Core, projects: Project[], search: string): Promise<M
   const [, key, number] = /^(?:([A-Z][A-Z0-9]*)[- ]|#)?(\d{1,9})$/.exec(search.trim().toUpperCase()) ?? [];
   if (!number) return [];
   const ids = projects.filter((project) => !key || project.key === key).map(({ id }) => id);
-  return core.db.query(sql`
-    SELECT id, id AS "taskId" FROM "Task" WHERE "projectId" = ANY(${ids}) AND number = ${Number(number)} ORDER BY id DESC`);
+  const tasks = await core.db.prisma.task.findMany({
+    where: { projectId: { in: padded(ids) }, number: Number(number) },
+    select: { id: true },
+    orderBy: { id: "desc" },
+  });
+  return tasks.map(({ id }) => ({ id, taskId: id }));
 }
 
 async function hitsOf(

@@ -1,17 +1,17 @@
 import { type Core, type Delivery, secondsAfter, unseal, type Webhook } from "../kernel/index.ts";
-import { sql } from "../kernel/store/sql.ts";
+import { claimDelivery } from "./sql.ts";
 
 const ANSWER_SECONDS = 15;
 const FIRST_RETRY_SECONDS = 5;
 const LAST_RETRY_SECONDS = 3600;
 const KEPT_DAYS = 30;
 
-/** Sends what is due whenever a write or the sweep says to look. Returns the function that stops it. */
+/** Sends what is due whenever a write or the sweep signals it. Returns the function that stops it. */
 export function startDeliveries(core: Core): () => Promise<void> {
   const stopping = new AbortController();
   const passes = new Map<string, { done: Promise<void>; again: boolean }>();
 
-  const look = (webhook: Webhook): void => {
+  const startPass = (webhook: Webhook): void => {
     const current = passes.get(webhook.id);
     if (current) {
       current.again = true;
@@ -22,12 +22,12 @@ export function startDeliveries(core: Core): () => Promise<void> {
       .then(() => {
         const again = passes.get(webhook.id)?.again;
         passes.delete(webhook.id);
-        if (again && !stopping.signal.aborted) look(webhook);
+        if (again && !stopping.signal.aborted) startPass(webhook);
       });
     passes.set(webhook.id, { done, again: false });
   };
   const stopListening = core.signals.listen("webhooks", () =>
-    core.directories.newest?.rows.webhooks.forEach(look),
+    core.directories.newest?.rows.webhooks.forEach(startPass),
   );
 
   return async () => {
@@ -37,36 +37,30 @@ export function startDeliveries(core: Core): () => Promise<void> {
   };
 }
 
-/** A failure ends the pass, so a receiver that is down gets one request for each look, however much waits. */
+/** A failure ends the pass, so a receiver that is down gets one request for each pass, however much waits. */
 async function deliverDue(core: Core, webhook: Webhook, signal: AbortSignal): Promise<void> {
   const { db, clock } = core;
   while (!signal.aborted) {
-    // Moving `dueAt` keeps other nodes off it, and brings it back if this one dies.
-    const delivery = await db.first<Delivery>(sql`
-      UPDATE "Delivery" SET "dueAt" = ${secondsAfter(clock.now(), 2 * ANSWER_SECONDS)}
-      WHERE id = (
-        SELECT id FROM "Delivery" WHERE "webhookId" = ${webhook.id} AND "dueAt" <= ${clock.now()}
-        ORDER BY "dueAt", id LIMIT 1 FOR UPDATE SKIP LOCKED)
-      RETURNING *`);
+    const now = clock.now();
+    const until = secondsAfter(now, 2 * ANSWER_SECONDS);
+    const delivery = await db.first(claimDelivery({ webhookId: webhook.id, now, until }));
     if (!delivery) return;
     const error = await send(core, webhook, delivery, signal);
     if (!error) {
-      await db.query(sql`DELETE FROM "Delivery" WHERE id = ${delivery.id}`);
+      await db.prisma.delivery.deleteMany({ where: { id: delivery.id } });
       continue;
     }
     const dueAt = secondsAfter(
       clock.now(),
       Math.min(FIRST_RETRY_SECONDS * 2 ** delivery.failures, LAST_RETRY_SECONDS),
     );
-    await db.query(
-      sql`UPDATE "Delivery" SET failures = failures + 1, error = ${error}, "dueAt" = ${dueAt} WHERE id = ${delivery.id}`,
-    );
+    await db.prisma.delivery.updateMany({
+      where: { id: delivery.id },
+      data: { failures: { increment: 1 }, error, dueAt },
+    });
     const expired = secondsAfter(clock.now(), -KEPT_DAYS * 86_400);
-    if (delivery.createdAt < expired) {
-      await db.query(
-        sql`DELETE FROM "Delivery" WHERE "webhookId" = ${webhook.id} AND "createdAt" < ${expired}`,
-      );
-    }
+    if (delivery.createdAt < expired)
+      await db.prisma.delivery.deleteMany({ where: { webhookId: webhook.id, createdAt: { lt: expired } } });
     return;
   }
 }

@@ -13,7 +13,6 @@ import {
   type Viewer,
   type Webhook,
 } from "../kernel/index.ts";
-import { sql } from "../kernel/store/sql.ts";
 
 export interface NewWebhook {
   webhook: Webhook;
@@ -78,7 +77,15 @@ export function listWebhooks(viewer: Viewer): Webhook[] {
 }
 
 export async function backlogOf({ core }: Caller, webhook: Webhook): Promise<Backlog> {
-  return (await core.db.first<Backlog>(sql`
-    SELECT count(*)::int AS count, (array_agg(error ORDER BY id) FILTER (WHERE error IS NOT NULL))[1] AS "lastError"
-    FROM "Delivery" WHERE "webhookId" = ${webhook.id}`)) as Backlog;
+  const { delivery } = core.db.prisma;
+  const where = { webhookId: webhook.id };
+  const [count, failed] = await Promise.all([
+    delivery.count({ where }),
+    delivery.findFirst({
+      where: { ...where, error: { not: null } },
+      select: { error: true },
+      orderBy: { id: "asc" },
+    }),
+  ]);
+  return { count, lastError: failed?.error ?? null };
 }

@@ -28,7 +28,7 @@ export interface BranchWork {
 
 const turnsOf = perNode(() => new Map<string, { mutex: Mutex; users: number }>());
 
-/** Keeps this node's steps on one branch apart. Between nodes, the remote's own compare-and-swap decides. */
+/** Runs this node's steps on one branch one at a time. Between nodes, the remote's own compare-and-swap decides. */
 export async function inTurn<T>({ core, task }: BranchWork, step: () => Promise<T>): Promise<T> {
   const turns = turnsOf(core);
   const turn = turns.get(task.id) ?? { mutex: new Mutex(), users: 0 };
@@ -60,7 +60,7 @@ export async function beginBranch(work: BranchWork): Promise<Branch> {
   const base = (await parentBranch(work)) ?? remote.repository.defaultBranch;
   const start = await requireTip(remote, base);
   return write(work.caller ?? core, task.projectId, async (draft) => {
-    const current = await branchOf(core, task.id);
+    const current = await draft.row("Branch", task.id);
     if (current && !current.deleted) return current;
     const branch: Branch = {
       id: task.id,
@@ -86,17 +86,18 @@ export async function beginBranch(work: BranchWork): Promise<Branch> {
   });
 }
 
-/** Stores what has been learned of a branch, and keeps the task's gate in step with it. */
+/** Stores what has been learned of a branch, and with it whether the task has unmerged commits. */
 export function changeBranch(
   { core, caller, task: { id, projectId } }: Pick<BranchWork, "core" | "caller" | "task">,
   patch: Partial<Branch>,
   also?: (draft: Draft, task: Task, before: Branch) => unknown,
 ): Promise<Branch> {
   return write(caller ?? core, projectId, async (draft) => {
-    const before = await branchOf(core, id);
-    if (!before) refuse("CONFLICT", "The project's repository was changed meanwhile. Try again.");
+    const branch = await draft.row("Branch", id);
+    if (!branch) refuse("CONFLICT", "The project's repository was changed meanwhile. Try again.");
     const task = await draft.task(id);
-    const branch = draft.update("Branch", { ...before }, patch);
+    const before = { ...branch };
+    draft.update("Branch", branch, patch);
     const unmerged = branch.ahead > 0 && !branch.deleted;
     const stillReady = unmerged && branch.pullState === "OPEN" && branch.head === before.head;
     if (task.awaitingMerge && !stillReady) await closeInboxItems(draft, mergeSubject(task), ["REVIEW"]);
@@ -113,7 +114,7 @@ export function mergeSubject(task: Task): string {
   return `${task.id} merge`;
 }
 
-/** How a head stands to the branch's base. Once nothing is left to merge, the diff stays what was merged. */
+/** Counts the head's unmerged commits and finds where its diff starts. A merged branch keeps the diff that was merged. */
 export async function measure(
   remote: Remote,
   branch: Branch,

@@ -1,6 +1,5 @@
 import { isOpen, noteProgress, postNotice, wake } from "../board/index.ts";
-import type { Branch, Task } from "../kernel/index.ts";
-import { sql } from "../kernel/store/sql.ts";
+import type { Branch } from "../kernel/index.ts";
 import { BRANCH_PREFIX, type BranchWork, branchOf, changeBranch, inTurn, measure } from "./branch.ts";
 import type { Pull } from "./machine.ts";
 
@@ -57,12 +56,14 @@ export async function recordMerge(
   return recorded;
 }
 
-/** A merge into another task's branch gives that task commits which are not merged, and its gate must know at once. */
+/** A merge into another task's branch gives that task unmerged commits, which must keep it from Done at once. */
 async function followBase({ core, remote }: BranchWork, { projectId, base }: Branch): Promise<void> {
   if (!base.startsWith(BRANCH_PREFIX)) return;
-  const task = await core.db.first<Task>(sql`
-    SELECT task.* FROM "Branch" branch JOIN "Task" task USING (id)
-    WHERE branch."projectId" = ${projectId} AND name = ${base} AND NOT settled`);
+  const found = await core.db.prisma.branch.findFirst({
+    where: { projectId, name: base, settled: false },
+    select: { id: true },
+  });
+  const task = found && (await core.db.prisma.task.findUnique({ where: { id: found.id } }));
   if (!task) return;
   const work = { core, remote, task };
   await inTurn(work, async () => {

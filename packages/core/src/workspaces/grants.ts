@@ -1,4 +1,12 @@
-import type { Actor, Core, Draft, Grant } from "../kernel/index.ts";
+import {
+  type Actor,
+  type Core,
+  type Directory,
+  type Draft,
+  type Grant,
+  type Run,
+  unseal,
+} from "../kernel/index.ts";
 import { defaultHosts } from "./hosts.ts";
 import { machineOf } from "./machine.ts";
 
@@ -40,4 +48,18 @@ export async function hasWorkspace(core: Core, agent: Actor, grants: Grants): Pr
 /** For the agents of a new project whose template says so. */
 export function grantStarterWorkspace(draft: Draft, agent: Actor): void {
   draft.insert("Grant", { ...noGrants(agent.id), workspace: null });
+}
+
+/** The secrets and tokens that a run's agent is granted. An external agent is handed none, and so is spared the query. */
+export async function grantedSecrets(core: Core, directory: Directory, run: Run): Promise<string[]> {
+  const agent = directory.actor(run.agentId);
+  if (agent.runtime === "EXTERNAL") return [];
+  const { secrets, mcpServers } = await grantsOf(core, agent);
+  return [...Object.values(secrets), ...mcpServers.map((server) => server.sealedToken)].flatMap((sealed) => {
+    try {
+      return sealed ? [unseal(core, sealed)] : [];
+    } catch {
+      return [];
+    }
+  });
 }

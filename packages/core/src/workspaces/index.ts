@@ -12,6 +12,7 @@ export { branchDiff, readBranchDiff } from "./branch-diff.ts";
 export { fetchAndFollow, followBranch } from "./follow-branch.ts";
 export {
   type Grants,
+  grantedSecrets,
   grantStarterWorkspace,
   grantsOf,
   hasWorkspace,
@@ -34,6 +35,7 @@ export {
 export { gitIdentity, mayMerge, mergePullRequest } from "./merge.ts";
 export { closePullRequest, openPullRequest } from "./pull-requests.ts";
 export {
+  hasRepository,
   remoteOf,
   removeRepository,
   repositoryOf,
@@ -43,9 +45,8 @@ export {
   setupCommandOf,
 } from "./repository.ts";
 export { locateOnForge } from "./repository-input.ts";
-export { grantedSecrets } from "./run-secrets.ts";
 export { saveCommits } from "./save-commits.ts";
 export { sweepBranches } from "./sweep-branches.ts";
-export { tellThread } from "./tell-thread.ts";
 export { removeMcpServer, setAgentSecret, setMcpServer, updateGrants } from "./update-grants.ts";
 export { windDownBranch, withdrawMergeRequest } from "./wind-down.ts";
+export { closedAndIdle, storedTask, tellThread } from "./workspace-tasks.ts";

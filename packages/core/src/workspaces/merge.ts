@@ -33,7 +33,7 @@ export const mergePullRequest = operation(
           "They have been asked, and their merge wakes the assignee. Leave the task open and end your turn.";
         refuse("FORBIDDEN", `Only a person merges into ${branch.base}. ${next}`);
       }
-      await land(work, branch, commit);
+      await publishMerge(work, branch, commit);
       await recordMerge(work, branch, branch.head, `by @${caller.viewer.actor.handle}`);
     }),
 );
@@ -83,7 +83,7 @@ async function mergeInMirror(work: CallerWork, branch: Branch): Promise<{ from: 
   refuse("CONFLICT", problem, { conflicts });
 }
 
-async function land(
+async function publishMerge(
   { remote }: CallerWork,
   branch: Branch,
   commit: { from: string; to: string },

@@ -19,11 +19,11 @@ import { dropBranch } from "./wind-down.ts";
 
 export type CallerWork = BranchWork & { caller: Caller };
 
-const words = { title: line(250).nullish(), body: text(60_000).nullish() };
-type Words = z.output<z.ZodObject<typeof words>>;
+const pullText = { title: line(250).nullish(), body: text(60_000).nullish() };
+type PullText = z.output<z.ZodObject<typeof pullText>>;
 
 /** Where one is open already, this changes its title and body. */
-export const openPullRequest = operation(z.object({ task: reference, ...words }), (caller, input) =>
+export const openPullRequest = operation(z.object({ task: reference, ...pullText }), (caller, input) =>
   onBranch(caller, input.task, async (work, branch) => {
     if (!isOpen(work.task)) refuse("CONFLICT", "This task is closed. A person can reopen it.");
     const { title, body } = input;
@@ -92,7 +92,7 @@ export function requirePushedCommits(branch: Branch): void {
     refuse("CONFLICT", `The newest commits are not on the remote. ${branch.problem ?? ""}`.trim());
 }
 
-export async function openPull(work: CallerWork, branch: Branch, { title, body }: Words): Promise<Branch> {
+export async function openPull(work: CallerWork, branch: Branch, { title, body }: PullText): Promise<Branch> {
   const { caller, remote, task } = work;
   const { actor, directory } = caller.viewer;
   requirePushedCommits(branch);

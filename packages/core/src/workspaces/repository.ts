@@ -7,6 +7,7 @@ import {
   findProject,
   operation,
   type Project,
+  padded,
   permitGlobalAdmin,
   projectOperation,
   quoted,
@@ -16,12 +17,15 @@ import {
   text,
   writeAs,
 } from "../kernel/index.ts";
-import { sql } from "../kernel/store/sql.ts";
 import { machineOf, type Remote } from "./machine.ts";
 import { forgeAt, parseAddress, repositoryFields } from "./repository-input.ts";
 
 export async function repositoryOf(core: Core, projectId: string): Promise<CodeRepository | undefined> {
   return (await core.db.byIds("CodeRepository", [projectId])).get(projectId);
+}
+
+export async function hasRepository(core: Core, projectIds: string[]): Promise<boolean> {
+  return (await core.db.prisma.codeRepository.count({ where: { id: { in: padded(projectIds) } } })) > 0;
 }
 
 export async function remoteOf(core: Core, projectId: string): Promise<Remote | null> {
@@ -63,10 +67,11 @@ export const setRepository = operation(
     repository.defaultBranch = await checkRemote((await machineOf(core)).remote(repository));
 
     return writeAs(caller, "administer", project, async (draft) => {
-      const current = await repositoryOf(core, project.id);
+      const current = await draft.row("CodeRepository", project.id);
+      const moved = current && placeOf(current) !== placeOf(repository);
       if (!current) draft.insert("CodeRepository", repository);
       else draft.update("CodeRepository", current, { ...repository, agentsMayMerge: current.agentsMayMerge });
-      if (current && placeOf(current) !== placeOf(repository)) await forgetBranches(draft);
+      if (moved) await forgetBranches(draft);
       return draft.project;
     });
   },
@@ -88,7 +93,7 @@ export const setAgentsMayMerge = projectOperation({
   project: ({ viewer }, { project }) => findProject(viewer, project),
   permit: "administer",
   async handle(draft, { allowed }): Promise<Project> {
-    const repository = (await repositoryOf(draft.core, draft.project.id)) ?? refuseWithoutRepository();
+    const repository = (await draft.row("CodeRepository", draft.project.id)) ?? refuseWithoutRepository();
     draft.update("CodeRepository", repository, { agentsMayMerge: allowed });
     return draft.project;
   },
@@ -101,9 +106,9 @@ export const setSetupCommand = projectOperation({
   async handle(draft, input): Promise<Project> {
     const { id } = draft.project;
     const command = input.command?.replaceAll("\r\n", "\n").trim();
-    const stored = await setupCommandOf(draft.core, id);
+    const stored = await draft.row("SetupCommand", id);
     if (!command) draft.delete("SetupCommand", { id });
-    else if (stored) draft.update("SetupCommand", { id, command: stored }, { command });
+    else if (stored) draft.update("SetupCommand", stored, { command });
     else draft.insert("SetupCommand", { id, command });
     return draft.project;
   },
@@ -135,9 +140,10 @@ function placeOf({ url, forge }: CodeRepository): string {
   return `${forge} ${parseAddress(url).site?.href ?? url}`;
 }
 
-/** Their numbers and commits mean nothing in another repository. Those that it has too are found again. */
+/** Pull request numbers and commits mean nothing in another repository. A branch that it also has is found again by name. */
 async function forgetBranches(draft: Draft): Promise<void> {
   for (const task of await draft.find("Task", { projectId: draft.project.id, unmerged: true }))
     draft.update("Task", task, { unmerged: false, awaitingMerge: false });
-  draft.execute(sql`DELETE FROM "Branch" WHERE "projectId" = ${draft.project.id}`);
+  for (const branch of await draft.find("Branch", { projectId: draft.project.id }))
+    draft.delete("Branch", branch);
 }

@@ -1,10 +1,10 @@
-import { isOpen, OPEN_TASK } from "../board/index.ts";
+import { isOpen } from "../board/index.ts";
 import { type Branch, type Core, perNode, Refusal, secondsAfter, type Task } from "../kernel/index.ts";
-import { type Sql, sql } from "../kernel/store/sql.ts";
 import { type BranchWork, branchOf, changeBranch, inTurn } from "./branch.ts";
 import { followBranch } from "./follow-branch.ts";
 import type { Remote } from "./machine.ts";
 import { remoteOf } from "./repository.ts";
+import { tasksToClearUp, tasksToWatch } from "./sql.ts";
 import { settleBranch } from "./wind-down.ts";
 
 const LOOK_SECONDS = 60;
@@ -15,30 +15,23 @@ const CANNOT_SEE = "Dugout cannot see whether this branch was merged.";
 /** By project: when this node next looks at the remote, and how many looks in a row have failed. */
 const looksOf = perNode(() => new Map<string, { at: Date; failures: number }>());
 
-const UNSETTLED = sql`(NOT settled OR "pullState" = 'OPEN')`;
-const NO_RUN = sql`NOT EXISTS (SELECT FROM "Run" WHERE "taskId" = task.id AND kind = 'WORK' AND status = 'RUNNING')`;
-
 /** Clears up after closed tasks, and notices merges made elsewhere: one fetch and one listing for each project. */
 export async function sweepBranches(core: Core, stopping: AbortSignal): Promise<void> {
   const now = core.clock.now();
-  const due = sql`NOT settled AND NOT (${OPEN_TASK}) AND coalesce("retryAt" <= ${now}, true) AND ("woundDown" OR ${NO_RUN})`;
-  for (const task of await tasksWhere(core, due)) {
-    const remote = await remoteOf(core, task.projectId).catch(unusable);
+  for (const task of await core.db.query(tasksToClearUp({ now }))) {
+    const remote = await remoteOf(core, task.projectId).catch(skipIfRefused);
     if (stopping.aborted) return;
     if (remote)
       await withBranch({ core, remote, task }, (work, branch) => settleBranch(work, branch, stopping));
   }
 
-  const watched = await tasksWhere(
-    core,
-    sql`NOT deleted AND ("pullState" = 'OPEN' OR (unmerged AND ${OPEN_TASK}))`,
-  );
+  const watched = await core.db.query(tasksToWatch());
   for (const projectId of new Set(watched.map((task) => task.projectId))) {
     const last = looksOf(core).get(projectId) ?? { at: now, failures: 0 };
-    const remote = last.at <= now && (await remoteOf(core, projectId).catch(unusable));
+    const remote = last.at <= now && (await remoteOf(core, projectId).catch(skipIfRefused));
     if (!remote) continue;
     const tasks = watched.filter((task) => task.projectId === projectId);
-    const cause = await look(core, remote, tasks).catch(causeOf);
+    const cause = await followRemote(core, remote, tasks).catch(causeOf);
     if (stopping.aborted) return;
     const failures = cause ? last.failures + 1 : 0;
     const pause = Math.min(LOOK_SECONDS * 2 ** failures, LONGEST_PAUSE_SECONDS);
@@ -49,7 +42,8 @@ export async function sweepBranches(core: Core, stopping: AbortSignal): Promise<
   }
 }
 
-async function look(core: Core, remote: Remote, tasks: Task[]): Promise<string | null> {
+/** Returns why a branch could not be followed, if one could not. */
+async function followRemote(core: Core, remote: Remote, tasks: Task[]): Promise<string | null> {
   const open = await remote.forge?.listOpen();
   await remote.fetch();
   let cause: string | null = null;
@@ -80,14 +74,8 @@ function withBranch(
   });
 }
 
-function tasksWhere(core: Core, where: Sql): Promise<Task[]> {
-  return core.db.query(
-    sql`SELECT task.* FROM "Branch" JOIN "Task" task USING (id) WHERE ${UNSETTLED} AND ${where}`,
-  );
-}
-
 /** A repository whose token cannot be read stops no other project's sweep. Its runs report the fault. */
-function unusable(error: unknown): null {
+function skipIfRefused(error: unknown): null {
   causeOf(error);
   return null;
 }

@@ -11,7 +11,7 @@ import {
   seal,
   text,
 } from "../kernel/index.ts";
-import { type Grants, noGrants, storedGrants } from "./grants.ts";
+import { type Grants, noGrants } from "./grants.ts";
 import { defaultHosts, grantedHost } from "./hosts.ts";
 import { token } from "./repository-input.ts";
 
@@ -98,7 +98,7 @@ async function changeGrants(
 ): Promise<Actor> {
   const agent = findActor(draft.viewer, id);
   if (agent.kind !== "AGENT") notFound("agent", id);
-  const stored = (await storedGrants(draft.core, [agent.id])).get(agent.id);
+  const stored = (await draft.row("Grant", agent.id)) as Grants | undefined;
   const grants = stored ?? noGrants(agent.id);
   const changed = { ...grants, ...change(grants) };
   if (Math.max(Object.keys(changed.secrets).length, changed.mcpServers.length) > MOST_OF_A_KIND) {

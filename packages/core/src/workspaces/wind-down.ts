@@ -1,20 +1,28 @@
-import { addToInboxes, closeInboxItems, OPEN_TASK, postNotice } from "../board/index.ts";
-import { type Branch, type Draft, Refusal, refuse, secondsAfter, type Task } from "../kernel/index.ts";
-import { sql } from "../kernel/store/sql.ts";
-import { type BranchWork, branchOf, changeBranch, mergeSubject } from "./branch.ts";
+import { addToInboxes, closeInboxItems, OPEN, postNotice } from "../board/index.ts";
+import {
+  type Branch,
+  type Core,
+  type Draft,
+  padded,
+  Refusal,
+  refuse,
+  secondsAfter,
+  type Task,
+} from "../kernel/index.ts";
+import { type BranchWork, changeBranch, mergeSubject } from "./branch.ts";
 import { fetchAndFollow } from "./follow-branch.ts";
 
 const RETRY_SECONDS = [60, 300, 1800];
 
 /** Stored with the answer to a hand-back. The sweep then closes the pull request and deletes the branch. */
 export async function windDownBranch(draft: Draft, task: Task): Promise<void> {
-  const branch = await branchOf(draft.core, task.id);
+  const branch = await draft.row("Branch", task.id);
   if (!branch || branch.deleted) return;
   draft.update("Branch", branch, { woundDown: true, settled: false, failures: 0, retryAt: null });
   draft.signal("workspaces");
 }
 
-/** Call where a task's status changes: whatever it was waiting for, it is no longer just the merge. */
+/** A task whose status changes no longer waits only for its merge. */
 export async function withdrawMergeRequest(draft: Draft, task: Task): Promise<void> {
   if (!task.awaitingMerge) return;
   draft.update("Task", task, { awaitingMerge: false });
@@ -24,10 +32,7 @@ export async function withdrawMergeRequest(draft: Draft, task: Task): Promise<vo
 /** Closes the pull request and deletes the branch. Its commits stay in the mirror, and the thread names the last. */
 export async function dropBranch(work: BranchWork, branch: Branch, why: string | null): Promise<Branch> {
   const { core, remote } = work;
-  const dependent = await core.db.first(sql`
-    SELECT 1 FROM "Branch" branch JOIN "Task" USING (id)
-    WHERE branch."projectId" = ${branch.projectId} AND NOT settled AND NOT deleted AND base = ${branch.name} AND ${OPEN_TASK}`);
-  if (dependent && work.caller)
+  if (work.caller && (await isBaseOfOpenTask(core, branch)))
     refuse("CONFLICT", `Open tasks have branches that start from ${branch.name}. Close those tasks first.`);
   const open = branch.pullState === "OPEN";
   if (open && branch.pullNumber) await remote.forge?.close(branch.pullNumber);
@@ -61,11 +66,11 @@ export async function settleBranch(work: BranchWork, stored: Branch, stopping: A
     }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    if (!stopping.aborted) await putOff(work, stored, error.message);
+    if (!stopping.aborted) await retryLater(work, stored, error.message);
   }
 }
 
-async function putOff(work: BranchWork, branch: Branch, cause: string): Promise<void> {
+async function retryLater(work: BranchWork, branch: Branch, cause: string): Promise<void> {
   const seconds = RETRY_SECONDS[branch.failures];
   const retryAt = secondsAfter(work.core.clock.now(), seconds ?? 0);
   const problem = `${branch.name} could not be cleared up. ${cause}`;
@@ -79,4 +84,10 @@ async function putOff(work: BranchWork, branch: Branch, cause: string): Promise<
       addToInboxes(draft, draft.directory.adminsOf(draft.project), { kind: "PROBLEM", task, entry, text });
     },
   );
+}
+
+async function isBaseOfOpenTask({ db }: Core, { projectId, name }: Branch): Promise<boolean> {
+  const where = { projectId, base: name, settled: false, deleted: false };
+  const ids = (await db.prisma.branch.findMany({ where, select: { id: true } })).map(({ id }) => id);
+  return (await db.prisma.task.count({ where: { id: { in: padded(ids) }, ...OPEN } })) > 0;
 }

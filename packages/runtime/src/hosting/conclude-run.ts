@@ -9,15 +9,14 @@ import {
   textLimits,
   write,
 } from "@dugout/core/kernel";
-import { type BegunRun, type Ending, endRun, finishRun } from "@dugout/core/runs";
-import { sql } from "@dugout/core/sql";
+import { type BegunRun, charactersCommented, type Ending, endRun, finishRun } from "@dugout/core/runs";
 import { clip } from "../clip.ts";
 import type { Outcome } from "../runtime.ts";
 
 /** The length up to which last words after a comment are only a sign-off. */
 const SIGN_OFF_CHARACTERS = 300;
 
-/** Stores a turn's outcome, unless the run has ended by another hand. */
+/** Stores a turn's outcome, unless something else has ended the run. */
 export async function concludeRun(
   core: Core,
   { run, token }: BegunRun,
@@ -43,10 +42,8 @@ export async function concludeRun(
 /** An agent that has commented usually ends by saying the same again. Much longer words are the real answer. */
 async function postAnswer(caller: Caller, run: Run, body: string): Promise<void> {
   if (!body || run.kind !== "WORK" || !run.taskId) return;
-  const said = await caller.core.db.first<{ characters: number | null }>(sql`
-    SELECT sum(length(body))::int AS characters FROM "Entry"
-    WHERE "taskId" = ${run.taskId} AND seq > ${run.wokenTo} AND "runId" = ${run.id} AND kind = 'COMMENT'`);
-  if (said?.characters && body.length <= Math.max(SIGN_OFF_CHARACTERS, 2 * said.characters)) return;
+  const said = await charactersCommented(caller.core, run);
+  if (said > 0 && body.length <= Math.max(SIGN_OFF_CHARACTERS, 2 * said)) return;
   await addComment(caller, { task: run.taskId, body });
 }
 

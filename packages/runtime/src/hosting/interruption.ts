@@ -1,5 +1,5 @@
 import type { Core, Run } from "@dugout/core/kernel";
-import { sql } from "@dugout/core/sql";
+import { hasLease } from "@dugout/core/runs";
 import type { Outcome } from "../runtime.ts";
 import type { Finishing } from "../tools/finish-tool.ts";
 
@@ -14,8 +14,7 @@ export class Interruption {
 
   constructor(core: Core, run: Run, shutdown: AbortSignal) {
     const check = async (): Promise<void> => {
-      const lease = await core.db.first(sql`SELECT 1 FROM "Lease" WHERE id = ${run.id}`);
-      if (!lease) this.interrupt({ status: "CANCELLED", note: "It has ended." });
+      if (!(await hasLease(core, run))) this.interrupt({ status: "CANCELLED", note: "It has ended." });
     };
     const onShutdown = (): void =>
       this.interrupt({ status: "FAILED", failure: "outage", error: "The server was stopped while it ran." });

@@ -1,11 +1,10 @@
 import { type ProviderFault, recordFault, recordRateLimit } from "@dugout/core/credentials";
-import type { Ending } from "@dugout/core/runs";
-import { sql } from "@dugout/core/sql";
+import { type Ending, earlierErrors } from "@dugout/core/runs";
 import type { Turn } from "../runtime.ts";
 
 const PAUSED = "The provider's rate limit was reached, so its credential pauses for";
 const FIRST_PAUSE_SECONDS = 60;
-/** Which makes the longest pause of Dugout's own choosing about an hour. */
+/** So the longest pause that Dugout chooses itself is about an hour. */
 const MOST_DOUBLINGS = 6;
 
 /** How a run ends on a provider's error that it cannot get past, after noting it on the credential. */
@@ -29,10 +28,7 @@ export async function endingFor(turn: Turn, fault: ProviderFault): Promise<Endin
 }
 
 async function limitedInARow({ core, claim: { run } }: Turn): Promise<number> {
-  const newest = await core.db.query<{ error: string | null }>(sql`
-    SELECT error FROM "Run" WHERE "agentId" = ${run.agentId} AND id < ${run.id}
-      AND "taskId" IS NOT DISTINCT FROM ${run.taskId} AND "startedAt" IS NOT NULL
-    ORDER BY id DESC LIMIT ${MOST_DOUBLINGS}`);
-  const other = newest.findIndex(({ error }) => !error?.startsWith(PAUSED));
+  const newest = await earlierErrors(core, run, MOST_DOUBLINGS);
+  const other = newest.findIndex((error) => !error?.startsWith(PAUSED));
   return other < 0 ? newest.length : other;
 }

@@ -2,6 +2,7 @@ import { type Caller, may, type Task, visibleProjects } from "@dugout/core/kerne
 import {
   branchOf,
   closePullRequest,
+  hasRepository,
   mergePullRequest,
   openPullRequest,
   readBranchDiff,
@@ -17,11 +18,13 @@ export async function pullRequestTools(caller: Caller, hasCheckout: boolean): Pr
   const { core, viewer } = caller;
   if (viewer.run && viewer.run.kind !== "WORK") return [];
   const editable = visibleProjects(viewer).filter((project) => may(viewer, "editTasks", project.id));
-  const repositories = await core.db.byIds(
-    "CodeRepository",
-    editable.map((project) => project.id),
-  );
-  if (repositories.size === 0) return [];
+  if (
+    !(await hasRepository(
+      core,
+      editable.map(({ id }) => id),
+    ))
+  )
+    return [];
   return [...(hasCheckout ? [] : [readDiffTool]), ...changingTools].map((tool) => tool(caller));
 }
 

@@ -1,10 +1,8 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { OPEN_TASK } from "@dugout/core/board";
 import { type Core, Refusal, type Task } from "@dugout/core/kernel";
-import { sql } from "@dugout/core/sql";
-import { branchOf, remoteOf, tellThread } from "@dugout/core/workspaces";
+import { branchOf, closedAndIdle, remoteOf, storedTask, tellThread } from "@dugout/core/workspaces";
 import { Checkout } from "./checkout.ts";
 import { type LocalMachine, localMachine } from "./local-machine.ts";
 import { TaskCode } from "./task-code.ts";
@@ -33,17 +31,13 @@ export async function removeWorkspaces(core: Core, stopping: AbortSignal): Promi
         .map((name) => name.slice(0, -STATE_SUFFIX.length)),
     );
   }
-  if (ids.length === 0) return;
-  const closed = await core.db.query<Pick<Task, "id" | "projectId" | "version">>(sql`
-    SELECT id, "projectId", version FROM "Task" WHERE id = ANY(${ids}) AND NOT (${OPEN_TASK})
-      AND NOT EXISTS (SELECT FROM "Run" WHERE "taskId" = "Task".id AND kind = 'WORK' AND status = 'RUNNING')`);
-  for (const { id, projectId, version } of closed) {
+  for (const { id, projectId, version } of await closedAndIdle(core, ids)) {
     const folder = taskFolder(machine.root, projectId, id);
     const judged = (await readFile(keptMark(folder), "utf8").catch(() => null)) === `${version}`;
     if (stopping.aborted || isInUse(core, folder) || (judged && existsSync(folder.work))) continue;
     const release = await takeFolder(core, folder);
     try {
-      await removeOrKeep(core, machine, (await core.db.byIds("Task", [id])).get(id) as Task, stopping);
+      await removeOrKeep(core, machine, await storedTask(core, id), stopping);
     } catch (err) {
       core.log.warn({ err, folder: folder.work }, "a workspace could not be removed");
     } finally {

@@ -12,6 +12,7 @@ import {
   inTurn,
   requireTip,
   saveCommits,
+  storedTask,
   tellThread,
 } from "@dugout/core/workspaces";
 import type { Checkout } from "./checkout.ts";
@@ -118,7 +119,6 @@ export class TaskCode {
     const { core, task } = this.work;
     const stored = await branchOf(core, task.id);
     if (!stored || !(stored.deleted || stored.woundDown)) return stored ?? null;
-    const current = (await core.db.byIds("Task", [task.id])).get(task.id);
-    return current && isOpen(current) && head !== stored.head ? beginBranch(this.work) : null;
+    return isOpen(await storedTask(core, task.id)) && head !== stored.head ? beginBranch(this.work) : null;
   }
 }
