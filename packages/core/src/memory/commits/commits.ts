@@ -12,23 +12,8 @@ import {
   visibleProjects,
   type Where,
 } from "../../kernel/index.ts";
-import { type Sql, sql } from "../../kernel/store/sql.ts";
 
 export type Commit = Omit<Row<"Commit">, "object">;
-
-/** The columns of a `Commit` besides its number. */
-export const COMMIT_FIELDS: Sql = sql`
-  oid, "projectId", kind, "authorId", "taskId", "runId", "proposalId", "revertedOid", message, "committedAt"`;
-
-/** To select from. */
-export const COMMITS: Sql = sql`(SELECT number, ${COMMIT_FIELDS} FROM "Commit") commit`;
-
-/** A condition on `projectId`. */
-export function visibleTo(viewer: Viewer): Sql {
-  return viewer.actor.globalAdmin
-    ? sql`true`
-    : sql`"projectId" = ANY(${visibleProjects(viewer).map(({ id }) => id)})`;
-}
 
 /** Null for a global admin, who sees them all. */
 export function visibleProjectIds(viewer: Viewer): string[] | null {

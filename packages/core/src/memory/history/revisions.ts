@@ -1,6 +1,5 @@
 import type { FileChange, TreeEdit } from "@dugout/memory";
 import type { Core } from "../../kernel/index.ts";
-import { type Sql, sql } from "../../kernel/store/sql.ts";
 import { agentFolderOf } from "../files/layout.ts";
 import { type CommitRange, type FileSpan, netChanges } from "../sql.ts";
 
@@ -19,11 +18,6 @@ export function editToBefore({ path, before, wasExecutable }: FileSpan): TreeEdi
 /** What a range of commits did to each file, taken together. By path. */
 export async function netRevisions(core: Core, range: CommitRange): Promise<FileSpan[]> {
   return range.after < range.upTo ? core.db.query(netChanges({ ...range, projectIds: null })) : [];
-}
-
-/** A condition on `path`. The character after the slash ends the range. */
-export function under(folder: string): Sql {
-  return sql`(path > ${`${folder}/`} AND path < ${`${folder}0`})`;
 }
 
 /** Changes that were made after commit `number`, at the paths that later moves and renames have given their files. */
