@@ -58,6 +58,12 @@ const forbidden = [
     },
   },
   {
+    name: "sql-tag",
+    comment: "SQL belongs in the store or in a sql.ts. Use Prisma, or name the statement there.",
+    from: { pathNot: [`${core}kernel/store/`, "/sql\\.ts$"] },
+    to: { path: `${core}kernel/store/sql\\.ts$` },
+  },
+  {
     name: "unlisted-folder",
     comment: "Give a new package or layer its place in .dependency-cruiser.js.",
     from: {
