@@ -34,7 +34,7 @@ export default async function (bench: Bench): Promise<void> {
     "MB",
     180,
   );
-  bench.figure("installed package with dependencies", installed, "MB", 250);
+  bench.figure("installed package with dependencies", installed, "MB", 60);
   if (!bench.peer) return;
 
   const theirs = await measurePaperclip(bench.quick ? 1 : 3, idleMs);

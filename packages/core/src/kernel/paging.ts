@@ -8,7 +8,6 @@ import {
   type Table,
   type Where,
 } from "./store/rows.ts";
-import { all, type Sql, sql, verbatim } from "./store/sql.ts";
 
 export const MAX_PAGE = 200;
 export const DEFAULT_PAGE = 50;
@@ -131,25 +130,4 @@ export async function readPage<T extends Table>(
   const plan = planPage(listing, request);
   const rows = await db.findMany(table, pageArguments(listing, plan), including(selected, listing.key));
   return plan.pageOf(rows, () => db.count(table, listing.where));
-}
-
-export async function readSqlPage<T>(
-  db: Database,
-  { from, where, ...order }: Order<keyof T & string> & { from: Sql; where: Sql },
-  request: PageRequest,
-): Promise<Page<T>> {
-  const { range, direction, take, pageOf } = planPage(order, request);
-  const key = verbatim(`"${order.key}"`);
-  const within = all(
-    where,
-    "gt" in range && sql`${key} > ${range.gt}`,
-    "lt" in range && sql`${key} < ${range.lt}`,
-  );
-  const count = sql`SELECT count(*)::int AS count FROM ${from} WHERE ${where}`;
-  return pageOf(
-    await db.query<T>(
-      sql`SELECT * FROM ${from} WHERE ${within} ORDER BY ${key} ${verbatim(direction)} LIMIT ${take}`,
-    ),
-    async () => (await db.first<{ count: number }>(count))?.count ?? 0,
-  );
 }

@@ -1,6 +1,6 @@
 import { type Database, inLists } from "../store/database.ts";
 import type { FindArguments, Row, Table, TableWithId, Task, Where } from "../store/rows.ts";
-import type { Sql } from "../store/sql.ts";
+import type { WriteStatement } from "../store/write-statement.ts";
 import { Effects } from "./effects.ts";
 import { type Columns, type Filter, whereOf } from "./filter.ts";
 import { HeldRows } from "./held-rows.ts";
@@ -112,7 +112,7 @@ export class DraftRows {
   }
 
   /** A change of many rows, as part of the write's statement. Nothing else in the write may read or touch them. */
-  execute(statement: Sql): void {
+  execute(statement: WriteStatement): void {
     this.effects.statements.push(statement);
   }
 

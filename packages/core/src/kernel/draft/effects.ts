@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Table } from "../store/rows.ts";
-import type { Sql } from "../store/sql.ts";
-import type { RowChanges } from "../store/write-statement.ts";
+import type { RowChanges, WriteStatement } from "../store/write-statement.ts";
 import type { Columns } from "./filter.ts";
 
 interface Change {
@@ -14,7 +13,7 @@ interface Change {
 
 /** The rows that a write adds, changes and removes: for each, the sum of what the handler did to it. */
 export class Effects {
-  readonly statements: Sql[] = [];
+  readonly statements: WriteStatement[] = [];
   private readonly tables = new Map<Table, Map<unknown, Change>>();
 
   get isEmpty(): boolean {

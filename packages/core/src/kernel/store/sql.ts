@@ -53,9 +53,3 @@ export function columnsOf(table: Table, alias?: string): Sql {
 export function joined(pieces: Sql[], separator: string): Sql {
   return new Sql(["", ...pieces.map((_, index) => (index < pieces.length - 1 ? separator : ""))], pieces);
 }
-
-/** The conditions that apply, joined by AND. */
-export function all(...conditions: (Sql | false | null | undefined | "")[]): Sql {
-  const present = conditions.filter((condition) => condition instanceof Sql);
-  return present.length > 0 ? joined(present, " AND ") : sql`true`;
-}

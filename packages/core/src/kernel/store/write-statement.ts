@@ -14,6 +14,9 @@ export interface Conditions {
   runId: string | undefined;
 }
 
+/** An INSERT, UPDATE or DELETE that becomes one part of the write. */
+export type WriteStatement = Sql;
+
 /** One row of a table, or several that change in the same way. */
 export interface RowChanges {
   table: Table;
@@ -43,7 +46,7 @@ export function checkStatement({ sequence: { id, writes }, directoryVersion }: C
  * The whole write. PostgreSQL runs the main query, and with it `moved` and `instance`, before the parts that nothing
  * refers to. So the conditions are checked, under those two row locks, before any other row is touched.
  */
-export function writeStatement(conditions: Conditions, changes: RowChanges[], others: Sql[]): Sql {
+export function writeStatement(conditions: Conditions, changes: RowChanges[], others: WriteStatement[]): Sql {
   const { sequence, directoryVersion, changesDirectory, runId } = conditions;
   const { id, writes, events, tasks } = sequence;
   const version = sql`"directoryVersion" = ${directoryVersion}`;
