@@ -1,7 +1,9 @@
+import { setTimeout as pause } from "node:timers/promises";
 import { findProgram } from "@dugout/server/programs";
 import { useDugout } from "@dugout/testkit/dugout";
 import {
   type Browser,
+  type BrowserContext,
   type BrowserContextOptions,
   expect as base,
   chromium,
@@ -25,6 +27,27 @@ interface Visit extends BrowserContextOptions {
   as?: { id: string } | null;
   /** Console errors that the test causes on purpose. */
   allow?: RegExp;
+  /** Milliseconds for which each API request, each answer and each message of the socket is held up. */
+  latency?: number;
+}
+
+async function slowDown(context: BrowserContext, latency: number): Promise<void> {
+  await context.route(/\/(graphql|files\?.*)$/, async (route) => {
+    await pause(latency);
+    // A test may end while a request is under way.
+    try {
+      const response = await route.fetch();
+      await pause(latency);
+      await route.fulfill({ response });
+    } catch {
+      await route.abort().catch(() => {});
+    }
+  });
+  await context.routeWebSocket(/\/graphql$/, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage((message) => setTimeout(() => server.send(message), latency));
+    server.onMessage((message) => setTimeout(() => socket.send(message), latency));
+  });
 }
 
 /**
@@ -60,7 +83,7 @@ export function useBrowser(settings: Parameters<typeof useDugout>[0] = { clock: 
   }
 
   /** Opens a path in a browser of its own. */
-  async function open(path: string, { as, allow, ...options }: Visit = {}): Promise<Page> {
+  async function open(path: string, { as, allow, latency, ...options }: Visit = {}): Promise<Page> {
     const context = await browser.newContext({
       baseURL: dugout.url,
       viewport: { width: 1360, height: 850 },
@@ -68,6 +91,7 @@ export function useBrowser(settings: Parameters<typeof useDugout>[0] = { clock: 
       ...options,
     });
     context.setDefaultTimeout(PATIENCE_MS);
+    if (latency) await slowDown(context, latency);
     const fault = (text: string) => allow?.test(text) || faults.push(text);
     context.on(
       "console",
@@ -90,5 +114,12 @@ export function useBrowser(settings: Parameters<typeof useDugout>[0] = { clock: 
     return page;
   }
 
-  return { dugout, open, linkFor };
+  /** The same path for the first global admin and for a new person of the project, each over a slow link. */
+  async function openForTwo(path: string, project: string, { role = "MEMBER", latency = 200 } = {}) {
+    const person = await dugout.person(project, role);
+    const [first, second] = await Promise.all([open(path, { latency }), open(path, { as: person, latency })]);
+    return { first, second, person };
+  }
+
+  return { dugout, open, openForTwo, linkFor };
 }
