@@ -23,6 +23,8 @@ const verbs: Record<Enum<"ReviewChangeKind">, string> = {
   MARK: "Marked as costly",
   DROP: "Dropped",
   CREDIT: "Caught a mistake",
+  MISS: "Was ignored",
+  UNMARK: "Mark cleared",
 };
 
 /** Under the Coach's summary: what that review changed in the memory. */

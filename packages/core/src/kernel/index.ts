@@ -57,6 +57,7 @@ export {
   type Actor,
   type Attachment,
   type Branch,
+  type BranchVersion,
   type Briefing,
   type CodeRepository,
   type CommitKind,

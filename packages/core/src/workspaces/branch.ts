@@ -12,6 +12,7 @@ import {
   type Task,
   write,
 } from "../kernel/index.ts";
+import { recordVersion } from "./branch-versions.ts";
 import type { Remote } from "./machine.ts";
 
 export const BRANCH_PREFIX = "dugout/";
@@ -87,12 +88,12 @@ export async function beginBranch(work: BranchWork): Promise<Branch> {
 }
 
 /** Stores what has been learned of a branch, and with it whether the task has unmerged commits. */
-export function changeBranch(
-  { core, caller, task: { id, projectId } }: Pick<BranchWork, "core" | "caller" | "task">,
+export async function changeBranch(
+  { core, caller, remote, task: { id, projectId } }: Omit<BranchWork, "remote"> & { remote?: Remote },
   patch: Partial<Branch>,
   also?: (draft: Draft, task: Task, before: Branch) => unknown,
 ): Promise<Branch> {
-  return write(caller ?? core, projectId, async (draft) => {
+  const { branch, version } = await write(caller ?? core, projectId, async (draft) => {
     const branch = await draft.row("Branch", id);
     if (!branch) refuse("CONFLICT", "The project's repository was changed meanwhile. Try again.");
     const task = await draft.task(id);
@@ -105,8 +106,10 @@ export function changeBranch(
     if (patch.problem && patch.problem !== before.problem) postNotice(draft, task, patch.problem);
     await also?.(draft, task, before);
     if (!draft.effects.isEmpty && draft.outbox.events.length === 0) draft.emit("CHANGED", task);
-    return branch;
+    return { branch, version: await recordVersion(draft, branch, before) };
   });
+  if (version) await remote?.keep(version.id, version.head);
+  return branch;
 }
 
 /** The subject of the inbox item that asks for a merge, apart from the one that asks for a review. */

@@ -1,4 +1,5 @@
 export { type AcpPreset, acpPresets, presetOf } from "./acp-presets.ts";
+export { readAgentsFile } from "./agents-file.ts";
 export {
   type BranchWork,
   beginBranch,
@@ -9,6 +10,7 @@ export {
   requireTip,
 } from "./branch.ts";
 export { branchDiff, readBranchDiff } from "./branch-diff.ts";
+export { versionsOf } from "./branch-versions.ts";
 export { fetchAndFollow, followBranch } from "./follow-branch.ts";
 export {
   type Grants,

@@ -33,6 +33,10 @@ export interface Remote {
     commit: MergeCommit,
   ): Promise<{ commit: string } | { conflicts: string[] }>;
   diff(from: string, to: string): Promise<CodeDiff>;
+  /** Keeps a commit reachable in the mirror under this name, whatever becomes of its branch. */
+  keep(name: string, commit: string): Promise<void>;
+  /** The start of a file's text, or null where the commit has no such file. It follows one link. */
+  readFile(commit: string, path: string): Promise<string | null>;
 }
 
 export interface MergeCommit {

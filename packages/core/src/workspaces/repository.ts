@@ -5,6 +5,7 @@ import {
   type Core,
   type Draft,
   findProject,
+  idsOf,
   operation,
   type Project,
   padded,
@@ -17,6 +18,7 @@ import {
   text,
   writeAs,
 } from "../kernel/index.ts";
+import { versionsOf } from "./branch-versions.ts";
 import { machineOf, type Remote } from "./machine.ts";
 import { forgeAt, parseAddress, repositoryFields } from "./repository-input.ts";
 
@@ -144,6 +146,7 @@ function placeOf({ url, forge }: CodeRepository): string {
 async function forgetBranches(draft: Draft): Promise<void> {
   for (const task of await draft.find("Task", { projectId: draft.project.id, unmerged: true }))
     draft.update("Task", task, { unmerged: false, awaitingMerge: false });
-  for (const branch of await draft.find("Branch", { projectId: draft.project.id }))
-    draft.delete("Branch", branch);
+  const branches = await draft.find("Branch", { projectId: draft.project.id });
+  for (const branch of branches) draft.delete("Branch", branch);
+  for (const version of await versionsOf(draft.core, idsOf(branches))) draft.delete("BranchVersion", version);
 }

@@ -3,6 +3,7 @@ import type { CodeDiff, ForgeApi, MergeCommit, Remote } from "@dugout/core/works
 import type { ProgramResult } from "../sandbox/run-program.ts";
 import { gitsWords, type Mirror } from "./mirror.ts";
 import { readDiff } from "./read-diff.ts";
+import { readFileAt } from "./read-file.ts";
 
 const TRANSFER_SECONDS = 900;
 const ASK_SECONDS = 30;
@@ -130,6 +131,15 @@ export class GitRemote implements Remote {
 
   diff(from: string, to: string): Promise<CodeDiff> {
     return readDiff(this.mirror, from, to);
+  }
+
+  /** Where this fails, as on a node that lacks the commit, nothing is lost yet: the mirror prunes nothing by itself. */
+  async keep(name: string, commit: string): Promise<void> {
+    await this.mirror.attempt(["update-ref", `refs/kept/${name}`, commit]);
+  }
+
+  readFile(commit: string, path: string): Promise<string | null> {
+    return readFileAt(this.mirror, commit, path);
   }
 
   private async ask(ref: string): Promise<string> {

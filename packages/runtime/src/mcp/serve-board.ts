@@ -15,6 +15,6 @@ export async function serveBoard(
   const { run } = caller.viewer;
   if (run) await reportRun(caller, {});
   const task = run?.taskId ? await findTask(caller, run.taskId) : null;
-  const tools = [...boardTools(caller, task), ...(await pullRequestTools(caller, false))];
+  const tools = [...boardTools(caller, task), ...(await pullRequestTools(caller))];
   await serveMcp(caller.core, tools, request, response);
 }

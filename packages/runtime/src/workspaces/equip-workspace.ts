@@ -58,7 +58,7 @@ export async function equipWorkspace(
     ? []
     : [shellTool(sandbox, async () => workspace.code?.save() ?? null), ...fileTools(sandbox)];
   turn.tools = turn.tools.map((tool) =>
-    tool.readOnly || !workspace.code ? tool : savingFirst(workspace, tool),
+    (tool.readOnly && tool.name !== "read_diff") || !workspace.code ? tool : savingFirst(workspace, tool),
   );
   return {
     sandbox,
@@ -68,7 +68,7 @@ export async function equipWorkspace(
   };
 }
 
-/** So that the gate on Done, a pull request and a new sub-task all know of every commit made before them. */
+/** So that the gate on Done, a diff, a pull request and a new sub-task all know of every commit made before them. */
 function savingFirst({ code }: Workspace, tool: Tool): Tool {
   return {
     ...tool,

@@ -9,7 +9,7 @@ export async function equipRun(turn: Turn): Promise<Equipment | null> {
   const grants = await grantsOf(core, agent);
   const parts: Equipment[] = [];
   const workspace = claim.run.kind === "WORK" && (await hasWorkspace(core, agent, grants));
-  turn.tools.push(...(await pullRequestTools(await authenticate(core, claim.token), workspace)));
+  turn.tools.push(...(await pullRequestTools(await authenticate(core, claim.token))));
   if (agent.runtime === "ACP") {
     parts.push(await (await import("../acp/run-acp.ts")).equipCodingAgent(turn, grants));
   } else if (workspace) {

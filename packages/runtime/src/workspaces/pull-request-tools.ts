@@ -1,10 +1,11 @@
-import { type Caller, may, type Task, visibleProjects } from "@dugout/core/kernel";
+import { type Caller, idsOf, may, type Task, visibleProjects } from "@dugout/core/kernel";
 import {
   branchOf,
   closePullRequest,
   hasRepository,
   mergePullRequest,
   openPullRequest,
+  readAgentsFile,
   readBranchDiff,
 } from "@dugout/core/workspaces";
 import { clip } from "../clip.ts";
@@ -13,19 +14,13 @@ import type { Tool } from "../tools/tool.ts";
 
 const DIFF_CHARACTERS = 40_000;
 
-/** For whoever may edit tasks in a project that has a code repository. With a checkout, Git shows the diff. */
-export async function pullRequestTools(caller: Caller, hasCheckout: boolean): Promise<Tool[]> {
+/** Where there is a code repository: for whoever may edit its project's tasks, and to read for the Coach's runs. */
+export async function pullRequestTools(caller: Caller): Promise<Tool[]> {
   const { core, viewer } = caller;
-  if (viewer.run && viewer.run.kind !== "WORK") return [];
-  const editable = visibleProjects(viewer).filter((project) => may(viewer, "editTasks", project.id));
-  if (
-    !(await hasRepository(
-      core,
-      editable.map(({ id }) => id),
-    ))
-  )
-    return [];
-  return [...(hasCheckout ? [] : [readDiffTool]), ...changingTools].map((tool) => tool(caller));
+  const coaching = viewer.run !== null && viewer.actor.id === viewer.directory.coach.id;
+  const projects = visibleProjects(viewer).filter(({ id }) => coaching || may(viewer, "editTasks", id));
+  if (!(await hasRepository(core, idsOf(projects)))) return [];
+  return [readDiffTool, ...(coaching ? [readAgentsFileTool] : changingTools)].map((tool) => tool(caller));
 }
 
 const readDiffTool = operationTool({
@@ -44,6 +39,17 @@ const readDiffTool = operationTool({
       [section("changed files", listing.join("\n") || "(none)"), ...patches].join("\n\n"),
       DIFF_CHARACTERS,
     );
+  },
+});
+
+const readAgentsFileTool = operationTool({
+  name: "read_agents_md",
+  description: "Reads AGENTS.md, in which the code repository itself instructs agents.",
+  readOnly: true,
+  operation: readAgentsFile,
+  present({ path, text, changedSinceTask }, { section }) {
+    const heading = `${JSON.stringify(path)} on the default branch${changedSinceTask ? ", which has changed since this task's branch began" : ""}`;
+    return section(heading, clip(text ?? "(there is no such file)", DIFF_CHARACTERS));
   },
 });
 

@@ -46,8 +46,16 @@ builder.objectFields(AgentType, (t) => ({
   }),
   systemPrompt: t.string({
     nullable: true,
-    description: "Exactly what its next run would get.",
+    description: "Exactly what its next run would get; for the Coach, its next review.",
     resolve: (agent, _, context) =>
-      ofMemory(context, agent, (memory, project) => systemPromptAt(context.core, memory, project, agent)),
+      ofMemory(context, agent, (memory, project) =>
+        systemPromptAt(
+          context.core,
+          memory,
+          project,
+          agent,
+          agent.id === context.viewer.directory.coach.id ? "REVIEW" : "WORK",
+        ),
+      ),
   }),
 }));

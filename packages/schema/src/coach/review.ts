@@ -65,7 +65,8 @@ export const EvidenceType = builder.objectRef<Evidence>("Evidence").implement({
 
 const ReviewChangeKindType = builder.enumType(ReviewChangeKind, {
   name: "ReviewChangeKind",
-  description: "DROP is a mark from a second task, which removed the rule.",
+  description:
+    "DROP is a mark from a second task, which removed the rule. MISS is a rule that was ignored. UNMARK is a mark cleared by a credit to a rule that it is judged with.",
 });
 
 builder.prismaObject("ReviewChange", {
@@ -100,7 +101,9 @@ export const ReviewType = builder.prismaObject("Review", {
     }),
     run: t.field({
       type: RunType,
-      resolve: (review, _, context, info) => loadRun(context, review.runId, info),
+      nullable: true,
+      description: "Null where no agent had worked on the task, so that no model was asked.",
+      resolve: ({ runId }, _, context, info) => (runId ? loadRun(context, runId, info) : null),
     }),
     completion: t.exposeInt("completion", {
       description: "Which of the task's completions it looked at, from 1.",

@@ -78,7 +78,11 @@ const BranchType = builder.objectRef<Branch>("Branch").implement({
     diff: t.field({
       type: CodeDiffType,
       description: "What the branch changes; after a merge, what it changed.",
-      resolve: (branch, _, { core }) => branchDiff(core, branch),
+      args: {
+        before: t.arg.id({ description: "An entry of the task's thread: the changes as they stood then." }),
+        after: t.arg.id({ description: "An entry of the task's thread: only what was changed since." }),
+      },
+      resolve: (branch, moment, { core }) => branchDiff(core, branch, moment),
     }),
   }),
 });

@@ -3,6 +3,7 @@ import { type Core, type Directory, inLists, type Run, type Task } from "../../k
 import { type ReviewSubject, subjectOfReview } from "../reviews/request-review.ts";
 import { reviewScopeOf } from "../reviews/review-scope.ts";
 import { BRIEFING_BYTES, clip, fitTogether, sizeOf } from "./briefing-budget.ts";
+import { codeChanges } from "./code-changes.ts";
 import { reviewHistory } from "./review-history.ts";
 import { teamMemory } from "./team-memory.ts";
 
@@ -29,10 +30,11 @@ export async function reviewBriefing(
     TASK_BYTES * 0.8,
     "read_task",
   );
-  const [about, team, runs] = await Promise.all([
+  const [about, team, runs, code] = await Promise.all([
     describeTask(core, directory, { ...task, description, rules, summary }, section),
     teamMemory(core, directory, { run, agents, section }, TEAM_BYTES),
     describeRuns(core, directory, taskIds, section),
+    codeChanges(core, directory, { task, taskIds, section }),
   ]);
   const handles = agents.map(({ handle }) => `@${handle}`).join(", ");
   const start = [
@@ -42,6 +44,7 @@ export async function reviewBriefing(
     team,
     clip(about, TASK_BYTES, "read_task"),
     clip(runs, RUNS_BYTES, "read_thread"),
+    ...(code ? [code] : []),
     section("history of the task and its sub-tasks, oldest first"),
     "",
   ].join("\n\n");

@@ -46,6 +46,8 @@ const verbs: Record<ReviewChangeKind, string> = {
   MARK: "Mark a rule",
   DROP: "Drop a twice-marked rule",
   CREDIT: "Clear the mark of a rule",
+  UNMARK: "Clear the mark of a rule",
+  MISS: "Note a miss of a rule",
 };
 
 /** Refuses any file but the project's documents and skills. */

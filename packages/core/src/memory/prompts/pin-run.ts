@@ -13,7 +13,7 @@ export async function pinRun(draft: Draft, run: Run): Promise<string> {
   const agent = directory.actor(run.agentId);
   const project = directory.project(agent.projectId as string);
   const head = await headOf(core);
-  const text = await systemPromptAt(core, head, project, agent);
+  const text = await systemPromptAt(core, head, project, agent, run.kind);
   const promptId = hash("sha256", text);
   if (
     !storedOf(core).get(promptId) &&

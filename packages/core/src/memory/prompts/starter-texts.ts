@@ -3,10 +3,15 @@ import { join } from "node:path";
 import { plainText } from "@dugout/memory";
 import { type Core, perNode } from "../../kernel/index.ts";
 
+type StarterText =
+  | "platform.md"
+  | "coherence-review.md"
+  | `coach/${"platform" | "review" | "retrospective" | "conversation"}.md`;
+
 const textsOf = perNode(() => new Map<string, string>());
 
 /** One of the platform's own texts, which come with the server and are no part of any project's memory. */
-export async function starterText(core: Core, name: "platform.md" | "coherence-review.md"): Promise<string> {
+export async function starterText(core: Core, name: StarterText): Promise<string> {
   const texts = textsOf(core);
   if (!texts.has(name))
     texts.set(name, plainText(await readFile(join(core.settings.starterMemory, name), "utf8")).trim());

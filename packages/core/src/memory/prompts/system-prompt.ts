@@ -1,5 +1,5 @@
 import { Tree } from "@dugout/memory";
-import { type Actor, type Core, HQ_KEY, type Project } from "../../kernel/index.ts";
+import { type Actor, type Core, HQ_KEY, type Project, type RunKind } from "../../kernel/index.ts";
 import { customPromptPath, projectFolder, promptPath } from "../files/layout.ts";
 import {
   fileAt,
@@ -14,6 +14,11 @@ import { starterText } from "./starter-texts.ts";
 
 const MAX_SKILLS = 40;
 const MAX_DOCUMENTS = 40;
+const COACH_TEXTS = {
+  REVIEW: "coach/review.md",
+  RETROSPECTIVE: "coach/retrospective.md",
+  WORK: "coach/conversation.md",
+} as const;
 
 /** What most agents share and what changes least comes first, so that providers can cache it. */
 export async function systemPromptAt(
@@ -21,9 +26,10 @@ export async function systemPromptAt(
   memory: MemoryState,
   project: Project,
   agent: Actor,
+  kind: RunKind,
 ): Promise<string> {
   const [platform, [custom, instructions], shared, own, index] = await Promise.all([
-    starterText(core, "platform.md"),
+    platformText(core, project, agent, kind),
     readTexts(core, [fileAt(memory, customPromptPath(project)), fileAt(memory, promptPath(project, agent))]),
     readRules(core, memory, project),
     readRules(core, memory, project, agent),
@@ -46,6 +52,12 @@ export async function systemPromptAt(
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+/** The Coach works on no task, and each kind of its runs has other tools. */
+async function platformText(core: Core, project: Project, agent: Actor, kind: RunKind): Promise<string> {
+  if (project.key !== HQ_KEY || agent.handle !== "coach") return starterText(core, "platform.md");
+  return `${await starterText(core, "coach/platform.md")}\n\n${await starterText(core, COACH_TEXTS[kind])}`;
 }
 
 async function indexOf(core: Core, memory: MemoryState, project: Project): Promise<string> {

@@ -7,6 +7,9 @@ const THREAD_CHARACTERS = 24_000;
 const THREAD_ENTRIES = 100;
 /** Five of the longest comments, or thousands of short ones. More would fit no model that Dugout calls. */
 const TRIGGER_CHARACTERS = 510_000;
+/** Said here and not in the platform's text, since only this run has the tool. */
+const HANDED_BACK =
+  "Clear up what you made and call answer_cancellation with WOUND_DOWN, or with KEEP and the reason why finishing is better.";
 
 /** The task and the comments that woke the agent in full, and as much as fits of the thread since it last looked. */
 export async function workBriefing(
@@ -37,6 +40,9 @@ export async function workBriefing(
     `You are @${directory.actor(run.agentId).handle}. You were woken for: ${run.reasons.join(", ")}. The time is ${run.startedAt?.toISOString()}.`,
     legend,
     about,
+    ...(task.handBackById && task.assigneeId === run.agentId
+      ? [section("your task is handed back", HANDED_BACK)]
+      : []),
     section("thread since you last looked", gaps.filter(Boolean).join(" ")),
     ...[...triggers.entries, ...kept]
       .sort((a, b) => a.seq - b.seq)
