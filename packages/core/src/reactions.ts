@@ -1,4 +1,4 @@
-import { matchOriginHold, recordProgress } from "./board/index.ts";
+import { matchOriginHold, recordProgress, requireHandBackAnswered } from "./board/index.ts";
 import { coachBriefing, recordVerdict, requestReview, takeAnotherLook } from "./coach/index.ts";
 import type { Reactions } from "./kernel/index.ts";
 import { requireChangesSeen } from "./memory/index.ts";
@@ -17,7 +17,7 @@ import { grantedSecrets, windDownBranch, withdrawMergeRequest } from "./workspac
 /** What each higher feature does when a lower layer announces something. Each list runs in order. */
 export const reactions: Reactions = {
   inWrite: {
-    taskClosing: [requireChangesSeen, requireCommentsSeen],
+    taskClosing: [requireHandBackAnswered, requireChangesSeen, requireCommentsSeen],
     statusChanged: [recordVerdict, withdrawMergeRequest],
     taskFinished: [requestReview],
     tasksCancelled: [stopRunsOn],

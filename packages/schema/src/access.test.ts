@@ -80,6 +80,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "mutation removeMcpServer": ['agent: $agent, name: "x"', NOBODY],
   "mutation removeRepository": ["project: $project", WRITE],
   "mutation requestCancellation": ['task: $task, reason: "x"', WRITE],
+  "mutation withdrawCancellation": ["task: $task", WRITE],
   "mutation restoreFile": ["path: $document, from: $commit, base: $head", WRITE],
   "mutation restoreText": ["task: $task, change: $change", WRITE],
   "mutation retireAgent": ["agent: $agent", WRITE],

@@ -9,6 +9,7 @@ import {
   GraduationCap,
   type LucideIcon,
   TriangleAlert,
+  Undo2,
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type Enum, graphql, type ResultOf } from "../api/graphql.ts";
@@ -17,6 +18,7 @@ import { FileList } from "../files/file-list.tsx";
 import { Attachment } from "../files/use-uploads.ts";
 import { paths } from "../shell/paths.ts";
 import { useViewer } from "../shell/viewer.ts";
+import { HandBackActions, HandedBack } from "../tasks/hand-back-actions.tsx";
 import { RunNow } from "../tasks/run-now.ts";
 import { TaskLink } from "../tasks/task-link.tsx";
 import { Composer } from "../threads/composer.tsx";
@@ -34,13 +36,13 @@ export const Item = graphql(
     proposal { id }
     entry { __typename id ... on Comment { body mentions attachments { ...Attachment } } }
     task {
-      id key title status hold summary
+      ...HandedBack summary
       viewerCanComment viewerCanEdit viewerCanReopen viewerCanReleaseHold
       project { id key }
       runs(first: 1) { nodes { id error } }
     }
   }`,
-  [Attachment],
+  [HandedBack, Attachment],
 );
 
 export const MarkRead = graphql(
@@ -52,6 +54,7 @@ const kinds: Record<Enum<"InboxKind">, { name: string; icon: LucideIcon; tone?: 
   QUESTION: { name: "Question", icon: CircleHelp, tone: "warn", answer: "Answer" },
   FINDING: { name: "Finding", icon: GraduationCap, tone: "warn", answer: "Answer" },
   HOLD: { name: "On hold", icon: CirclePause, tone: "warn" },
+  HAND_BACK: { name: "Hand-back", icon: Undo2, tone: "warn" },
   APPROVAL: { name: "Proposal", icon: FileDiff, tone: "warn" },
   REVIEW: { name: "Review", icon: Eye, tone: "warn", answer: "Comment" },
   PROBLEM: { name: "Problem", icon: TriangleAlert, tone: "bad" },
@@ -120,7 +123,8 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
         )}
         <Problem refusal={release.refusal ?? markRead.refusal} />
         <div className="row wrap inbox-actions">
-          {open && task?.hold && task.viewerCanReleaseHold && (
+          {open && item.kind === "HAND_BACK" && task && <HandBackActions task={task} />}
+          {open && item.kind !== "HAND_BACK" && task?.hold && task.viewerCanReleaseHold && (
             <Button small pending={release.pending} onClick={() => release.run({ task: task.id })}>
               Release the hold
             </Button>
@@ -140,11 +144,16 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
               Reply
             </Button>
           )}
-          {open && !read && !answer && !item.proposal && item.kind !== "HOLD" && (
-            <Button small onClick={dismiss}>
-              Mark as read
-            </Button>
-          )}
+          {open &&
+            !read &&
+            !answer &&
+            !item.proposal &&
+            item.kind !== "HOLD" &&
+            item.kind !== "HAND_BACK" && (
+              <Button small onClick={dismiss}>
+                Mark as read
+              </Button>
+            )}
         </div>
       </div>
     </article>

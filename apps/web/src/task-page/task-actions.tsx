@@ -61,7 +61,7 @@ export function TaskActions({ task }: { task: Task }): ReactNode {
             Add sub-task
           </MenuItem>
         )}
-        {task.viewerCanRequestCancellation && (
+        {task.viewerCanRequestCancellation && !task.handBack && (
           <MenuItem icon={Undo2} onClick={() => setDialog("hand-back")}>
             Hand back to wind down…
           </MenuItem>
@@ -98,7 +98,7 @@ function HandBackDialog({ task, onClose }: { task: Task; onClose(): void }): Rea
   return (
     <Dialog
       title={`Hand ${task.key} back`}
-      description={`${task.assignee.name} clears up what it made and cancels the task, or argues for finishing it.`}
+      description={`${task.assignee.name} clears up what it made and cancels the task, or argues for finishing it.${task.openSubtaskCount > 0 ? " Its open sub-tasks are handed back with it." : ""}`}
       onClose={onClose}
     >
       <Form form={form}>

@@ -1,5 +1,6 @@
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import { Attachment } from "../files/use-uploads.ts";
+import { HandedBack } from "../tasks/hand-back-actions.tsx";
 import { TaskRow } from "../tasks/task-row.ts";
 
 export const TaskQuery = graphql(
@@ -16,7 +17,7 @@ export const TaskQuery = graphql(
       nextAssignee { id name }
       parent { id key title status }
       blockedBy { id key title status }
-      handBack { reason requestedBy { __typename id name } }
+      ...HandedBack
       attachments { ...Attachment }
       branch { name base head unmergedCommits unpushed deleted problem canMerge pullRequest { state number url } }
       runs(first: 8) {
@@ -25,7 +26,7 @@ export const TaskQuery = graphql(
       }
     }
   }`,
-  [TaskRow, Attachment],
+  [TaskRow, HandedBack, Attachment],
 );
 
 export type Task = ResultOf<typeof TaskQuery>["task"];

@@ -1,6 +1,7 @@
 import { CircleHelp, CirclePause, Hourglass, RotateCw, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAction } from "../api/use-action.ts";
+import { HandBackActions } from "../tasks/hand-back-actions.tsx";
 import { RunNow } from "../tasks/run-now.ts";
 import { Button } from "../ui/button.tsx";
 import { Problem } from "../ui/problem.tsx";
@@ -15,7 +16,7 @@ export function WaitingNotice({ task }: { task: Task }): ReactNode {
   const needsPerson = waitingOn && ["HOLD", "QUESTION", "MERGE", "CONNECTION"].includes(waitingOn);
   return (
     <>
-      {waitingOn && (
+      {waitingOn && waitingOn !== "HAND_BACK" && (
         <div className={needsPerson ? "notice warn" : "notice muted"} role="status">
           <Icon />
           <p className="grow">{task.holdText ?? task.waitingOnText}</p>
@@ -33,10 +34,28 @@ export function WaitingNotice({ task }: { task: Task }): ReactNode {
       )}
       {task.hold && <Problem refusal={release.refusal} />}
       {handBack && (
-        <p className="notice muted">
+        <div
+          className={handBack.unanswered ? "notice warn" : "notice muted"}
+          role="status"
+          aria-label="Hand-back"
+        >
           <Undo2 />
-          {handBack.requestedBy.name} has handed this back to be wound down: {handBack.reason}
-        </p>
+          <div className="grow stack tight">
+            <p className="plain-text">
+              {handBack.requestedBy.name} has handed{" "}
+              {handBack.inherited ? "the work that this is part of" : "this"} back to be wound down:{" "}
+              {handBack.reason}
+            </p>
+            {handBack.unanswered ? (
+              <p>{task.assignee.name} has not answered.</p>
+            ) : (
+              waitingOn === "HAND_BACK" && <p>{task.waitingOnText}</p>
+            )}
+            <div className="row wrap">
+              <HandBackActions task={task} />
+            </div>
+          </div>
+        </div>
       )}
       {runState.retryAt && (
         <p className="notice muted">

@@ -7,6 +7,7 @@ import {
   ListTree,
   type LucideIcon,
   Repeat,
+  Undo2,
   Unplug,
 } from "lucide-react";
 import type { ReactNode } from "react";
@@ -18,6 +19,7 @@ import type { TaskRow } from "./task-row.ts";
 const waits: Partial<Record<Enum<"WaitingOn">, { text: string; icon: LucideIcon; tone?: string }>> = {
   HOLD: { text: "On hold", icon: CirclePause, tone: "warn" },
   QUESTION: { text: "Question", icon: CircleHelp, tone: "warn" },
+  HAND_BACK: { text: "Handed back", icon: Undo2 },
   BLOCKER: { text: "Blocked", icon: Ban },
   MERGE: { text: "To merge", icon: GitMerge, tone: "warn" },
   CONNECTION: { text: "Not connected", icon: Unplug },

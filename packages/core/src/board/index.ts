@@ -4,6 +4,10 @@ export { isText } from "./attachments/media-type.ts";
 export { contentOf, findAttachment, readAttachment, storedFile } from "./attachments/read-attachment.ts";
 export { requireSignature, signedUrl } from "./attachments/signed-url.ts";
 export { removeExpiredUploads, uploadFile } from "./attachments/upload-file.ts";
+export { answerCancellation, requestCancellation, withdrawCancellation } from "./hand-backs/hand-back.ts";
+export { callAssignee, NO_HAND_BACK } from "./hand-backs/open-hand-back.ts";
+export { requireHandBackAnswered, takeHandBackNews } from "./hand-backs/tell-agent.ts";
+export { watchHandBack } from "./hand-backs/unanswered.ts";
 export { holdText } from "./holds/hold-texts.ts";
 export { matchOriginHold, placeHold, spreadHold } from "./holds/holds.ts";
 export { originsOf, shareHoldWithProjects } from "./holds/origins.ts";
@@ -18,7 +22,6 @@ export { createTask } from "./tasks/create-task.ts";
 export { describeTask, taskLine } from "./tasks/describe-task.ts";
 export { fileTask } from "./tasks/file-task.ts";
 export { findTask, locateTask } from "./tasks/find-task.ts";
-export { answerCancellation, requestCancellation } from "./tasks/hand-back.ts";
 export { listSubtasks, listTasks } from "./tasks/list-tasks.ts";
 export { callReviewer, reviewerOf, setReviewer } from "./tasks/reviewer.ts";
 export { openRound } from "./tasks/rounds.ts";
@@ -27,7 +30,13 @@ export { isOpen, OPEN, taskKey } from "./tasks/task.ts";
 export { watchTaskEvents } from "./tasks/task-events.ts";
 export { taskFilter } from "./tasks/task-filter.ts";
 export { readTaskPages } from "./tasks/task-pages.ts";
-export { mayCancel, mayReleaseHold, mayReopen, mayRequestCancellation } from "./tasks/task-rights.ts";
+export {
+  mayCancel,
+  mayReleaseHold,
+  mayReopen,
+  mayRequestCancellation,
+  mayWithdrawCancellation,
+} from "./tasks/task-rights.ts";
 export { updateTask } from "./tasks/update-task.ts";
 export { waitingOn, waitingOnText, waitingReasons } from "./tasks/waiting-on.ts";
 export { addComment } from "./threads/add-comment.ts";

@@ -1,4 +1,4 @@
-import { LIVE, OPEN, openRound, preloadForChange, wakeToStart } from "../board/index.ts";
+import { LIVE, OPEN, openRound, preloadForChange, wakeToStart, watchHandBack } from "../board/index.ts";
 import {
   type Core,
   type Draft,
@@ -44,6 +44,8 @@ export async function heartbeat(core: Core, project: Project): Promise<void> {
       draft.execute(markStandingChecked({ projectId: project.id, now: draft.now }));
   });
 
+  await forTasks(core, project, { ...OPEN, handBackById: { not: null } }, watchHandBack);
+
   const directory = await core.directories.known();
   const agents = [...directory.roster(project), directory.ceo];
   for (const { id } of new Set(agents.filter((agent) => directory.isConnected(agent))))
@@ -68,6 +70,7 @@ function stalledWith(agentId: string): Where<"Task"> {
     openBlockers: 0,
     openSubtasks: 0,
     awaitingMerge: false,
+    handBackById: null,
     runs: { none: { ...LIVE, OR: [{ status: { not: "WAITING" } }, { agentId }] } },
   };
 }

@@ -11,6 +11,7 @@ import { type BegunRun, handOver, keepBriefing, maskFor } from "@dugout/core/run
 import { factsOf } from "../model/model-facts.ts";
 import { type Outcome, RunFailure, type Turn } from "../runtime.ts";
 import { boardTools } from "../tools/catalogue.ts";
+import { heedingHandBack } from "../tools/heed-hand-back.ts";
 import type { Tool } from "../tools/tool.ts";
 import { concludeRun } from "./conclude-run.ts";
 import { Interruption } from "./interruption.ts";
@@ -23,9 +24,10 @@ export async function executeRun(core: Core, begun: BegunRun, shutdown: AbortSig
   let reporter: RunReporter | undefined;
   let outcome: Outcome;
   try {
-    const turn = await prepare(await authenticate(core, begun.token), begun, interruption);
+    const caller = await authenticate(core, begun.token);
+    const turn = await prepare(caller, begun, interruption);
     reporter = turn.reporter;
-    outcome = await takeTurn(turn, interruption);
+    outcome = await takeTurn(caller, turn, interruption);
   } catch (error) {
     outcome = interruption.outcome ?? failureOf(core, error);
   } finally {
@@ -86,13 +88,13 @@ async function accessFor(core: Core, credential: Credential, model: string): Pro
   }
 }
 
-async function takeTurn(turn: Turn, interruption: Interruption): Promise<Outcome> {
+async function takeTurn(caller: Caller, turn: Turn, interruption: Interruption): Promise<Outcome> {
   const runtime = await runtimeFor(turn.agent);
   turn.signal.throwIfAborted();
   const equipment = await equip(turn);
   let outcome: Outcome;
   try {
-    turn.tools.push(...(equipment?.tools ?? []));
+    turn.tools = [...turn.tools, ...(equipment?.tools ?? [])].map((tool) => heedingHandBack(caller, tool));
     if (equipment?.briefing) {
       turn.claim.briefing += `\n\n${equipment.briefing}`;
       await keepBriefing(turn.core, turn.claim.run, turn.claim.briefing);

@@ -3,6 +3,7 @@ import { findTask } from "@dugout/core/board";
 import type { Caller } from "@dugout/core/kernel";
 import { reportRun } from "@dugout/core/runs";
 import { boardTools } from "../tools/catalogue.ts";
+import { heedingHandBack } from "../tools/heed-hand-back.ts";
 import { pullRequestTools } from "../workspaces/pull-request-tools.ts";
 import { serveMcp } from "./serve-mcp.ts";
 
@@ -16,5 +17,10 @@ export async function serveBoard(
   if (run) await reportRun(caller, {});
   const task = run?.taskId ? await findTask(caller, run.taskId) : null;
   const tools = [...boardTools(caller, task), ...(await pullRequestTools(caller))];
-  await serveMcp(caller.core, tools, request, response);
+  await serveMcp(
+    caller.core,
+    tools.map((tool) => heedingHandBack(caller, tool)),
+    request,
+    response,
+  );
 }

@@ -13,6 +13,11 @@ import { type Connection, connect } from "./providers.ts";
 
 const LOGGED_CHARACTERS = 4000;
 const REMINDERS = 2;
+const NOT_MADE: ToolResult = {
+  text: "CONFLICT: This call was not made. Read the news above first.",
+  isError: true,
+  files: [],
+};
 
 /** The MODEL runtime: asks the model, calls the tools that it names, and goes on until it answers in words. */
 export async function runModel(turn: Turn): Promise<Outcome> {
@@ -43,8 +48,11 @@ export async function runModel(turn: Turn): Promise<Outcome> {
     conversation.addReply(reply);
 
     if (reply.calls.length > 0) {
-      const results = [];
-      for (const call of reply.calls) results.push({ call, result: await perform(turn, call, reply) });
+      const results: { call: ToolCall; result: ToolResult }[] = [];
+      for (const call of reply.calls) {
+        const overtaken = results.some(({ result }) => result.news);
+        results.push({ call, result: overtaken ? NOT_MADE : await perform(turn, call, reply) });
+      }
       conversation.addResults(results);
       acted = true;
       answer = "";

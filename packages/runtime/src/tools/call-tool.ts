@@ -5,6 +5,7 @@ export interface ToolResult {
   text: string;
   isError: boolean;
   files: ToolFile[];
+  news?: boolean;
 }
 
 /** Never throws: whatever goes wrong comes back as words that the caller can act on. */

@@ -14,6 +14,7 @@ import {
   readTaskTool,
   requestCancellationTool,
   updateTaskTool,
+  withdrawCancellationTool,
 } from "./task-tools.ts";
 import { addCommentTool, readThreadTool } from "./thread-tools.ts";
 import type { Tool } from "./tool.ts";
@@ -28,7 +29,9 @@ export function boardTools(caller: Caller, task: Task | null, finish: Finish = f
   const working = !run || run.kind === "WORK";
   const can = (action: Action): boolean =>
     working && visibleProjects(viewer).some((project) => may(viewer, action, project.id));
-  const handedBack = Boolean(task?.handBackById) && task?.assigneeId === viewer.actor.id;
+  // A run that Dugout hosts keeps the tools that it began with, and may be handed back meanwhile.
+  const hosted = finish !== finishRun;
+  const answers = task?.assigneeId === viewer.actor.id && (hosted || task.handBackById !== null);
   const offers: [BoardTool, when: boolean][] = [
     [listProjectsTool, !run || run.projectId === directory.hq.id],
     [readTaskTool, true],
@@ -43,7 +46,8 @@ export function boardTools(caller: Caller, task: Task | null, finish: Finish = f
     [createTaskTool, can("editTasks")],
     [updateTaskTool, can("editTasks")],
     [requestCancellationTool, can("editTasks")],
-    [answerCancellationTool, can("editTasks") && handedBack],
+    [withdrawCancellationTool, can("editTasks") && !run],
+    [answerCancellationTool, can("editTasks") && answers],
     [writeMemoryTool, can("writeDocuments")],
     [finishRunTool(finish), run?.kind === "WORK"],
     [submitReviewTool, run?.kind === "REVIEW"],

@@ -8,6 +8,7 @@ import {
   taskFilter,
   taskLine,
   updateTask,
+  withdrawCancellation,
 } from "@dugout/core/board";
 import { findProject, operation, reference, type Task, visibleProjects } from "@dugout/core/kernel";
 import { z } from "zod";
@@ -80,8 +81,15 @@ export const updateTaskTool: BoardTool = operationTool({
 
 export const requestCancellationTool: BoardTool = operationTool({
   name: "request_cancellation",
-  description: "Asks the assignee of work under way to wind it down.",
+  description: "Asks the assignee of work under way to wind it down, with its sub-tasks.",
   operation: requestCancellation,
+  present: standing,
+});
+
+export const withdrawCancellationTool: BoardTool = operationTool({
+  name: "withdraw_cancellation",
+  description: "Takes back a request to wind a task down.",
+  operation: withdrawCancellation,
   present: standing,
 });
 

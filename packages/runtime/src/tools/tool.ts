@@ -11,7 +11,8 @@ export interface Tool {
   call(input: unknown): Promise<ToolOutput>;
 }
 
-export type ToolOutput = string | { text: string; isError?: boolean; files?: ToolFile[] };
+/** With `news`, it says something that the agent must read before any further call that it has chosen is made. */
+export type ToolOutput = string | { text: string; isError?: boolean; files?: ToolFile[]; news?: boolean };
 
 /** An image or a PDF for the model to look at. */
 export interface ToolFile {

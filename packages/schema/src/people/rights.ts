@@ -1,4 +1,10 @@
-import { mayCancel, mayReleaseHold, mayReopen, mayRequestCancellation } from "@dugout/core/board";
+import {
+  mayCancel,
+  mayReleaseHold,
+  mayReopen,
+  mayRequestCancellation,
+  mayWithdrawCancellation,
+} from "@dugout/core/board";
 import { type Action, may } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { loadLiveRuns } from "../runs/run-state.ts";
@@ -31,7 +37,13 @@ builder.prismaObjectField("Project", "viewerRole", (t) =>
   }),
 );
 
-const cancelColumns = { kind: true, status: true, assigneeId: true, creatorId: true } as const;
+const cancelColumns = {
+  kind: true,
+  status: true,
+  assigneeId: true,
+  creatorId: true,
+  handBackUnanswered: true,
+} as const;
 
 builder.prismaObjectFields(TaskType, (t) => ({
   viewerCanComment: t.boolean({ resolve: (task, _, { viewer }) => may(viewer, "comment", task.projectId) }),
@@ -52,6 +64,10 @@ builder.prismaObjectFields(TaskType, (t) => ({
   viewerCanRequestCancellation: t.boolean({
     select: cancelColumns,
     resolve: (task, _, { viewer }) => mayRequestCancellation(viewer, task),
+  }),
+  viewerCanWithdrawCancellation: t.boolean({
+    select: { handBackById: true },
+    resolve: (task, _, { viewer }) => mayWithdrawCancellation(viewer, task),
   }),
   viewerCanReleaseHold: t.boolean({
     select: { hold: true },

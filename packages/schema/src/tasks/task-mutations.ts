@@ -4,6 +4,7 @@ import {
   requestCancellation,
   restoreText,
   updateTask,
+  withdrawCancellation,
 } from "@dugout/core/board";
 import { builder } from "../builder.ts";
 import { inputFrom } from "../derived-inputs.ts";
@@ -34,6 +35,12 @@ builder.mutationFields((t) => ({
     type: TaskType,
     args: { task: t.arg.id({ required: true }), reason: t.arg.string({ required: true }) },
     resolve: (_, args, caller) => requestCancellation(caller, args),
+  }),
+  withdrawCancellation: t.field({
+    type: TaskType,
+    description: "Takes an open hand-back back, on the sub-tasks that it covers too.",
+    args: { task: t.arg.id({ required: true }) },
+    resolve: (_, args, caller) => withdrawCancellation(caller, args),
   }),
   answerCancellation: t.field({
     type: TaskType,

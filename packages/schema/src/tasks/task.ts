@@ -1,4 +1,11 @@
-import { findTask, reviewerOf, taskKey, waitingOn, waitingReasons } from "@dugout/core/board";
+import {
+  findTask,
+  type NO_HAND_BACK,
+  reviewerOf,
+  taskKey,
+  waitingOn,
+  waitingReasons,
+} from "@dugout/core/board";
 import { Hold, Priority, TaskKind, TaskStatus } from "@dugout/core/enums";
 import type { Task } from "@dugout/core/kernel";
 import { AgentType } from "../agents/agent.ts";
@@ -17,6 +24,7 @@ export const waitColumns = {
   openBlockers: true,
   openSubtasks: true,
   awaitingMerge: true,
+  handBackById: true,
 } as const;
 
 export const TaskStatusType = builder.enumType(TaskStatus, { name: "TaskStatus" });
@@ -28,13 +36,20 @@ const WaitingOnType = builder.enumType("WaitingOn", {
   values: waitingReasons,
 });
 
-const HandBackType = builder.objectRef<Pick<Task, "handBackById" | "handBackReason">>("HandBack").implement({
+const HandBackType = builder.objectRef<Pick<Task, keyof typeof NO_HAND_BACK>>("HandBack").implement({
   fields: (t) => ({
     requestedBy: t.field({
       type: ActorType,
       resolve: (task, _, context) => loadActor(context, task.handBackById as string),
     }),
     reason: t.string({ resolve: (task) => task.handBackReason ?? "" }),
+    unanswered: t.exposeBoolean("handBackUnanswered", {
+      description: "The assignee has had its chance, so a member may cancel the task.",
+    }),
+    inherited: t.boolean({
+      description: "It was asked for on a task above this one.",
+      resolve: (task) => task.handBackFromId !== null,
+    }),
   }),
 });
 
@@ -94,7 +109,7 @@ export const TaskType = builder.prismaObject("Task", {
     }),
     hold: t.expose("hold", { type: HoldType, nullable: true }),
     handBack: t.field({
-      select: { handBackById: true, handBackReason: true },
+      select: { handBackById: true, handBackReason: true, handBackFromId: true, handBackUnanswered: true },
       type: HandBackType,
       nullable: true,
       resolve: (task) => (task.handBackById ? task : null),

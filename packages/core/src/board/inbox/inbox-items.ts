@@ -55,3 +55,19 @@ export async function openInboxItems(
 ): Promise<InboxItem[]> {
   return (await draft.lookUp(openItems, subjectId)).filter((item) => kinds.includes(item.kind));
 }
+
+/** Whether one of those items is with a person who can still act on it. */
+export async function isInAnInbox(draft: Draft, subjectId: string, kinds: InboxKind[]): Promise<boolean> {
+  return (await openInboxItems(draft, subjectId, kinds)).some(({ personId }) => canAct(draft, personId));
+}
+
+/** The first of these who is a person that can change the project's tasks, or else its admins. */
+export function firstAbleOrAdmins(draft: Draft, ...actorIds: (string | null)[]): Actor[] {
+  const id = actorIds.find((each) => each && canAct(draft, each));
+  return id ? [draft.directory.actor(id)] : draft.directory.adminsOf(draft.project);
+}
+
+function canAct({ directory, project }: Draft, actorId: string): boolean {
+  const role = directory.roleOf(directory.actor(actorId), project.id);
+  return role === "MEMBER" || role === "ADMIN";
+}

@@ -1,4 +1,5 @@
 import { type Actor, type CallerDraft, type Draft, notFound, refuse, type Task } from "../../kernel/index.ts";
+import { callAssignee } from "../hand-backs/open-hand-back.ts";
 import { personStepsIn } from "../holds/holds.ts";
 import { postNotice } from "../threads/entries.ts";
 import { liveRunsOf } from "../wakes/live-runs.ts";
@@ -43,6 +44,7 @@ export async function changeAssignee(
   draft.update("Entry", change, { authorId: by?.id ?? null });
   await wakeToStart(draft, task, "ASSIGNED", by);
   await passWakes(draft, task, earlier, agent);
+  await callAssignee(draft, task, by);
 }
 
 /** An agent cannot pull the task from under its own run, so the change waits for that run's end. */

@@ -9,6 +9,7 @@ import {
   type Task,
   type Viewer,
 } from "../../kernel/index.ts";
+import { endHandBack } from "../hand-backs/open-hand-back.ts";
 import { liveRunsOf } from "../wakes/live-runs.ts";
 import type { LiveRun } from "../wakes/run-state.ts";
 import { blockedTasks } from "./blockers.ts";
@@ -31,6 +32,8 @@ export async function cancelTask(draft: CallerDraft, task: Task): Promise<void> 
       );
     }
   }
+  // Cancelling is what a hand-back asks for.
+  await endHandBack(draft, task);
   await draft.react("taskClosing", task);
   await cancelWithSubtasks(draft, task);
 }
@@ -44,7 +47,10 @@ export async function cancelWithSubtasks(draft: Draft, task: Task): Promise<void
   await draft.react("tasksCancelled", tasks);
 }
 
-export type CancellableTask = Pick<Task, "projectId" | "kind" | "status" | "assigneeId" | "creatorId">;
+export type CancellableTask = Pick<
+  Task,
+  "projectId" | "kind" | "status" | "assigneeId" | "creatorId" | "handBackUnanswered"
+>;
 
 export function hasRightToCancel(viewer: Viewer, task: CancellableTask): boolean {
   const { actor, directory } = viewer;
@@ -67,7 +73,9 @@ export function needsHandBack(viewer: Viewer, task: CancellableTask, liveRuns: L
   if (may(viewer, "cancelOutright", task.projectId)) return false;
   if (
     actor.kind === "PERSON" &&
-    (task.kind === "STANDING" || !directory.isConnected(directory.actor(task.assigneeId)))
+    (task.kind === "STANDING" ||
+      task.handBackUnanswered ||
+      !directory.isConnected(directory.actor(task.assigneeId)))
   ) {
     return false;
   }

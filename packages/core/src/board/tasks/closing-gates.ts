@@ -9,16 +9,13 @@ export function requireNotStanding(draft: CallerDraft, task: Task): void {
 export async function requireClosedSubtasks(
   draft: CallerDraft,
   task: Task,
-  { roundsAside = false } = {},
+  { roundsAside = false, advice = "Close or move them first." } = {},
 ): Promise<void> {
   const open = (await openSubtasks(draft, task)).filter(
     (subtask) => !(roundsAside && subtask.kind === "ROUND"),
   );
   if (open.length === 0) return;
-  refuse(
-    "OPEN_SUBTASKS",
-    `This task has open sub-tasks: ${keysOf(draft.directory, open)}. Close or move them first.`,
-  );
+  refuse("OPEN_SUBTASKS", `This task has open sub-tasks: ${keysOf(draft.directory, open)}. ${advice}`);
 }
 
 export function requireAnswered(draft: CallerDraft, task: Task): void {

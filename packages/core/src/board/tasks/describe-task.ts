@@ -55,7 +55,12 @@ export async function describeTask(
     section("rules", task.rules || "(none)"),
     section("summary", task.summary || "(none)"),
     ...(task.handBackById
-      ? [section(`cancellation requested by ${handle(task.handBackById)}`, task.handBackReason ?? "")]
+      ? [
+          section(
+            `cancellation requested by ${handle(task.handBackById)}. Stop the work: no agent may finish or merge until ${handle(task.assigneeId)} answers`,
+            task.handBackReason ?? "",
+          ),
+        ]
       : []),
   ].join("\n\n");
 }

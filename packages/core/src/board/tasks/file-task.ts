@@ -1,4 +1,5 @@
 import { type Draft, newId, type Task } from "../../kernel/index.ts";
+import { inheritHandBack } from "../hand-backs/open-hand-back.ts";
 import { inheritHold } from "../holds/holds.ts";
 import { noteProgress } from "../wakes/progress.ts";
 import { wakeToStart } from "../wakes/wake.ts";
@@ -27,6 +28,7 @@ export async function fileTask(
   if (!isOpen(task)) return task;
 
   await inheritHold(draft, task);
+  await inheritHandBack(draft, task);
   if (task.status === "IN_REVIEW") await callReviewer(draft, task);
   else await wakeToStart(draft, task, "ASSIGNED");
   return task;

@@ -1,4 +1,6 @@
 import { type CallerDraft, type Draft, refuse, type Task } from "../../kernel/index.ts";
+import { inheritHandBack } from "../hand-backs/open-hand-back.ts";
+import { watchHandBack } from "../hand-backs/unanswered.ts";
 import { inheritHold } from "../holds/holds.ts";
 import { closeInboxItems } from "../inbox/inbox-items.ts";
 import { wake } from "../wakes/wake.ts";
@@ -47,6 +49,7 @@ export async function moveTask(draft: CallerDraft, task: Task, reference: string
   if (earlier) await loseOpenSubtask(draft, earlier, wasRound);
   if (!parent) return;
   requireClosableBlockers(draft, task);
+  await inheritHandBack(draft, task);
   if (parent.hold)
     for (const moved of [task, ...(await openDescendants(draft, task))]) await inheritHold(draft, moved);
 }
@@ -74,6 +77,7 @@ export async function requireRoomUnder(
 /** Call once a sub-task has closed or left. Wakes the parent's assignee if it was the last, rounds aside. */
 export async function loseOpenSubtask(draft: Draft, parent: Task, wasRound: boolean): Promise<void> {
   draft.update("Task", parent, { openSubtasks: parent.openSubtasks - 1 });
+  watchHandBack(draft, parent);
   if (wasRound || !isOpen(parent) || parent.status === "BACKLOG" || parent.openSubtasks > 1) return;
   if ((await openSubtasks(draft, parent)).some((task) => task.kind !== "ROUND")) return;
   await wake(draft, parent, draft.directory.actor(parent.assigneeId), "SUBTASKS_CLOSED");

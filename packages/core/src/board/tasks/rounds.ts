@@ -9,9 +9,13 @@ export async function openRoundOf(draft: Draft, standing: Task): Promise<Task | 
   return (await openSubtasks(draft, standing)).find((task) => task.kind === "ROUND");
 }
 
+export function opensRounds(task: Pick<Task, "status" | "hold" | "openBlockers" | "handBackById">): boolean {
+  return task.status !== "BACKLOG" && !task.hold && task.openBlockers === 0 && !task.handBackById;
+}
+
 /** Opens one round however many are due, unless the last is still open. */
 export async function openRound(draft: Draft, standing: Task): Promise<void> {
-  if (standing.status === "BACKLOG" || standing.hold || standing.openBlockers > 0) return;
+  if (!opensRounds(standing)) return;
   const unfinished = await openRoundOf(draft, standing);
   if (unfinished) return reportOverdue(draft, unfinished);
 

@@ -1,4 +1,5 @@
 import type { Draft, Task, TaskStatus } from "../../kernel/index.ts";
+import { endHandBack, inheritHandBack } from "../hand-backs/open-hand-back.ts";
 import { inheritHold, releaseOnClose } from "../holds/holds.ts";
 import { addToInboxes, closeInboxItems } from "../inbox/inbox-items.ts";
 import { answerQuestions } from "../threads/questions.ts";
@@ -32,7 +33,8 @@ export async function setStatus(draft: Draft, task: Task, status: TaskStatus): P
 }
 
 async function close(draft: Draft, task: Task): Promise<void> {
-  draft.update("Task", task, { handBackById: null, handBackReason: null, nextRoundAt: null });
+  draft.update("Task", task, { nextRoundAt: null });
+  await endHandBack(draft, task);
   for (const run of await liveRunsOf(draft, task)) {
     if (run.kind === "WORK" && run.status !== "RUNNING") dropRun(draft, task, run, "The task was closed.");
   }
@@ -55,6 +57,7 @@ async function reopen(draft: Draft, task: Task): Promise<void> {
     draft.update("Task", parent, { openSubtasks: parent.openSubtasks + 1 });
   }
   await inheritHold(draft, task);
+  await inheritHandBack(draft, task);
   await updateBlocked(draft, task);
   requireClosableBlockers(draft, task);
 }

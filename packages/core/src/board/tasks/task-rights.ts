@@ -14,6 +14,17 @@ export function mayRequestCancellation(viewer: Viewer, task: CancellableTask): b
   return isOpen(task) && !standsForAgents && hasRightToCancel(viewer, task);
 }
 
+/** Whoever asked for it may, and so may an admin. Any member may overrule an agent. */
+export function mayWithdrawCancellation(
+  viewer: Viewer,
+  task: Pick<Task, "projectId" | "handBackById">,
+): boolean {
+  const by = viewer.directory.actors.get(task.handBackById ?? "");
+  if (!by) return false;
+  const action = by.id === viewer.actor.id ? "editTasks" : by.kind === "AGENT" ? "steer" : "administer";
+  return may(viewer, action, task.projectId);
+}
+
 export async function mayCancel(
   viewer: Viewer,
   task: CancellableTask,

@@ -5,12 +5,21 @@ import { isOpen } from "./task.ts";
 
 export type WaitingTask = Pick<
   Task,
-  "kind" | "status" | "assigneeId" | "hold" | "askerIds" | "openBlockers" | "openSubtasks" | "awaitingMerge"
+  | "kind"
+  | "status"
+  | "assigneeId"
+  | "hold"
+  | "askerIds"
+  | "openBlockers"
+  | "openSubtasks"
+  | "awaitingMerge"
+  | "handBackById"
 >;
 
 const waits = {
   HOLD: (task) => task.hold !== null,
   QUESTION: (task) => task.askerIds.length > 0,
+  HAND_BACK: (task) => task.handBackById !== null,
   BLOCKER: (task) => task.openBlockers > 0,
   NEXT_ROUND: (task) => task.kind === "STANDING",
   SUBTASKS: (task) => task.openSubtasks > 0,
@@ -35,6 +44,11 @@ const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) =
   HOLD: holdText,
   QUESTION: ({ askerIds }, directory) =>
     `Waiting for a person to answer ${askerIds.map((id) => `@${directory.actor(id).handle}`).join(" and ")}.`,
+  HAND_BACK(task, directory) {
+    const assignee = directory.actor(task.assigneeId);
+    const absence = directory.disconnection(assignee);
+    return `Waiting for an answer to the hand-back from @${assignee.handle}${absence ? `, who ${absence}` : ""}.`;
+  },
   BLOCKER: (task) => `Waiting for ${counted(task.openBlockers, "blocker")} to close.`,
   NEXT_ROUND: (task) =>
     task.openSubtasks > 0 ? "The work happens in its open round." : "Waiting for its next round.",

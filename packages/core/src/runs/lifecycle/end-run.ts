@@ -7,6 +7,7 @@ import {
   liveRunsOf,
   meaningOf,
   placeHold,
+  watchHandBack,
 } from "../../board/index.ts";
 import { type Draft, limitsOf, type Run, type Task, textLimits } from "../../kernel/index.ts";
 import { shortened } from "../log/append-log.ts";
@@ -33,6 +34,7 @@ export async function endRun(draft: Draft, run: Run, given: Ending): Promise<voi
   });
   if (wasRunning) draft.delete("Lease", run);
   announceRun(draft, task, run);
+  if (task) watchHandBack(draft, task);
 
   if (ending.status === "FAILED") await retry(draft, task, run, ending);
   else if (ending.status === "CANCELLED" && ending.keepWakes && !closedSinceWake(task, run))

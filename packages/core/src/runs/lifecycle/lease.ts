@@ -13,7 +13,14 @@ import {
 export function grantLease(draft: Draft, run: Run): string {
   const { token, terms } = newTerms(draft);
   const counts = { logLines: 0, logBytes: 0, logCut: false, loggedReport: 0, bookedReport: 0 };
-  draft.insert("Lease", { id: run.id, seenSeq: draft.sequence.events, revoked: false, ...counts, ...terms });
+  draft.insert("Lease", {
+    id: run.id,
+    seenSeq: draft.sequence.events,
+    handBackSeq: 0,
+    revoked: false,
+    ...counts,
+    ...terms,
+  });
   return token;
 }
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isLive, isOpen, placeHold, postNotice } from "../../board/index.ts";
+import { callAssignee, isLive, isOpen, placeHold, postNotice } from "../../board/index.ts";
 import { projectOperation, type Run, reference, refuse } from "../../kernel/index.ts";
 import { findRun } from "../find-run.ts";
 import { endRun } from "./end-run.ts";
@@ -21,6 +21,8 @@ export const stopRun = projectOperation({
     await endRun(draft, run, { status: "CANCELLED", note, keepWakes: holds && run.status === "QUEUED" });
     if (holds && !task.hold) await placeHold(draft, task, "STOPPED", note);
     else if (task) postNotice(draft, task, note);
+    // The stopped run may have been the one to answer a hand-back. The hold keeps this wake too.
+    if (holds) await callAssignee(draft, task);
     return run;
   },
 });
