@@ -40,6 +40,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "query project HQ": ['key: "HQ"', HIDDEN],
   "query memoryFile of HQ": ['path: "projects/hq/agents/ceo/prompt.md"', HIDDEN],
   "query projects": ["", EVERYONE],
+  "query inboxItem": ["id: $inboxItem", HIDDEN],
   "query proposal": ["id: $proposal", READ],
   "query providerModels": ["input: { credential: $credential }", NOBODY],
   "query run": ["id: $run", READ],

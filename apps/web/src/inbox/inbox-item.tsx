@@ -27,6 +27,7 @@ import { useDraft } from "../ui/drafts.ts";
 import { Markdown } from "../ui/markdown.tsx";
 import { Problem, Sentence } from "../ui/problem.tsx";
 import { Time } from "../ui/time.tsx";
+import { GatheredLessons } from "./gathered-lessons.tsx";
 import { ProposalCard } from "./proposal.tsx";
 
 export const Item = graphql(
@@ -59,6 +60,7 @@ const kinds: Record<Enum<"InboxKind">, { name: string; icon: LucideIcon; tone?: 
   REVIEW: { name: "Review", icon: Eye, tone: "warn", answer: "Comment" },
   PROBLEM: { name: "Problem", icon: TriangleAlert, tone: "bad" },
   OVERDUE: { name: "Overdue", icon: CalendarClock },
+  LESSON: { name: "Lessons", icon: GraduationCap, tone: "good" },
   MENTION: { name: "Mention", icon: AtSign },
   DONE: { name: "Done", icon: CircleCheck, tone: "good" },
 };
@@ -109,6 +111,7 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
           <p className="plain-text">{lastRun.error}</p>
         )}
         {item.proposal && <ProposalCard id={item.proposal.id} />}
+        {item.kind === "LESSON" && <GatheredLessons item={id} />}
         {writing && (
           <Composer
             task={task}

@@ -13,7 +13,7 @@ export { matchOriginHold, placeHold, spreadHold } from "./holds/holds.ts";
 export { originsOf, shareHoldWithProjects } from "./holds/origins.ts";
 export { addToInboxes, closeInboxItems, openInboxItems } from "./inbox/inbox-items.ts";
 export { markInboxRead } from "./inbox/mark-inbox-read.ts";
-export { type InboxUpdate, readInbox, watchInbox } from "./inbox/read-inbox.ts";
+export { findInboxItem, type InboxUpdate, readInbox, watchInbox } from "./inbox/read-inbox.ts";
 export { changeAssignee, findAssignee } from "./tasks/assign-task.ts";
 export { requireUnblocked } from "./tasks/blockers.ts";
 export { nextRoundAfter } from "./tasks/cadence.ts";

@@ -9,4 +9,5 @@ export { type CoachingWeek, coachingWeeks } from "./reviews/coaching-weeks.ts";
 export { listReviews, reviewsOf } from "./reviews/read-reviews.ts";
 export { catchUpReviews, requestReview, takeAnotherLook } from "./reviews/request-review.ts";
 export { submitReview } from "./reviews/submit-review.ts";
+export { lessonsOfItem } from "./reviews/tell-admins.ts";
 export { recordVerdict } from "./reviews/verdicts.ts";

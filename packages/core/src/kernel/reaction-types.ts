@@ -39,6 +39,8 @@ export type NewInboxItem = {
   text: string;
   entry?: Entry | undefined;
   proposalId?: string;
+  /** The `lessonNumber` of the first review that a LESSON item gathers. */
+  lesson?: number;
 } & ({ task: Task; subjectId?: string } | { task?: undefined; subjectId: string });
 
 /** How higher features attach to lower layers, which cannot import them. `reactions.ts` fills this in. */

@@ -1,4 +1,4 @@
-import { listReviews, reviewsOf } from "@dugout/core/coach";
+import { lessonsOfItem, listReviews, reviewsOf } from "@dugout/core/coach";
 import { ReviewChangeKind } from "@dugout/core/enums";
 import {
   type Entry,
@@ -12,6 +12,7 @@ import {
 import { AgentType } from "../agents/agent.ts";
 import { builder, type Context } from "../builder.ts";
 import { connection, forwardArgs } from "../connections.ts";
+import { InboxItemType } from "../inbox/inbox.ts";
 import { batched, loadActor, loadEntry, loadRun, loadTask, optional } from "../loaders.ts";
 import { CommitType, loadCommit } from "../memory/commit.ts";
 import { loadProposal, ProposalType } from "../memory/proposal.ts";
@@ -137,6 +138,10 @@ export const ReviewType = builder.prismaObject("Review", {
         orderBy: { id: "asc" },
       }),
     }),
+    alert: t.exposeString("alert", {
+      nullable: true,
+      description: "What the Coach told the admins besides.",
+    }),
     createdAt: t.expose("createdAt", { type: "DateTime" }),
   }),
 });
@@ -165,5 +170,15 @@ builder.prismaObjectField("Project", "reviews", (t) =>
     description: "Newest first.",
     args: forwardArgs,
     resolve: (project, args, { core }) => listReviews(core, project, args),
+  }),
+);
+
+builder.prismaObjectField(InboxItemType, "lessons", (t) =>
+  t.field({
+    select: { projectId: true, firstLesson: true, lastLesson: true },
+    type: ReviewConnection,
+    description: "The reviews that a LESSON item has gathered, newest first. `revertCommit` undoes one.",
+    args: forwardArgs,
+    resolve: (item, args, { core }) => lessonsOfItem(core, item, args),
   }),
 );

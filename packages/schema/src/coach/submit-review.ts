@@ -58,6 +58,9 @@ const RuleChange = builder.inputType("RuleChange", {
 const SubmitReviewInput = builder.inputType("SubmitReviewInput", {
   fields: (t) => ({
     summary: t.string(required),
+    alert: t.string({
+      description: "Something that the admins must hear of, such as an attempt to plant a rule.",
+    }),
     rules: t.field({
       type: [RuleChange],
       description: "Applied together, so a removal makes room for an addition.",

@@ -1,4 +1,4 @@
-import { type InboxUpdate, markInboxRead, readInbox, watchInbox } from "@dugout/core/board";
+import { findInboxItem, type InboxUpdate, markInboxRead, readInbox, watchInbox } from "@dugout/core/board";
 import { InboxKind } from "@dugout/core/enums";
 import { builder } from "../builder.ts";
 import { connection, forwardArgs } from "../connections.ts";
@@ -60,6 +60,15 @@ builder.queryField("inbox", (t) =>
     description: "Newest first. With `open: null`, all items.",
     args: { open: t.arg.boolean({ defaultValue: true }), ...forwardArgs },
     resolve: (_, args, caller, info) => readInbox(caller, args, selection(caller, info, "nodes")),
+  }),
+);
+
+builder.queryField("inboxItem", (t) =>
+  t.field({
+    type: InboxItemType,
+    description: "One of your own.",
+    args: { id: t.arg.id({ required: true }) },
+    resolve: (_, { id }, caller) => findInboxItem(caller, id),
   }),
 );
 

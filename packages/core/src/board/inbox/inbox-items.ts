@@ -31,6 +31,8 @@ export function addToInboxes(draft: Draft, people: Actor[], item: NewInboxItem):
       taskId: item.task?.id ?? null,
       entryId: item.entry?.id ?? null,
       proposalId: item.proposalId ?? null,
+      firstLesson: item.lesson ?? null,
+      lastLesson: item.lesson ?? null,
       text: item.text,
       read: false,
       open: true,

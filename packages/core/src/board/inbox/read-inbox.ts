@@ -2,6 +2,7 @@ import {
   type Caller,
   type InboxItem,
   idsOf,
+  notFound,
   type Page,
   type PageRequest,
   padded,
@@ -31,6 +32,11 @@ export function readInbox(
 ): Promise<Page<InboxItem>> {
   const where: Where<"InboxItem"> = { ...ownItems(viewer), open: request.open ?? undefined };
   return readPage(core.db, "InboxItem", { where, key: "id", newestFirst: true }, request, selected);
+}
+
+export async function findInboxItem({ core, viewer }: Caller, id: string): Promise<InboxItem> {
+  const item = await core.db.prisma.inboxItem.findFirst({ where: { ...ownItems(viewer), id: id.trim() } });
+  return item ?? notFound("inbox item", id.trim());
 }
 
 export function watchInbox(caller: Caller): AsyncIterableIterator<InboxUpdate> {

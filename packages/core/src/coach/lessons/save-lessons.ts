@@ -33,6 +33,8 @@ interface Lessons {
 
 interface Saved {
   commit: Commit | null;
+  /** The commit does more than mark and credit rules. */
+  taught: boolean;
   proposals: Proposal[];
   /** By path, for the files that wait for an admin. */
   proposalOf: Map<string, Proposal>;
@@ -98,7 +100,11 @@ export async function saveLessons(draft: Draft, lessons: Lessons): Promise<Saved
   const commit = await commitChanges(draft, await mergeEdits(draft, direct), {
     message: messageFor(draft, lessons, direct),
   });
-  const saved: Saved = { commit, proposals: [], proposalOf: new Map() };
+  const taught = direct.some(
+    ({ path }) =>
+      !book.rules.has(path) || applied.some((change) => change.distinctFrom && change.rule.id === path),
+  );
+  const saved: Saved = { commit, taught, proposals: [], proposalOf: new Map() };
   for (const folder of new Set([project, directory.hq].map(projectFolder))) {
     const proposed = files.filter((file) => waits(file) && file.path.startsWith(`${folder}/`));
     const proposal = await proposeFiles(draft, {

@@ -8,6 +8,7 @@ import { documentEdits, saveLessons } from "../lessons/save-lessons.ts";
 import { subjectOfReview, wakeForReview } from "./request-review.ts";
 import { reviewInput } from "./review-input.ts";
 import { findEvidence, reviewScopeOf } from "./review-scope.ts";
+import { gatherLesson, raiseAlert } from "./tell-admins.ts";
 
 /** The summary, the commit, the records and the end of the run are one write, so a review happens whole or not at all. */
 export const submitReview = projectOperation({
@@ -46,6 +47,8 @@ export const submitReview = projectOperation({
       summaryId: summary.id,
       commitOid: saved.commit?.oid ?? null,
       proposalIds: saved.proposals.map(({ id }) => id),
+      lessonNumber: saved.taught ? (saved.commit?.number ?? null) : null,
+      alert: input.alert || null,
       createdAt: draft.now,
     });
     for (const { kind, rule, mergedFrom, evidence: cited } of applied) {
@@ -64,6 +67,8 @@ export const submitReview = projectOperation({
         proposalId: saved.proposalOf.get(rule.id)?.id ?? null,
       });
     }
+    raiseAlert(draft, task, review);
+    await gatherLesson(draft, task, review);
     if (owed) draft.update("Verdict", owed, { unreviewed: false });
     await endRun(draft, run, { status: "SUCCEEDED" });
     if (more) await wakeForReview(draft, task);

@@ -58,6 +58,8 @@ export async function proposeFiles(
     base: newestIn(tip, project.id),
     digest,
     status: "WAITING",
+    reasons: [],
+    edited: false,
     deciderId: null,
     commitOid: null,
     createdAt: draft.now,

@@ -18,6 +18,7 @@ export function grantLease(draft: Draft, run: Run): string {
     seenSeq: draft.sequence.events,
     handBackSeq: 0,
     revoked: false,
+    skipsSecondReader: false,
     ...counts,
     ...terms,
   });
