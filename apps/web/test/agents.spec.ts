@@ -113,7 +113,7 @@ it("shows rules as they are learned, and rolls back one agent's part of a change
   await expect(card("Rejected rules")).toContainText("before a hand-over");
   await inspect(page, "agent-rejected");
   await controls(card("Rejected rules").getByRole("listitem").filter({ hasText: EUROS })).press("Bring back");
-  await confirm(page, "Revert 1 file");
+  await confirm(page, "Bring back");
   await press("Add a rule");
   await fill({ Rule: "x".repeat(501) });
   await press("Add rule");
@@ -147,14 +147,36 @@ it("keeps what was typed in a rule that the Coach removes meanwhile", async () =
 
 it("brings back a rule that was declined", async () => {
   const coached = await Coached.start(dugout, { approveCoachChanges: true });
-  await coached.memory.decide((await coached.teach(EUROS)).proposal, false);
+  await coached.memory.decide(
+    (await coached.teach(EUROS, { addsCheck: true, cost: "A minute" })).proposal,
+    false,
+  );
   const page = await open(`/p/${coached.team.key}/agents/engineer`);
   const { press, card } = controls(page);
   await expect(card("Rejected rules")).toContainText("Declined by");
   await press("Bring back");
-  await confirm(page, "Add rule");
+  await confirm(page, "Bring back");
+  await expect(card("Learned Rules")).toContainText("Cost: A minute");
+  await expect(controls(card("Learned Rules")).link("Evidence")).toBeVisible();
   await expect(card("Learned Rules")).toContainText(EUROS);
   await expect(card("Rejected rules")).toBeHidden();
+});
+
+it("takes an open edit and the rejected rules along when someone else gives the agent a new handle", async () => {
+  const coached = await Coached.start(dugout);
+  const { team, memory } = coached;
+  await memory.revert((await coached.teach(EUROS)).commit.oid);
+  const page = await open(`/p/${team.key}/agents/engineer`);
+  const { press, fill, field, card, button } = controls(page);
+  await press("Edit Instructions");
+  await fill({ Instructions: "Build it.\n" });
+  await dugout.admin.mutate("updateAgent", { agent: team.engineer.id, handle: "builder" }, "id");
+  await expect(page).toHaveURL(/agents\/builder$/);
+  await expect(card("Rejected rules")).toContainText(EUROS);
+  await expect(field("Instructions")).toHaveValue("Build it.\n");
+  await press("Commit");
+  await expect(button("Edit Instructions")).toBeVisible();
+  expect(await memory.read("agents/builder/prompt.md")).toBe("Build it.\n");
 });
 
 it("shows HQ's two agents, who cannot be retired, and their runs", async () => {

@@ -67,7 +67,10 @@ it("lists reviews, draws a retrospective's figures, and charts send-backs and sp
     "href",
     new RegExp(`/tasks/${task.key}#`),
   );
+  await expect(page.getByText("Waiting for an admin")).toBeVisible();
   await inspect(page, "coach-retrospectives");
+  await dugout.admin.comment(task, "Agreed.");
+  await expect(page.getByText("Answered", { exact: true })).toBeVisible();
 
   await follow("Progress");
   await survivesReload(page, card("Engineer"));
@@ -83,4 +86,22 @@ it("lists reviews, draws a retrospective's figures, and charts send-backs and sp
   await expect(card("Cost").getByRole("listitem").last()).toContainText("Jan 15: $4.25");
   await expect(card("Today")).toContainText("425K of 100M tokens");
   await inspect(page, "coach-spending");
+});
+
+it("says on a review's card, there and on the thread, that it was reverted or declined", async () => {
+  const coached = await Coached.start(dugout);
+  const { commit, task } = await coached.teach(RULE);
+  await dugout.admin.mutate("updateProject", { project: coached.team.key, approveCoachChanges: true }, "id");
+  const { proposal } = await coached.teach("Open the page on a phone before you hand it over.");
+  const member = await dugout.person(coached.team.key, "MEMBER");
+  const [page, thread] = [
+    await open(`/p/${coached.team.key}/coach`, { as: member }),
+    await open(`/tasks/${task.key}`),
+  ];
+  for (const each of [page, thread]) await expect(each.getByText(RULE)).toBeVisible();
+  await coached.memory.decide(proposal, false);
+  await coached.memory.revert(commit.oid);
+  for (const each of [page, thread]) await expect(each.getByText(/Reverted by/)).toBeVisible();
+  await expect(page.getByText(/Declined by/)).toBeVisible();
+  await inspect(page, "coach-reviews-undone");
 });

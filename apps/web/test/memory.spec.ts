@@ -133,12 +133,58 @@ it("filters history, compares two commits, follows blame to a task, and reverts"
   await survivesReload(page, page.getByRole("deletion"));
   await inspect(page, "memory-commit");
 
-  const later = await memory.write({ [PLAN]: plan("Friday", "the captain") });
+  await memory.write({ [PLAN]: plan("Friday", "the captain") });
   await press("Revert");
   await press("Revert 1 file");
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("overlap");
-  await inspect(page, "memory-revert-refused");
-  await memory.revert(later.oid);
+  await expect(page.getByRole("dialog")).not.toContainText("<<<");
+  await page.getByRole("radio", { name: /^Reverted/ }).check();
+  await inspect(page, "memory-revert-conflict");
+  await memory.write({ [PLAN]: plan("Sunday", "the captain") });
+  await press("Revert 1 file");
+  await expect(page.getByRole("radio", { name: /^As it is now.*Sunday/ })).toBeVisible();
+  await page.getByRole("radio", { name: /^Reverted/ }).check();
   await confirm(page, "Revert 1 file");
   expect(await memory.read(PLAN)).toBe(plan("Monday", "the captain"));
+});
+
+it("keeps both of two lines added after a last line that has no newline, and that line once", async () => {
+  const memory = new MemoryClient(dugout.admin, await dugout.project());
+  await memory.write({ [PLAN]: "Last" });
+  const page = await open(address(memory));
+  const { press, fill, field } = controls(page);
+  await press("Edit");
+  await fill({ Text: "Last\nMine" });
+  await memory.write({ [PLAN]: "Last\nTheirs" });
+  await press("Commit");
+  await page.getByRole("radio", { name: /^Both/ }).check();
+  await press("Continue editing");
+  await expect(field("Text")).toHaveValue("Last\nMine\nTheirs");
+});
+
+it("follows a moved file with an open edit, a restore and a revert of the move", async () => {
+  const memory = new MemoryClient(dugout.admin, await dugout.project());
+  const first = await memory.write({ [PLAN]: plan("Monday") });
+  const page = await open(address(memory));
+  const { press, fill, field, button } = controls(page);
+  await press("Edit");
+  await fill({ Text: plan("Friday") });
+  await memory.move(PLAN, "docs/launch.md");
+  await expect(page).toHaveURL(/launch\.md/);
+  await expect(field("Text")).toHaveValue(plan("Friday"));
+  await press("Commit");
+  await expect(button("Edit")).toBeVisible();
+  expect(await memory.read("docs/launch.md")).toBe(plan("Friday"));
+
+  await page.goto(`${address(memory)}&at=${first.oid}`);
+  await expect(page.getByRole("link", { name: "View the newest" })).toHaveAttribute("href", /launch\.md/);
+  await press("Restore this version");
+  await expect(page).toHaveURL(/launch\.md$/);
+  expect([await memory.read(PLAN), await memory.read("docs/launch.md")]).toEqual([null, plan("Monday")]);
+
+  await controls(page.getByRole("main")).follow("History");
+  await controls(page.getByRole("listitem").filter({ has: button("Move") })).press("Revert");
+  await expect(field("Move docs/launch.md back to docs/plan.md")).toBeChecked();
+  await confirm(page, "Revert 1 file");
+  expect([await memory.read(PLAN), await memory.read("docs/launch.md")]).toEqual([plan("Monday"), null]);
 });

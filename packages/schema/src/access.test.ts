@@ -39,6 +39,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "query project": ["key: $project", READ],
   "query project HQ": ['key: "HQ"', HIDDEN],
   "query memoryFile of HQ": ['path: "projects/hq/agents/ceo/prompt.md"', HIDDEN],
+  "query presentPath": ["path: $document, at: $head", READ],
   "query projects": ["", EVERYONE],
   "query inboxItem": ["id: $inboxItem", HIDDEN],
   "query proposal": ["id: $proposal", READ],
@@ -57,6 +58,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
 
   "mutation addComment": ['input: { task: $task, body: "x" }', WRITE],
   "mutation answerCancellation": ['task: $task, answer: KEEP, note: "x"', WRITE],
+  "mutation bringBackRule": ['rule: $document, text: "x"', WRITE],
   "mutation checkCredential": ["input: { credential: $credential }", NOBODY],
   "mutation claimReview": ["task: $doneTask", WRITE],
   "mutation claimRun": ["run: $queuedRun", WRITE],

@@ -48,6 +48,10 @@ export class MemoryClient {
     return (await this.change(files, options)).commit;
   }
 
+  async move(from: string, to: string): Promise<any> {
+    return this.write({ [from]: null, [to]: await this.read(from) }, { message: "Move" });
+  }
+
   file(path: string, selection: string, at?: string): Promise<any> {
     const query = `query ($path: String!, $at: String) { memoryFile(path: $path, at: $at) { ${selection} } }`;
     return this.client.ask(query, { path: this.path(path), at });
@@ -57,9 +61,11 @@ export class MemoryClient {
     return (await this.file(path, "content", at))?.content ?? null;
   }
 
-  async revert(oid: string, paths?: string[]): Promise<any> {
-    const query = `mutation ($oid: String!, $paths: [String!]) { revertCommit(oid: $oid, paths: $paths) { ${CHANGE} } }`;
-    return (await this.client.ask(query, { oid, paths: paths?.map((path) => this.path(path)) })).commit;
+  async revert(oid: string, paths?: string[], resolution?: object): Promise<any> {
+    const query = `mutation ($oid: String!, $paths: [String!], $resolution: ResolutionInput) {
+      revertCommit(oid: $oid, paths: $paths, resolution: $resolution) { ${CHANGE} } }`;
+    return (await this.client.ask(query, { oid, resolution, paths: paths?.map((path) => this.path(path)) }))
+      .commit;
   }
 
   async restore(path: string, from: string, base?: string): Promise<any> {

@@ -1,10 +1,12 @@
 import { Pause, Play, Unplug } from "lucide-react";
 import Link from "next/link";
+import Router from "next/router";
 import type { ReactNode } from "react";
 import { graphql } from "../api/graphql.ts";
 import { useAction } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
 import { History } from "../memory/history.tsx";
+import { MovedDrafts } from "../memory/moved-drafts.tsx";
 import { PromptCard } from "../memory/prompt-card.tsx";
 import { Page } from "../shell/page.tsx";
 import { paths } from "../shell/paths.ts";
@@ -38,6 +40,12 @@ export function AgentPage(): ReactNode {
     whole: "Full prompt",
     settings: Boolean(agent?.viewerCanEdit) && "Settings",
   });
+  const followRename = (from: string, to: string): void => {
+    const [earlier, present] = [from, to].map(
+      (path) => /^projects\/[^/]+\/agents\/([^/]+)\//.exec(path)?.[1],
+    );
+    if (earlier === handle && present && present !== handle) void Router.replace(paths.agent(key, present));
+  };
   return (
     <Page
       title={agent?.name ?? `@${handle}`}
@@ -46,6 +54,7 @@ export function AgentPage(): ReactNode {
       width={tab === "history" ? "wide" : "narrow"}
       actions={agent?.viewerCanEdit && <PauseButton agent={agent} />}
     >
+      <MovedDrafts onMoved={followRename} />
       {agent?.prompt && agent.folder ? (
         <>
           <Summary agent={agent} offerSettings={agent.viewerCanEdit && tab !== "settings"} />

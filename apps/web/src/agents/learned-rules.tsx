@@ -1,15 +1,16 @@
 import { GraduationCap, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type Enum, graphql, type ResultOf } from "../api/graphql.ts";
+import { graphql, type ResultOf } from "../api/graphql.ts";
+import { act } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
-import { CommitRow } from "../memory/commit-line.tsx";
 import { isWithin } from "../memory/places.ts";
-import { RevertButton } from "../memory/revert.tsx";
-import { createFile } from "../memory/write-files.ts";
+
+import { Change, createFile, told } from "../memory/write-files.ts";
 import { useProject } from "../shell/project.ts";
+import { rejections } from "../threads/lessons.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
-import { Dialog } from "../ui/dialog.tsx";
+import { Confirm, Dialog } from "../ui/dialog.tsx";
 import { TextArea } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { slug } from "../ui/slug.ts";
@@ -23,30 +24,29 @@ const RuleBook = graphql(
   `query RuleBook($key: String!) {
     project(key: $key) {
       id viewerCanChangeRules memory { ruleLimit }
-      rejectedRules { path: id text how at by { __typename id name } commit { ...CommitRow } }
+      rejectedRules { path: id text how at by { __typename id name } retiredAgent { id } }
     }
   }`,
-  [CommitRow],
+);
+
+const BringBack = graphql(
+  `mutation BringBack($rule: ID!, $text: String!) { change: bringBackRule(rule: $rule, text: $text) { ...MemoryChange } }`,
+  [Change],
 );
 
 type Rejected = ResultOf<typeof RuleBook>["project"]["rejectedRules"][number];
 
-const rejections: Record<Enum<"Rejection">, string> = {
-  DECLINED: "Declined",
-  REMOVED: "Removed",
-  REVERTED: "Reverted",
-};
-
 /** `owner` is the folder of the agent or the project whose rules these are. */
 export function LearnedRules({ rules, owner }: { rules: readonly Rule[]; owner: string }): ReactNode {
   const project = useRead(RuleBook, { key: useProject().key }, { on: ["memory", "inbox"] }).data?.project;
-  const [adding, setAdding] = useState<{ text: string }>();
+  const [adding, setAdding] = useState(false);
   const [seen] = useState(() => new Set<string>());
   const present = rules.map(({ id }) => id);
   for (const path of present) seen.add(path);
   const folder = `${owner}/rules`;
-  const rejected = project?.rejectedRules.filter(({ path }) => isWithin(path, folder)) ?? [];
-  const add = project?.viewerCanChangeRules ? (text: string) => setAdding({ text }) : undefined;
+  const rejected =
+    project?.rejectedRules.filter(({ path, retiredAgent }) => !retiredAgent && isWithin(path, folder)) ?? [];
+  const canChange = Boolean(project?.viewerCanChangeRules);
   return (
     <>
       <Card
@@ -54,8 +54,8 @@ export function LearnedRules({ rules, owner }: { rules: readonly Rule[]; owner: 
         title="Learned Rules"
         note={project && `${rules.length} of ${project.memory.ruleLimit}`}
         actions={
-          add && (
-            <Button small icon={Plus} onClick={() => add("")}>
+          canChange && (
+            <Button small icon={Plus} onClick={() => setAdding(true)}>
               Add a rule
             </Button>
           )
@@ -79,19 +79,18 @@ export function LearnedRules({ rules, owner }: { rules: readonly Rule[]; owner: 
         <Card flush title="Rejected rules" note="The Coach may not write these again">
           <ul className="rows">
             {rejected.map((rule) => (
-              <RejectedRow key={rule.path + rule.text} rule={rule} add={add} />
+              <RejectedRow key={rule.path + rule.text} rule={rule} canChange={canChange} />
             ))}
           </ul>
         </Card>
       )}
-      {adding && (
-        <AddRule folder={folder} taken={present} text={adding.text} onClose={() => setAdding(undefined)} />
-      )}
+      {adding && <AddRule folder={folder} taken={present} onClose={() => setAdding(false)} />}
     </>
   );
 }
 
-function RejectedRow({ rule, add }: { rule: Rejected; add?(text: string): void }): ReactNode {
+function RejectedRow({ rule, canChange }: { rule: Rejected; canChange: boolean }): ReactNode {
+  const [asking, setAsking] = useState(false);
   return (
     <li className="rule">
       <div className="stack tight grow">
@@ -102,14 +101,21 @@ function RejectedRow({ rule, add }: { rule: Rejected; add?(text: string): void }
           {rejections[rule.how]} by {rule.by.name} <Time at={rule.at} />
         </p>
       </div>
-      {rule.commit?.viewerCanRevert ? (
-        <RevertButton commit={rule.commit} scope={rule.path} label="Bring back" />
-      ) : (
-        add && (
-          <Button small onClick={() => add(rule.text)}>
-            Bring back
-          </Button>
-        )
+      {canChange && (
+        <Button small onClick={() => setAsking(true)}>
+          Bring back
+        </Button>
+      )}
+      {asking && (
+        <Confirm
+          title="Bring this rule back?"
+          description={`“${rule.text}” It returns with its cost and evidence, in the place of any later wording, and applies from the next run on.`}
+          action="Bring back"
+          onConfirm={async () =>
+            told(await act(BringBack, { rule: rule.path, text: rule.text }), "Brought back.")
+          }
+          onClose={() => setAsking(false)}
+        />
       )}
     </li>
   );
@@ -118,14 +124,13 @@ function RejectedRow({ rule, add }: { rule: Rejected; add?(text: string): void }
 interface AddRuleProps {
   folder: string;
   taken: string[];
-  text: string;
   onClose(): void;
 }
 
-function AddRule({ folder, taken, text, onClose }: AddRuleProps): ReactNode {
+function AddRule({ folder, taken, onClose }: AddRuleProps): ReactNode {
   const form = useForm({
-    draft: `new-rule:${folder}:${text}`,
-    initial: { text },
+    draft: `new-rule:${folder}:`,
+    initial: { text: "" },
     submit(values) {
       const stem = `${folder}/${slug(values.text) || "rule"}`;
       let path = `${stem}.md`;

@@ -22,7 +22,7 @@ const RetrospectivesQuery = graphql(
     project(key: $key) {
       id
       retrospectives(last: $last) {
-        id from to status summary run { id } signals { ...Signal } findings { signal { id } comment { id body } }
+        id from to status summary run { id } signals { ...Signal } findings { answered signal { id } comment { id body } }
       }
     }
   }`,
@@ -110,16 +110,21 @@ function Entry({ retrospective }: { retrospective: Retrospective }): ReactNode {
       {summary && <Markdown text={summary} />}
       {status === "QUIET" && <p className="muted">Nothing stood out, and no model was called.</p>}
       {ordered.map((signal) => {
-        const comment = findings.find((finding) => finding.signal.id === signal.id)?.comment;
+        const { comment, answered } = findings.find((finding) => finding.signal.id === signal.id) ?? {};
         return (
           <SignalFigure key={signal.id} signal={signal} found={Boolean(comment)}>
             {comment && (
               <>
                 {/* The comment's first line asks the admins, and repeats the figure. */}
                 <Markdown text={comment.body.replace(/^@admin .*\n\n/, "")} />
-                <Link className="link" prefetch={false} href={paths.task(signal.task.key, comment.id)}>
-                  Reply on the thread
-                </Link>
+                <div className="row wrap">
+                  <span className={answered ? "chip good" : "chip warn"}>
+                    {answered ? "Answered" : "Waiting for an admin"}
+                  </span>
+                  <Link className="link" prefetch={false} href={paths.task(signal.task.key, comment.id)}>
+                    {answered ? "View the thread" : "Reply on the thread"}
+                  </Link>
+                </div>
               </>
             )}
           </SignalFigure>

@@ -6,7 +6,7 @@ import { Time } from "../ui/time.tsx";
 
 export const CommitRow = graphql(`
   fragment CommitRow on Commit {
-    oid subject kind committedAt paths viewerCanRevert
+    oid subject kind committedAt viewerCanRevert
     author { __typename id handle name }
     task { id key title }
     project { id key }

@@ -12,6 +12,8 @@ export interface Edit {
   message: string;
   /** The commit of the text that the edit began from, which stays while the file moves on. */
   base: string;
+  /** The path that the file had in that commit. */
+  origin: string;
 }
 
 export function draftOf(path: string): string {
@@ -23,7 +25,7 @@ export function useEditing(path: string): { editing: boolean; edit(file: FileTex
   const draft = useDraft<Edit>(draftOf(path));
   return {
     editing: draft.value !== undefined,
-    edit: ({ content, commit }) => draft.set({ content, message: "", base: commit.oid }),
+    edit: ({ content, commit }) => draft.set({ content, message: "", base: commit.oid, origin: path }),
   };
 }
 

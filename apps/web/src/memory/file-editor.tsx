@@ -6,9 +6,17 @@ import { useRead } from "../api/use-read.ts";
 import { FileDiffs } from "../diff/file-diffs.tsx";
 import { TextArea, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
+import { counted } from "../ui/numbers.ts";
 import { Waiting } from "../ui/states.tsx";
 import { useForm } from "../ui/use-form.ts";
-import { type Conflict, ConflictResolver } from "./conflict-resolver.tsx";
+import {
+  type Clash,
+  type Conflict,
+  ConflictResolver,
+  clashOf,
+  countOverlaps,
+  type Resolution,
+} from "./conflict-resolver.tsx";
 import { draftOf, type Edit, type FileText, frontMatterOf } from "./editing.ts";
 import { FileContent } from "./file-content.tsx";
 import { innerPath } from "./places.ts";
@@ -35,32 +43,45 @@ interface EditorProps {
 /** Edits the draft that `useEditing` began. */
 export function FileEditor({ path, file, label, brief }: EditorProps): ReactNode {
   const [view, setView] = useState<(typeof views)[number]>("Write");
-  const [clash, setClash] = useState<{ head: string; conflicts: [Conflict] }>();
+  const [clash, setClash] = useState<Clash>();
   const usual = `Edit ${innerPath(path)}`;
   const form = useForm<Edit, unknown>({
     draft: draftOf(path),
-    initial: { content: "", message: "", base: "" },
-    async submit({ content, message, base }) {
+    initial: { content: "", message: "", base: "", origin: path },
+    async submit({ content, message, base, origin }) {
       const outcome = await writeFiles({
         base,
         message: message.trim() || usual,
-        files: [{ path, content }],
+        files: [{ path: origin, content }],
       });
-      if (outcome.refusal?.details?.conflicts) setClash(outcome.refusal.details as typeof clash);
+      setClash(clashOf(outcome.refusal));
       return outcome;
     },
   });
-  const { content, base } = form.values;
+  const { content, base, origin } = form.values;
   const hidden = brief ? frontMatterOf(content) : "";
 
   if (clash) {
-    const resolve = (merged: string): void => {
+    const conflict = clash.conflicts[0] as Conflict;
+    const resolve = ([file]: Resolution["files"]): void => {
       const { message } = form.values;
       form.reset();
-      form.set({ content: merged, message, base: clash.head });
+      form.set({ content: file?.content, message, base: clash.head, origin: conflict.path });
       setClash(undefined);
     };
-    return <ConflictResolver conflict={clash.conflicts[0]} onResolve={resolve} onDiscard={form.reset} />;
+    return (
+      <ConflictResolver
+        conflicts={[{ ...conflict, parts: conflict.parts ?? [content] }]}
+        notice={
+          conflict.parts
+            ? `Someone changed the same lines while you were editing, in ${counted(countOverlaps([conflict]), "place")}. Choose what stays. All other edits, yours and theirs, are kept.`
+            : "Someone deleted or replaced this file while you were editing. Continue to write your text in its place."
+        }
+        words={{ yours: "Yours", theirs: "Theirs", submit: "Continue editing", cancel: "Discard my edit" }}
+        onResolve={resolve}
+        onCancel={form.reset}
+      />
+    );
   }
   return (
     <Form form={form} className="form grow" label={`Edit ${label}`}>
@@ -84,7 +105,7 @@ export function FileEditor({ path, file, label, brief }: EditorProps): ReactNode
         />
       )}
       {view === "Preview" && <FileContent path={path} content={content} />}
-      {view === "Changes" && <Changes path={path} base={base} after={content} />}
+      {view === "Changes" && <Changes path={origin} base={base} after={content} />}
       {!file && (
         <p className="notice warn">
           <TriangleAlert />

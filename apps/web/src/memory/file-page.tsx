@@ -4,6 +4,7 @@ import Router from "next/router";
 import type { ReactNode } from "react";
 import { graphql } from "../api/graphql.ts";
 import { useAction } from "../api/use-action.ts";
+import { useRead } from "../api/use-read.ts";
 import { Page } from "../shell/page.tsx";
 import { paths } from "../shell/paths.ts";
 import { useParam } from "../shell/use-param.ts";
@@ -21,6 +22,7 @@ import { FileMenu } from "./file-menu.tsx";
 import { History } from "./history.tsx";
 import { LazyEditor } from "./lazy-editor.ts";
 import type { PlaceProps } from "./memory-page.tsx";
+import { PresentPath } from "./moved-drafts.tsx";
 import { memoryPaths, shortOid } from "./places.ts";
 import { Change, told } from "./write-files.ts";
 
@@ -109,7 +111,8 @@ function OldVersion({
   restorable: boolean;
 }): ReactNode {
   const restore = useAction(Restore);
-  const present = paths.file(version.path);
+  const moved = useRead(PresentPath, { path: version.path, at: version.from }, { on: ["memory"] });
+  const present = paths.file(moved.data?.presentPath ?? version.path);
   const run = async (): Promise<void> => {
     if (told(await restore.run(version), "Restored.").data) void Router.push(present);
   };

@@ -1,3 +1,4 @@
+import Router from "next/router";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import { useRead } from "../api/use-read.ts";
@@ -10,6 +11,7 @@ import { CommitRow } from "./commit-line.tsx";
 import { FileText } from "./editing.ts";
 import { FilePage } from "./file-page.tsx";
 import { FolderPage } from "./folder-page.tsx";
+import { MovedDrafts } from "./moved-drafts.tsx";
 import { folderOfProject, innerPath } from "./places.ts";
 
 const PlaceQuery = graphql(
@@ -50,5 +52,10 @@ export function MemoryPage(): ReactNode {
     );
   }
   const View = !data.memoryFile && data.memoryFolder.length > 0 ? FolderPage : FilePage;
-  return <View key={path} path={path} data={data} heading={heading} />;
+  return (
+    <>
+      <MovedDrafts onMoved={(from, to) => from === path && !at && void Router.replace(paths.file(to))} />
+      <View key={path} path={path} data={data} heading={heading} />
+    </>
+  );
 }

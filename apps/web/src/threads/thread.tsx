@@ -25,8 +25,11 @@ export function Thread({
 }): ReactNode {
   const { entries, refusal, loadEarlier } = useThread(task.id);
   const byCoach = entries?.some(({ author }) => author?.handle === "coach");
-  const reviews = useRead(Reviews, { task: task.id }, { on: [`thread:${task.id}`, "inbox"], pause: !byCoach })
-    .data?.task.reviews;
+  const reviews = useRead(
+    Reviews,
+    { task: task.id },
+    { on: [`thread:${task.id}`, "inbox", "memory"], pause: !byCoach },
+  ).data?.task.reviews;
   const replyTo = useDraft<Quote>(`reply:${task.id}`);
   const section = useRef<HTMLElement>(null);
   const write = (): void => {

@@ -18,6 +18,14 @@ export function useDraft<T>(key: string): Draft<T> {
   return { value: useStore(store), set: store.set, get: store.get };
 }
 
+/** The keys of the drafts that there are now. */
+export function draftKeys(): string[] {
+  const saved = Object.keys(localStorage).flatMap((key) =>
+    key.startsWith(PREFIX) ? [key.slice(PREFIX.length)] : [],
+  );
+  return [...new Set([...saved, ...drafts.keys()])].filter((key) => draftStore(key).get() !== undefined);
+}
+
 function draftStore(key: string): Store<unknown> {
   const known = drafts.get(key);
   if (known) return known;

@@ -1,5 +1,6 @@
 import type { CommitKind, ProposalStatus, ReviewChange, Run } from "../kernel/index.ts";
 import { columnsOf, type Sql, sql, statement } from "../kernel/store/sql.ts";
+import type { Stay } from "../memory/index.ts";
 
 /** Word for word the condition of the index Revision_rules. Prisma has no regular expressions. */
 const IS_RULE: Sql = sql`path ~ '^projects/[^/]+/(agents/[^/]+/)?rules/'`;
@@ -55,21 +56,28 @@ export const usedRulePaths = statement<{ projectId: string }, { path: string }>(
     UNION SELECT path FROM "Proposal" JOIN "ProposedFile" ON "proposalId" = id WHERE "projectId" = ${projectId}`,
 );
 
-/** Recursive: it follows each rule back through moves and merges. */
-export const changesOfRules = statement<{ paths: readonly string[] }, ReviewChange & { rule: string }>(
-  ({ paths }) => sql`
-    WITH RECURSIVE forebear(rule, path) AS (
-      SELECT path COLLATE "C", path COLLATE "C" FROM unnest(${paths}::text[]) path
-      UNION SELECT rule, earlier.path COLLATE "C" FROM forebear, LATERAL (
-        SELECT "movedFrom" AS path FROM "Revision" WHERE path = forebear.path AND "movedFrom" IS NOT NULL
-        UNION SELECT unnest("mergedFrom") FROM "ReviewChange" WHERE path = forebear.path COLLATE "default") earlier)
-    SELECT rule, ${columnsOf("ReviewChange", "change")} FROM forebear JOIN "ReviewChange" change ON change.path = forebear.path COLLATE "default"
-    WHERE kind = 'CREDIT' OR "proposalId" IS NULL OR (SELECT status FROM "Proposal" WHERE id = "proposalId") = 'APPROVED'
+/** A path at which a rule, or one that was merged into it, lay for a time. */
+export type RuleStay = Pick<Stay, "path" | "began" | "ended">;
+
+/** What reviews did at each of these paths in its time. `stay` counts from 1. Prisma cannot join with a list. */
+export const changesOfRules = statement<
+  { [Field in keyof RuleStay]: RuleStay[Field][] },
+  ReviewChange & { stay: number }
+>(
+  ({ path, began, ended }) => sql`
+    SELECT stay::int, ${columnsOf("ReviewChange", "change")}
+    FROM unnest(${path}::text[], ${began}::timestamptz[], ${ended}::timestamptz[]) WITH ORDINALITY place(path, began, ended, stay)
+    JOIN "ReviewChange" change ON change.path = place.path AND (SELECT "createdAt" FROM "Review" WHERE id = "reviewId")
+      BETWEEN coalesce(began, '-infinity') AND coalesce(ended, 'infinity')
+    WHERE kind = 'CREDIT' OR "proposalId" IS NULL OR "broughtBack" OR (SELECT status FROM "Proposal" WHERE id = "proposalId") = 'APPROVED'
     ORDER BY change.id`,
 );
 
 export interface RuleHolders {
-  path: string;
+  /** The rule's stays, field by field. */
+  paths: string[];
+  from: number[];
+  upTo: number[];
   projectId: string;
   /** Null for a rule of the whole roster. */
   agentId: string | null;
@@ -77,16 +85,21 @@ export interface RuleHolders {
   visible: string[];
 }
 
-/** The runs that started on a commit that had the rule. Recursive: it follows the rule back through moves. */
-function holdsRule({ path, projectId, agentId, visible }: Record<keyof RuleHolders, unknown>): Sql {
+/** The runs that started on a commit that had the rule. Prisma has no window functions. */
+function holdsRule({
+  paths,
+  from,
+  upTo,
+  projectId,
+  agentId,
+  visible,
+}: Record<keyof RuleHolders, unknown>): Sql {
   return sql`"memoryCommit" IN (
-    WITH RECURSIVE name(path, until) AS (
-      SELECT ${path}::text COLLATE "C", 2147483647
-      UNION SELECT "movedFrom" COLLATE "C", number FROM name JOIN "Revision" USING (path) WHERE "movedFrom" IS NOT NULL AND number < until),
-    version AS (
-      SELECT number AS first, after, least(until, lead(number) OVER (PARTITION BY path, until ORDER BY number)) AS next
-      FROM name JOIN "Revision" USING (path))
-    SELECT oid COLLATE "default" FROM version JOIN "Commit" ON "projectId" = ${projectId} AND number >= first AND number < next
+    WITH version AS (
+      SELECT number AS first, after, coalesce(lead(number) OVER (PARTITION BY began ORDER BY number) - 1, ended) AS last
+      FROM unnest(${paths}::text[], ${from}::int[], ${upTo}::int[]) stay(path, began, ended)
+      JOIN "Revision" revision ON revision.path = stay.path AND number BETWEEN began AND ended)
+    SELECT oid COLLATE "default" FROM version JOIN "Commit" ON "projectId" = ${projectId} AND number BETWEEN first AND last
     WHERE after IS NOT NULL)
     AND (${agentId}::text IS NULL OR "agentId" = ${agentId}) AND "projectId" = ANY(${visible})`;
 }

@@ -4,6 +4,7 @@ export { commitChanges } from "./commits/commit-files.ts";
 export { type Commit, commitsByOid, findCommit, subjectOf } from "./commits/commits.ts";
 export { type FileEdit, mergeEdits } from "./commits/merge-files.ts";
 export { pendingOf } from "./commits/pending-commits.ts";
+export { conflictSides } from "./commits/resolve-conflicts.ts";
 export { restoreFile } from "./commits/restore-file.ts";
 export { revertCommit } from "./commits/revert-commit.ts";
 export { watchCommits } from "./commits/watch-commits.ts";
@@ -24,6 +25,7 @@ export {
   placeOf,
   projectFolder,
   promptPath,
+  refuseFile,
   requireSoundPath,
   rulesFolder,
   tidyPath,
@@ -45,8 +47,10 @@ export {
 } from "./files/read-files.ts";
 export { headOf, type MemoryState, memoryAt, newestFor } from "./files/snapshots.ts";
 export { blameFile } from "./history/blame-file.ts";
+export { type ChangedFile, changedFilesOf } from "./history/changed-files.ts";
 export { changesOf, diffMemory, pathsOf } from "./history/diffs.ts";
-export { earlierPaths, lastCommits, listCommits } from "./history/history.ts";
+export { lastCommits, listCommits } from "./history/history.ts";
+export { Lineage, lineagesOf, pathOnRoster, presentPath, type Stay } from "./history/lineage.ts";
 export { baseOfRun, pinRun, systemPromptOf, systemPromptsOf } from "./prompts/pin-run.ts";
 export { starterText } from "./prompts/starter-texts.ts";
 export { systemPromptAt } from "./prompts/system-prompt.ts";

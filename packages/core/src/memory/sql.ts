@@ -100,10 +100,11 @@ export const netChangesAt = statement<CommitRange & { path: string }, FileSpan>(
   netOf(range, sql`(path = ${path} OR (path > ${path}::text || '/' AND path < ${path}::text || '0'))`),
 );
 
-/** The commits at any of `paths`, each path before the commit in `until`. A null filter lets all through. */
+/** The commits at any of `paths`, each path from the commit in `from` up to that in `upTo`. A null filter lets all through. */
 export interface PathHistory {
   paths: string[];
-  until: number[];
+  from: number[];
+  upTo: number[];
   authorId: string | null;
   taskId: string | null;
   earliest: Date | null;
@@ -117,15 +118,15 @@ const COMMIT_COLUMNS = verbatim(
 
 /** The path's own index leads, so a page costs the same however much else has happened. */
 function historyOf(history: Record<keyof PathHistory, unknown>, ending: Sql): Sql {
-  const { paths, until, authorId, taskId, earliest, latest } = history;
+  const { paths, from, upTo, authorId, taskId, earliest, latest } = history;
   const commitsIn = (table: Sql): Sql => sql`(
     SELECT touched.number, ${COMMIT_COLUMNS} FROM (SELECT path, number FROM ${table}) touched, LATERAL (
       SELECT ${COMMIT_COLUMNS} FROM "Commit" WHERE number = touched.number LIMIT 1) commit
-    WHERE touched.path = name.path AND touched.number < name.until
+    WHERE touched.path = name.path AND touched.number BETWEEN name.first AND name.last
       AND (${authorId}::text IS NULL OR "authorId" = ${authorId}) AND (${taskId}::text IS NULL OR "taskId" = ${taskId})
       AND "committedAt" BETWEEN coalesce(${earliest}::timestamptz, '-infinity') AND coalesce(${latest}::timestamptz, 'infinity')
       ${ending})`;
-  return sql`unnest(${paths}::text[], ${until}::int[]) name(path, until), LATERAL (
+  return sql`unnest(${paths}::text[], ${from}::int[], ${upTo}::int[]) name(path, first, last), LATERAL (
     ${commitsIn(sql`"Revision"`)} UNION ALL ${commitsIn(sql`"FolderChange"`)}) found`;
 }
 
@@ -143,6 +144,34 @@ export const newestCommitsAt = statement<HistoryPage, Commit>((page) => historyP
 export const oldestCommitsAt = statement<HistoryPage, Commit>((page) => historyPage(page, sql`ASC`));
 export const countCommitsAt = statement<PathHistory, { count: number }>(
   (history) => sql`SELECT count(DISTINCT number)::int AS count FROM ${historyOf(history, sql``)}`,
+);
+
+/** A commit moved a file, or with `agentId` took an agent's files from one folder or brought them to another. */
+export interface StoredMove {
+  number: number;
+  at: Date;
+  /** For an agent, any one of its files. Null on the side where it is not on the roster. */
+  from: string | null;
+  to: string | null;
+  agentId: string | null;
+  /** The next commit that put a file at `from`. */
+  reusedIn: number | null;
+}
+
+/** A project's moves after a commit, oldest first. It reads the partial indexes Revision_moves and Commit_roster. */
+export const movesAfter = statement<{ folder: string; key: string; after: number }, StoredMove>(
+  ({ folder, key, after }) => sql`
+    SELECT moved.number, "committedAt" AS at, path AS "from", "movedTo" AS "to", "agentId",
+      (SELECT min(number) FROM "Revision" WHERE path = moved.path AND number > moved.number) AS "reusedIn"
+    FROM "Revision" moved, LATERAL (SELECT "committedAt", "agentId" FROM "Commit" WHERE number = moved.number LIMIT 1) commit
+    WHERE path > ${folder}::text || '/' AND path < ${folder}::text || '0' AND "movedTo" IS NOT NULL
+      AND moved.number > ${after} AND "agentId" IS NULL
+    UNION ALL
+    SELECT commit.number, "committedAt", files.removed, files.added COLLATE "default", "agentId", NULL FROM "Commit" commit, LATERAL (
+      SELECT min(path) FILTER (WHERE after IS NULL) AS removed, min(path) FILTER (WHERE before IS NULL) AS added
+      FROM "Revision" WHERE number = commit.number) files
+    WHERE "projectId" = (SELECT id FROM "Project" WHERE key = ${key}) AND "agentId" IS NOT NULL AND commit.number > ${after}
+    ORDER BY number`,
 );
 
 /** Prisma's upsert takes one row at a time. */

@@ -30,10 +30,13 @@ export const writeMemoryTool: BoardTool = operationTool({
     "Commits a document (docs/**.md) or a skill (skills/NAME/SKILL.md). Give its whole `content`, a passage to `replace`, or `delete`. A Captain's or the CEO's edit of a prompt becomes a proposal.",
   operation: saveFile,
   fields: { base: "From read_memory" },
-  present({ commit, proposal, merged }) {
+  present({ commit, proposal, merged, movedTo }) {
     if (proposal) return "Proposed. It applies once an admin approves it.";
-    if (!merged) return commit ? `Committed as ${commit.oid}.` : "The file already holds this.";
-    const outcome = commit ? `Committed as ${commit.oid}.` : "Nothing changed.";
+    const committed =
+      commit &&
+      `Committed as ${commit.oid}${movedTo ? `, at ${movedTo}, where the file has been moved` : ""}.`;
+    if (!merged) return committed ?? "The file already holds this.";
+    const outcome = committed ?? "Nothing changed.";
     return `${outcome} The file differs from what you gave: edits made since your base were kept. To change those too, read it and pass its \`base\`.`;
   },
 });

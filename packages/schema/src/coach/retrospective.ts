@@ -1,6 +1,12 @@
-import { judgingOf, retrospectiveStatuses, runRetrospective, submitRetrospective } from "@dugout/core/coach";
+import {
+  findingsAnswered,
+  judgingOf,
+  retrospectiveStatuses,
+  runRetrospective,
+  submitRetrospective,
+} from "@dugout/core/coach";
 import { SignalKind } from "@dugout/core/enums";
-import { MAX_PAGE, pageSize } from "@dugout/core/kernel";
+import { MAX_PAGE, pageSize, type Signal } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { batched, loadEntry, loadTask, optional, rowLoader } from "../loaders.ts";
 import { ProjectType } from "../projects/project.ts";
@@ -10,6 +16,8 @@ import { CommentType } from "../threads/thread.ts";
 
 const loadRetrospective = rowLoader("Retrospective");
 const loadJudging = batched(({ core }, ids: readonly string[]) => judgingOf(core, ids));
+
+const loadAnswered = batched(({ core }, findings: readonly Signal[]) => findingsAnswered(core, findings));
 
 const SignalKindType = builder.enumType(SignalKind, { name: "SignalKind" });
 const RetrospectiveStatusType = builder.enumType("RetrospectiveStatus", {
@@ -41,6 +49,10 @@ const FindingType = builder.prismaObject("Signal", {
   variant: "Finding",
   fields: (t) => ({
     signal: t.variant(SignalType),
+    answered: t.boolean({
+      description: "An admin has replied to it, or has pressed Run now.",
+      resolve: (signal, _, context) => loadAnswered(context, signal),
+    }),
     comment: t.field({
       type: CommentType,
       resolve: (signal, _, context, info) => loadEntry(context, signal.commentId as string, info),

@@ -1,10 +1,12 @@
 import {
+  bringBackRule,
   type CoachingWeek,
   caughtOn,
   coachingWeeks,
   type RejectedRule,
   rejectedRules,
   rejections,
+  rejectionsOf,
   ruleRecordsOf,
   runsWithRule,
 } from "@dugout/core/coach";
@@ -15,6 +17,7 @@ import { forwardArgs } from "../connections.ts";
 import { batched, loadActor, loadTask, optional } from "../loaders.ts";
 import { CommitType, loadCommit } from "../memory/commit.ts";
 import { LearnedRuleType } from "../memory/learned-rule.ts";
+import { MemoryChangeType } from "../memory/memory-mutations.ts";
 import { loadProposal, ProposalType } from "../memory/proposal.ts";
 import { ActorType } from "../people/actor.ts";
 import { RunConnection } from "../runs/run.ts";
@@ -54,9 +57,16 @@ const RejectedRuleType = builder.objectRef<RejectedRule>("RejectedRule").impleme
   description: "A rule that the Coach may not write again until a person brings it back.",
   fields: (t) => ({
     id: t.exposeID("id", {
-      description: "The path that it had or would have had. Two wordings of a rule share one.",
+      description:
+        "The path that it had or would have had, under its agent's present handle. Two wordings of a rule share one.",
     }),
     text: t.exposeString("text"),
+    retiredAgent: t.field({
+      type: AgentType,
+      nullable: true,
+      description: "Its agent, if that is retired. Another may have the handle now.",
+      resolve: ({ retiredAgentId }, _, context) => optional(loadActor, context, retiredAgentId),
+    }),
     how: t.expose("how", { type: RejectionType }),
     by: t.field({ type: ActorType, resolve: ({ byId }, _, context) => loadActor(context, byId) }),
     at: t.expose("at", { type: "DateTime" }),
@@ -79,6 +89,28 @@ builder.prismaObjectField("Project", "rejectedRules", (t) =>
     type: [RejectedRuleType],
     description: "Newest first.",
     resolve: (project, _, { core }) => rejectedRules(core, project),
+  }),
+);
+
+const loadRejection = batched(rejectionsOf);
+
+builder.prismaObjectField("ReviewChange", "rejection", (t) =>
+  t.field({
+    type: RejectedRuleType,
+    nullable: true,
+    description:
+      "Where a person has declined, reverted or removed the text that it wrote, and not brought it back.",
+    resolve: (change, _, context) => loadRejection(context, change),
+  }),
+);
+
+builder.mutationField("bringBackRule", (t) =>
+  t.field({
+    type: MemoryChangeType,
+    description:
+      "Writes a rejected rule again, with its cost, its sources and its evidence. Give its `id` and its `text`.",
+    args: { rule: t.arg.id({ required: true }), text: t.arg.string({ required: true }) },
+    resolve: (_, args, caller) => bringBackRule(caller, args),
   }),
 );
 

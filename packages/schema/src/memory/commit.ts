@@ -1,7 +1,9 @@
 import { CommitKind } from "@dugout/core/enums";
 import { may } from "@dugout/core/kernel";
 import {
+  type ChangedFile,
   type Commit,
+  changedFilesOf,
   changesOf,
   commitsByOid,
   findCommit,
@@ -24,6 +26,7 @@ import { TaskType } from "../tasks/task.ts";
 import { FileDiffType } from "./file-diff.ts";
 
 const loadChanges = batched(({ core }, numbers: readonly number[]) => changesOf(core, numbers));
+const loadChangedFiles = batched(({ core }, commits: readonly Commit[]) => changedFilesOf(core, commits));
 const loadPaths = batched(({ core }, numbers: readonly number[]) => pathsOf(core, numbers));
 
 /** Null where the viewer cannot see its project. */
@@ -50,6 +53,23 @@ export function ifVisible<T extends { projectId: string }>(
 const CommitKindType = builder.enumType(CommitKind, { name: "CommitKind" });
 
 export const CommitType = builder.objectRef<Commit>("Commit");
+
+const ChangedFileType = builder.objectRef<ChangedFile>("ChangedFile").implement({
+  description: "What has become of a file that a commit changed. A move is one of these.",
+  fields: (t) => ({
+    path: t.exposeString("path"),
+    movedFrom: t.exposeString("movedFrom", { nullable: true }),
+    presentPath: t.exposeString("presentPath", {
+      nullable: true,
+      description: "After later moves and renames. Null while its agent is retired.",
+    }),
+    revertedBy: t.expose("revertedBy", {
+      type: CommitType,
+      nullable: true,
+      description: "The revert that undid the change, unless that was reverted in turn.",
+    }),
+  }),
+});
 
 CommitType.implement({
   fields: (t) => ({
@@ -87,6 +107,10 @@ CommitType.implement({
     files: t.field({
       type: [FileDiffType],
       resolve: (commit, _, context) => loadChanges(context, commit.number),
+    }),
+    changedFiles: t.field({
+      type: [ChangedFileType],
+      resolve: (commit, _, context) => loadChangedFiles(context, commit),
     }),
     viewerCanRevert: t.boolean({
       resolve: ({ kind, projectId }, _, { viewer }) =>

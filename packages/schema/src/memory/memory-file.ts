@@ -8,6 +8,7 @@ import {
   listFolder,
   type MemoryFile,
   placeOf,
+  presentPath,
   readContents,
   readSkills,
   visibleProjectAt,
@@ -101,6 +102,13 @@ builder.queryFields((t) => ({
     description: "Null where no such file exists at that commit, which is the newest unless given.",
     args: { path: t.arg.string({ required: true }), at: t.arg.string() },
     resolve: (_, { path, at }, caller) => findFile(caller, path, at),
+  }),
+  presentPath: t.string({
+    nullable: true,
+    description:
+      "Where the file that was at `path` in the commit `at` is now, after moves and renames. Null while its agent is retired.",
+    args: { path: t.arg.string({ required: true }), at: t.arg.string({ required: true }) },
+    resolve: (_, { path, at }, caller) => presentPath(caller, path, at),
   }),
   memoryFolder: t.field({
     type: [MemoryEntryType],

@@ -2,6 +2,7 @@ import { type MemoryChange, restoreFile, revertCommit, writeMemory } from "@dugo
 import { builder } from "../builder.ts";
 import { CommitType } from "./commit.ts";
 import { ProposalType } from "./proposal.ts";
+import { ResolutionInput } from "./resolution.ts";
 
 export const FileInput = builder.inputType("FileInput", {
   fields: (t) => ({
@@ -20,7 +21,7 @@ const WriteMemoryInput = builder.inputType("WriteMemoryInput", {
   }),
 });
 
-const MemoryChangeType = builder.objectRef<MemoryChange>("MemoryChange").implement({
+export const MemoryChangeType = builder.objectRef<MemoryChange>("MemoryChange").implement({
   description: "A commit, a proposal, or neither where nothing changed.",
   fields: (t) => ({
     commit: t.expose("commit", { type: CommitType, nullable: true }),
@@ -39,13 +40,18 @@ builder.mutationFields((t) => ({
   }),
   revertCommit: t.field({
     type: MemoryChangeType,
-    description: "Undoes a commit, or the chosen files of it, and keeps later edits.",
-    args: { oid: t.arg.string({ required: true }), paths: t.arg.stringList() },
+    description: "Undoes a commit, or the chosen files of it, and keeps later edits. A move is undone whole.",
+    args: {
+      oid: t.arg.string({ required: true }),
+      paths: t.arg.stringList(),
+      resolution: t.arg({ type: ResolutionInput }),
+    },
     resolve: (_, args, caller) => revertCommit(caller, args),
   }),
   restoreFile: t.field({
     type: MemoryChangeType,
-    description: "Writes the file as it was at the commit `from`.",
+    description:
+      "Writes the file as it was at the commit `from`, where it lies now. `path` is the one that it had then, or has now.",
     args: {
       path: t.arg.string({ required: true }),
       from: t.arg.string({ required: true }),

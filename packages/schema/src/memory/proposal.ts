@@ -10,6 +10,7 @@ import { RunType } from "../runs/run.ts";
 import { TaskType } from "../tasks/task.ts";
 import { CommitType, ifVisible, loadCommit } from "./commit.ts";
 import { FileDiffType } from "./file-diff.ts";
+import { ResolutionInput } from "./resolution.ts";
 
 export const loadProposal = rowLoader("Proposal");
 const loadChanges = batched(({ core }, ids: readonly string[]) => proposedChanges(core, ids));
@@ -92,7 +93,11 @@ builder.mutationField("decideProposal", (t) =>
     type: ProposalType,
     description:
       "Approval commits it, checked again against the memory as it is now. A refusal leaves it waiting.",
-    args: { proposal: t.arg.id({ required: true }), approve: t.arg.boolean({ required: true }) },
+    args: {
+      proposal: t.arg.id({ required: true }),
+      approve: t.arg.boolean({ required: true }),
+      resolution: t.arg({ type: ResolutionInput }),
+    },
     resolve: (_, args, caller) => decideProposal(caller, args),
   }),
 );

@@ -43,8 +43,13 @@ export function addToInboxes(draft: Draft, people: Actor[], item: NewInboxItem):
 }
 
 /** Closes, for everyone, the open items of these kinds on a subject. */
-export async function closeInboxItems(draft: Draft, subjectId: string, kinds: InboxKind[]): Promise<void> {
-  for (const item of await openInboxItems(draft, subjectId, kinds)) {
+export async function closeInboxItems(
+  draft: Draft,
+  subjectId: string,
+  kinds: InboxKind[],
+  only: (item: InboxItem) => boolean = () => true,
+): Promise<void> {
+  for (const item of (await openInboxItems(draft, subjectId, kinds)).filter(only)) {
     draft.update("InboxItem", item, { open: false });
     draft.signal(`inbox:${item.personId}`, item.id);
   }

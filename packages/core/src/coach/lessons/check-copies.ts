@@ -3,6 +3,8 @@ import {
   customPromptPath,
   fileAt,
   folderOf,
+  Lineage,
+  projectFolder,
   promptPath,
   readTexts,
   rulesFolder,
@@ -78,7 +80,10 @@ async function sourcesIn({ core, directory }: Draft, book: RuleBook, project: Pr
     standing,
     passages: new Passages(text),
   });
-  const waiting = await proposedRules(core, project, "WAITING");
+  const lineage = await Lineage.of(core, projectFolder(project));
+  const waiting = (await proposedRules(core, project, "WAITING"))
+    .map(({ path, number, exists, text }) => ({ ...lineage.follow(path, number, { existed: exists }), text }))
+    .filter(({ retiredAgentId }) => !retiredAgentId);
   return [
     ...[...book.rules.values()]
       .filter(({ owner }) => owner.project === project)

@@ -1,15 +1,19 @@
 import { readText } from "@dugout/memory";
-import type { Core, Project, ProposalStatus } from "../../kernel/index.ts";
-import { parseRule, readContents } from "../../memory/index.ts";
+import type { Caller, Core, Project, ProposalStatus, ReviewChange } from "../../kernel/index.ts";
+import { Lineage, parseRule, projectFolder, type RuleFile, readContents } from "../../memory/index.ts";
 import { proposedRuleFiles, type RuleRevision, ruleRevisionsByPeople } from "../sql.ts";
 import { likenessOf, wordsOf } from "./likeness.ts";
 
 export const rejections = ["REMOVED", "REVERTED", "DECLINED"] as const;
 
 export interface RejectedRule {
-  /** The path that it had, or would have had. */
+  /** The path that it had or would have had, under the present handle of its agent. */
   id: string;
+  /** Its agent, if that is retired. Another may have the handle now. */
+  retiredAgentId: string | null;
   text: string;
+  /** Its whole file, with its cost and the tasks that taught it. */
+  rule: RuleFile;
   how: (typeof rejections)[number];
   byId: string;
   at: Date;
@@ -17,14 +21,19 @@ export interface RejectedRule {
   proposalId: string | null;
 }
 
-type Texts = { before: string | null; after: string | null };
+type Texts = {
+  before: string | null;
+  after: string | null;
+  rules: Record<"before" | "after", RuleFile | null>;
+};
 
 /**
  * The rules that a person removed, reverted or declined and has not brought back, newest first. They are read off
  * the memory's history, so it makes no difference whether that was done by an edit, a revert, a restore or a push.
  */
 export async function rejectedRules(core: Core, project: Project): Promise<RejectedRule[]> {
-  const [revisions, declined] = await Promise.all([
+  const [lineage, revisions, declined] = await Promise.all([
+    Lineage.of(core, projectFolder(project)),
     core.db.query(ruleRevisionsByPeople({ projectId: project.id })).then((rows) => withTexts(core, rows)),
     proposedRules(core, project, "DECLINED"),
   ]);
@@ -40,20 +49,59 @@ export async function rejectedRules(core: Core, project: Project): Promise<Rejec
     );
     return reworded && !reverted
       ? []
-      : [{ ...revision, text, how: reverted ? "REVERTED" : "REMOVED" } as const];
+      : [
+          {
+            ...revision,
+            text,
+            rule: revision.rules.before as RuleFile,
+            base: revision.number,
+            exists: revision.after !== null,
+            how: reverted ? "REVERTED" : "REMOVED",
+          } as const,
+        ];
   });
 
   const rejected = new Map<string, RejectedRule>();
-  const refused = declined.map((rule) => ({ ...rule, number: rule.number + 1, how: "DECLINED" }) as const);
+  const refused = declined.map(
+    (rule) => ({ ...rule, base: rule.number, number: rule.number + 1, how: "DECLINED" }) as const,
+  );
   for (const rule of [...removed, ...refused].sort(
     (a, b) => b.at.getTime() - a.at.getTime() || b.number - a.number,
   )) {
     const { path, text, how, byId, at, commitOid, proposalId } = rule;
     const letters = lettersOf(text);
     if (rejected.has(letters) || (lastAdded.get(letters) ?? 0) >= rule.number) continue;
-    rejected.set(letters, { id: path, text, how, byId, at, commitOid, proposalId });
+    // A reworded rule is still there, and may have been moved.
+    const found = lineage.follow(path, rule.base, { existed: rule.exists });
+    rejected.set(letters, {
+      id: found.path,
+      retiredAgentId: found.retiredAgentId,
+      text,
+      rule: rule.rule,
+      how,
+      byId,
+      at,
+      commitOid,
+      proposalId,
+    });
   }
   return [...rejected.values()];
+}
+
+/** For each change that wrote a rule's text: its rejection, if a person has rejected that text. */
+export async function rejectionsOf(
+  { core, viewer }: Caller,
+  changes: readonly ReviewChange[],
+): Promise<(RejectedRule | null)[]> {
+  const writes = ({ kind }: ReviewChange): boolean => kind === "ADD" || kind === "REWORD" || kind === "MERGE";
+  const rejected = new Map<string, RejectedRule>();
+  for (const projectId of new Set(changes.filter(writes).map((change) => change.projectId))) {
+    for (const rule of await rejectedRules(core, viewer.directory.project(projectId)))
+      rejected.set(projectId + lettersOf(rule.text), rule);
+  }
+  return changes.map(
+    (change) => (writes(change) && rejected.get(change.projectId + lettersOf(change.text))) || null,
+  );
 }
 
 /** The new and reworded rules in proposals. `number` is that of the commit on which each is based. */
@@ -61,10 +109,12 @@ export async function proposedRules(
   core: Core,
   project: Project,
   status: ProposalStatus,
-): Promise<(Omit<RuleRevision, "before"> & { text: string })[]> {
+): Promise<(Omit<RuleRevision, "before"> & { text: string; rule: RuleFile; exists: boolean })[]> {
   const files = await core.db.query(proposedRuleFiles({ projectId: project.id, status }));
   return (await withTexts(core, files)).flatMap(({ before, after, ...rule }) =>
-    after === null || lettersOf(after) === lettersOf(before ?? "") ? [] : [{ ...rule, text: after }],
+    after === null || lettersOf(after) === lettersOf(before ?? "")
+      ? []
+      : [{ ...rule, text: after, rule: rule.rules.after as RuleFile, exists: before !== null }],
   );
 }
 
@@ -75,9 +125,10 @@ async function withTexts<T extends RuleRevision>(
   const earlier = rows.map(({ before }) => (before ? { oid: before, executable: false } : null));
   const contents = await readContents(core, earlier);
   return rows.map((row, index) => {
-    const textOf = (bytes: Buffer | null | undefined): string | null =>
-      bytes ? parseRule(row.path, readText(bytes) ?? "").text : null;
-    return { ...row, before: textOf(contents(earlier[index])?.bytes), after: textOf(row.content) };
+    const [before = null, after = null] = [contents(earlier[index])?.bytes, row.content].map((bytes) =>
+      bytes ? parseRule(row.path, readText(bytes) ?? "") : null,
+    );
+    return { ...row, before: before?.text ?? null, after: after?.text ?? null, rules: { before, after } };
   });
 }
 

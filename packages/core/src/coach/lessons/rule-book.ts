@@ -3,6 +3,7 @@ import { type Actor, type Draft, notFound, type Project, type Run, refuse } from
 import {
   type FileEdit,
   folderOf,
+  Lineage,
   type MemoryState,
   pendingOf,
   printRule,
@@ -108,7 +109,11 @@ export class RuleBook {
   async newPath({ project, agent }: Owner, text: string): Promise<string> {
     const folder = rulesFolder(project, agent);
     const earlier = await this.draft.core.db.query(usedRulePaths({ projectId: project.id }));
-    const taken = new Set([...earlier.map(({ path }) => path.toLowerCase()), ...this.rules.keys()]);
+    const folders = (await Lineage.of(this.draft.core, folder)).staysOf(folder).map(({ path }) => path);
+    const here = earlier
+      .filter(({ path }) => folders.includes(folderOf(path)))
+      .map(({ path }) => folder + path.slice(folderOf(path).length));
+    const taken = new Set([...here.map((path) => path.toLowerCase()), ...this.rules.keys()]);
     const words = wordsOf(text.normalize("NFD").replace(/\p{M}/gu, "")).filter((word) =>
       /^[a-z0-9]+$/.test(word),
     );

@@ -11,7 +11,7 @@ import {
   readPage,
   visibleProjects,
 } from "../../kernel/index.ts";
-import { placeOf, visibleProjectAt } from "../../memory/index.ts";
+import { Lineage, lineagesOf, placeOf, visibleProjectAt } from "../../memory/index.ts";
 import { changesOfRules, countRunsHoldingRule, runsHoldingRule } from "../sql.ts";
 
 /**
@@ -20,8 +20,35 @@ import { changesOfRules, countRunsHoldingRule, runsHoldingRule } from "../sql.ts
  * except a credit, which counts at once.
  */
 export async function ruleRecordsOf(core: Core, paths: readonly string[]): Promise<ReviewChange[][]> {
-  const changes = await core.db.query(changesOfRules({ paths }));
-  return paths.map((path) => changes.filter(({ rule }) => rule === path));
+  const lineageAt = await lineagesOf(core, paths);
+  const records = paths.map(() => new Map<string, ReviewChange>());
+  let stays = paths.flatMap((path, rule) =>
+    lineageAt(path)
+      .staysOf(path)
+      .map((stay) => ({ ...stay, rule })),
+  );
+  // Each round goes one merge further back.
+  while (stays.length > 0) {
+    const asked = stays;
+    const changes = await core.db.query(
+      changesOfRules({
+        path: asked.map(({ path }) => path),
+        began: asked.map(({ began }) => began),
+        ended: asked.map(({ ended }) => ended),
+      }),
+    );
+    stays = changes.flatMap(({ stay, ...change }) => {
+      const { rule, upTo, ended } = asked[stay - 1] as (typeof asked)[number];
+      if (records[rule]?.has(change.id)) return [];
+      records[rule]?.set(change.id, change);
+      return change.mergedFrom.flatMap((path) =>
+        lineageAt(path)
+          .staysOf(path, upTo)
+          .map((earlier) => ({ ...earlier, ended: earlier.ended ?? ended, rule })),
+      );
+    });
+  }
+  return records.map((record) => [...record.values()].sort((a, b) => (a.id < b.id ? -1 : 1)));
 }
 
 /** The tasks on which a rule was credited. Each counts once, however often it was reviewed. */
@@ -37,8 +64,11 @@ export async function runsWithRule(
 ): Promise<Page<Run>> {
   const project = visibleProjectAt(viewer, path);
   const { handle } = placeOf(path);
+  const stays = (await Lineage.of(core, path)).staysOf(path);
   const holders = {
-    path,
+    paths: stays.map((stay) => stay.path),
+    from: stays.map((stay) => stay.from),
+    upTo: stays.map((stay) => stay.upTo),
     projectId: project.id,
     agentId: handle === undefined ? null : (viewer.directory.rosterAgent(project, handle)?.id ?? ""),
     visible: idsOf(visibleProjects(viewer)),

@@ -31,3 +31,12 @@ export async function judgingOf(core: Core, ids: readonly string[]): Promise<Jud
     return { status: own.some(isLive) ? "PENDING" : "UNJUDGED", run };
   });
 }
+
+/** Whether each of these findings has been settled by an admin, with a reply or with Run now. */
+export async function findingsAnswered(core: Core, findings: readonly Signal[]): Promise<boolean[]> {
+  const waiting = await core.db.prisma.inboxItem.findMany({
+    where: { subjectId: { in: padded(findings.map(({ taskId }) => taskId)) }, open: true, kind: "FINDING" },
+    select: { entryId: true },
+  });
+  return findings.map(({ commentId }) => !waiting.some(({ entryId }) => entryId === commentId));
+}

@@ -38,6 +38,43 @@ describe("a retrospective", () => {
     await refused(member.ask(`mutation { runRetrospective(project: "${c.team.key}") { id } }`), "FORBIDDEN");
   });
 
+  it("says which of its findings have been answered", async () => {
+    const { c, tasks } = await troubled(dugout, 2);
+    const { findings, signals } = await judge(c);
+    const answered = async () =>
+      (await c.memory.project("retrospectives { findings { answered } }")).retrospectives[0].findings.map(
+        (each) => each.answered,
+      );
+    const [first, second] = findings.map(({ signal }) =>
+      tasks.find(({ key }) => key === signals.find(({ id }) => id === signal.id).task.key),
+    );
+    await (await dugout.person(c.team.key, "MEMBER")).comment(first, "I think so too.");
+    expect(await answered()).toEqual([false, false]);
+    await dugout.admin.comment(first, "Agreed.");
+    expect(await answered()).toEqual([true, false]);
+    await dugout.admin.ask(`mutation { runNow(task: "${second.key}") { __typename } }`);
+    expect(await answered()).toEqual([true, true]);
+  });
+
+  it("that failed leaves the inbox once a later one succeeds, as does a review", async () => {
+    const { c } = await troubled(dugout);
+    await dugout.admin.mutate("updateProject", { project: c.team.key, limits: { attempts: 1 } }, "id");
+    const person = await dugout.person(c.team.key, "ADMIN");
+    const problems = async () =>
+      (await person.ask("{ inbox { nodes { kind text } } }")).nodes
+        .filter(({ kind }) => kind === "PROBLEM")
+        .map(({ text }) => /finish its (\w+)/.exec(text)[1]);
+    await (await c.coach.claimRun((await c.retrospective()).run.id)).finish("FAILED");
+    const { run, task } = await c.reviewing();
+    await run.finish("FAILED");
+    expect(await problems()).toEqual(["review", "retrospective"]);
+    await judge(c, () => []);
+    expect(await problems()).toEqual(["review"]);
+    await dugout.admin.comment(task, "@coach try again");
+    await (await c.coach.claim(task)).mutate("submitReview", { summary: "Reviewed." }, "id");
+    expect(await problems()).toEqual([]);
+  });
+
   it("posts a finding as the Coach's question and holds the branch until an admin replies, who wakes the Coach", async () => {
     const { c, task } = await troubled(dugout);
     const part = await c.team.task({ parent: task.key, title: "A part" });

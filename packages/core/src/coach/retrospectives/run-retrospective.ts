@@ -1,13 +1,15 @@
 import { z } from "zod";
-import { addRun, dropRun, LIVE, settleRun } from "../../board/index.ts";
+import { addRun, closeInboxItems, dropRun, LIVE, settleRun } from "../../board/index.ts";
 import {
   type Core,
   type Draft,
   type Filter,
   findProject,
+  idsOf,
   limitsOf,
   newId,
   operation,
+  padded,
   permit,
   type Retrospective,
   reference,
@@ -93,8 +95,32 @@ async function recordRetrospective(
       ...signal,
     });
   }
-  if (signals.length === 0) return retrospective;
+  if (signals.length === 0) {
+    await closeFailures(draft);
+    return retrospective;
+  }
   const turn = { agentId: draft.directory.coach.id, retrospectiveId: retrospective.id };
   settleRun(draft, null, addRun(draft, { ...turn, kind: "RETROSPECTIVE", reasons: ["RETROSPECTIVE"] }));
   return retrospective;
+}
+
+/** A retrospective that has come to its end settles the inbox items about earlier ones that failed. */
+export async function closeFailures(draft: Draft): Promise<void> {
+  const { core, directory, project } = draft;
+  const people = directory.rows.actors.filter(({ kind }) => kind === "PERSON");
+  const items = await core.db.prisma.inboxItem.findMany({
+    where: {
+      personId: { in: padded(idsOf(people)) },
+      open: true,
+      projectId: project.id,
+      kind: "PROBLEM",
+      taskId: null,
+    },
+    select: { subjectId: true },
+  });
+  for (const run of await draft.rows(
+    "Run",
+    items.map(({ subjectId }) => subjectId),
+  ))
+    await closeInboxItems(draft, run.id, ["PROBLEM"]);
 }

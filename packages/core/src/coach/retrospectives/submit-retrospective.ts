@@ -15,6 +15,7 @@ import {
 import { endRun } from "../../runs/index.ts";
 import { coachRun } from "../reviews/submit-review.ts";
 import { retrospectiveOfRun } from "./read-retrospectives.ts";
+import { closeFailures } from "./run-retrospective.ts";
 
 const finding = z.strictObject({
   signal: reference.describe("The id of a signal in the briefing"),
@@ -53,6 +54,7 @@ export const submitRetrospective = projectOperation({
     // A signal that was passed over for want of room has not been judged harmless, and comes again.
     if (findings.length < limit)
       for (const signal of signals) draft.update("Signal", signal, { settled: true });
+    await closeFailures(draft);
     await endRun(draft, run, { status: "SUCCEEDED" });
     return draft.update("Retrospective", retrospective, { summary });
   },

@@ -1,5 +1,5 @@
 import { type Actor, type Caller, idsOf, inLists, refuse, visibleProjects } from "../../kernel/index.ts";
-import { type Commit, earlierPaths, promptPath, rulesFolder } from "../../memory/index.ts";
+import { type Commit, Lineage, rulesFolder } from "../../memory/index.ts";
 import { ruleRevisionsSince, verdictsByWeek } from "../sql.ts";
 
 const MAX_WEEKS = 200;
@@ -29,15 +29,17 @@ export async function coachingWeeks(
   );
 
   const own = rulesFolder(project, agent);
-  const renamed = await earlierPaths(core, own, promptPath(project, agent));
-  const folders = [...[own, rulesFolder(project)].map((path) => ({ path, until: Infinity })), ...renamed];
+  const lineage = await Lineage.of(core, own);
+  const folders = [...lineage.staysOf(own), ...lineage.staysOf(rulesFolder(project))];
   const [counts, revisions] = await Promise.all([
     core.db.query(verdictsByWeek({ agentId: agent.id, starts, visible: idsOf(visibleProjects(viewer)) })),
     core.db.query(ruleRevisionsSince({ projectId: project.id, since: starts[0] as Date })),
   ]);
   const numbers = revisions
     .filter(({ path, number }) =>
-      folders.some((folder) => path.startsWith(`${folder.path}/`) && number < folder.until),
+      folders.some(
+        (folder) => path.startsWith(`${folder.path}/`) && number >= folder.from && number <= folder.upTo,
+      ),
     )
     .map(({ number }) => number)
     .sort((a, b) => a - b);

@@ -1,4 +1,4 @@
-import { addEntry, taskKey } from "../../board/index.ts";
+import { addEntry, closeInboxItems, taskKey } from "../../board/index.ts";
 import { newId, projectOperation, type Review, type Run, refuse, type Viewer } from "../../kernel/index.ts";
 import { endRun } from "../../runs/index.ts";
 import { changeRules } from "../lessons/change-rules.ts";
@@ -65,11 +65,14 @@ export const submitReview = projectOperation({
         entryIds: evidence.entryIds.filter((id) => cited.includes(id)),
         runIds: evidence.runIds.filter((id) => cited.includes(id)),
         proposalId: saved.proposalOf.get(rule.id)?.id ?? null,
+        broughtBack: false,
       });
     }
     raiseAlert(draft, task, review);
     await gatherLesson(draft, task, review);
     if (owed) draft.update("Verdict", owed, { unreviewed: false });
+    // The item about an earlier review that failed is the only PROBLEM on a task that points at no entry of its thread.
+    await closeInboxItems(draft, task.id, ["PROBLEM"], (item) => item.entryId === null);
     await endRun(draft, run, { status: "SUCCEEDED" });
     if (more) await wakeForReview(draft, task);
     return review;

@@ -16,7 +16,8 @@ import { type Draft, refuse } from "../../kernel/index.ts";
 import { readContents } from "../files/blobs.ts";
 import { placeOf, projectAt, refuseFile, tidyPath } from "../files/layout.ts";
 import { newestIn, partOfMemoryAt } from "../files/snapshots.ts";
-import { mergeRule } from "../rules/merge-rule.ts";
+import { Lineage, pathOnRoster } from "../history/lineage.ts";
+import { mergeRule, repeatsField } from "../rules/merge-rule.ts";
 import { checkSize } from "./check-changes.ts";
 import { pendingOf } from "./pending-commits.ts";
 
@@ -53,11 +54,9 @@ export async function mergeEdits(
 ): Promise<FileChange[]> {
   const { tip, blobs } = await pendingOf(draft);
   const paths = edits.map(({ path }) => spelledAsIn(tip.tree, tidyPath(path)));
-  const repeated = paths.toSorted().find((path, index, sorted) => path === sorted[index + 1]);
-  if (repeated) refuseFile(repeated, "is given twice. Give each file once.");
-
+  requireDistinct(paths, "is given twice. Give each file once.");
   if (paths.length === 0) return [];
-  const { tree } = base == null ? tip : await partOfMemoryAt(draft.core, base, paths, tip);
+  const { tree, number } = base == null ? tip : await partOfMemoryAt(draft.core, base, paths, tip);
   const contents = await readContents(
     draft.core,
     paths.map((path) => tree.file(path)),
@@ -71,7 +70,22 @@ export async function mergeEdits(
     const bytes = typeof content === "string" ? writeText(content, before?.bytes) : content;
     return { path, before, after: fileVersion(bytes, executable ?? before?.executable) };
   });
-  return replayChanges(draft, wanted, advice);
+  const newest = tip.newest.get(projectAt(draft.directory, paths[0] as string)?.id ?? "")?.number ?? 0;
+  return replayChanges(draft, number < newest ? await followEdits(draft, wanted, number) : wanted, advice);
+}
+
+/** Edits go where their files have been moved since the commit `number`. */
+async function followEdits({ core }: Draft, edits: FileChange[], number: number): Promise<FileChange[]> {
+  const lineage = await Lineage.of(core, edits[0]?.path ?? "", number);
+  const targets = edits.map(({ path, before }) =>
+    pathOnRoster(lineage.follow(path, number, { existed: before !== null })),
+  );
+  const staying = new Set(targets.filter((target, index) => target === edits[index]?.path));
+  return edits.map((edit, index) => {
+    const path = targets[index] as string;
+    // A write that names both paths is that very move again. And the right to write one kind of file is none to write another.
+    return staying.has(path) || placeOf(path).kind !== placeOf(edit.path).kind ? edit : { ...edit, path };
+  });
 }
 
 /** Applies changes that were made on older versions of the files to the present ones, by a three-way merge. Leaves out what changes nothing. */
@@ -85,6 +99,10 @@ export async function replayChanges(
     draft.core,
     changes.map(({ path }) => tip.tree.file(path)),
     blobs,
+  );
+  requireDistinct(
+    changes.map(({ path }) => path),
+    "would be changed twice, since a file has been moved there. Change one file at a time.",
   );
   const merged: FileChange[] = [];
   const conflicts: Conflict[] = [];
@@ -126,10 +144,11 @@ function mergeFile(
   const parts = yours === null || theirs === null ? null : mergeTexts({ base: base ?? "", yours, theirs });
   const merged = parts && printMerge(parts);
   const saved = (text: string): FileVersion => fileVersion(writeText(text, present?.bytes), executable);
-  if (merged !== null && !parts?.some(isOverlap)) return saved(merged);
-
   // A side without text is a deletion only where it is not binary.
   const isRule = placeOf(path).kind === "RULE" && (yours !== null || !after);
+  // Both sides can add the same field to a rule on different lines.
+  if (merged !== null && !parts?.some(isOverlap) && !(isRule && repeatsField(merged))) return saved(merged);
+
   const rule = isRule ? mergeRule(path, { base, yours, theirs }) : undefined;
   if (rule === undefined) return { path, base, yours, theirs, merged, parts };
   return rule === null ? null : saved(rule);
@@ -144,4 +163,9 @@ function describe({ path, theirs, parts }: Conflict): string {
   return overlaps.length > MAX_QUOTED
     ? `${overlaps.slice(0, MAX_QUOTED).toWellFormed()}…`
     : overlaps.trimEnd();
+}
+
+function requireDistinct(paths: string[], cause: string): void {
+  const repeated = paths.toSorted().find((path, index, sorted) => path === sorted[index + 1]);
+  if (repeated) refuseFile(repeated, cause);
 }

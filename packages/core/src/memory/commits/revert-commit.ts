@@ -1,11 +1,15 @@
+import { type FileChange, findMoves } from "@dugout/memory";
 import { z } from "zod";
-import { operation, reference, refuse, text, writeAs } from "../../kernel/index.ts";
+import { type Draft, operation, reference, refuse, text, writeAs } from "../../kernel/index.ts";
+import { readContents } from "../files/blobs.ts";
 import { refuseFile, tidyPath } from "../files/layout.ts";
 import { changesOf } from "../history/diffs.ts";
-import { atPresentPaths } from "../history/revisions.ts";
+import { atPresentPaths, Lineage, pathOnRoster } from "../history/lineage.ts";
 import { commitChanges } from "./commit-files.ts";
 import { findCommit, subjectOf } from "./commits.ts";
 import { replayChanges } from "./merge-files.ts";
+import { pendingOf } from "./pending-commits.ts";
+import { resolutionInput, withResolution } from "./resolve-conflicts.ts";
 import type { MemoryChange } from "./write-memory.ts";
 
 export const revertCommit = operation(
@@ -16,8 +20,9 @@ export const revertCommit = operation(
       .min(1, "is empty. Name a file, or leave it out")
       .max(2000)
       .nullish(),
+    resolution: resolutionInput.nullish(),
   }),
-  async (caller, { oid, paths }): Promise<MemoryChange> => {
+  async (caller, { oid, paths, resolution }): Promise<MemoryChange> => {
     const commit = await findCommit(caller, oid);
     return writeAs(caller, "administer", caller.viewer.directory.project(commit.projectId), async (draft) => {
       if (commit.kind === "ROSTER") {
@@ -32,18 +37,26 @@ export const revertCommit = operation(
       );
       if (unknown !== undefined)
         refuseFile(unknown, "was not changed by this commit. Choose among its files.");
-      const chosen = paths && new Set(paths.map((path) => path.normalize()));
+      const named = paths && new Set(paths.map((path) => path.normalize()));
+      const isNamed = (path: string): boolean => !named || named.has(path.normalize());
+      // Half of a move would delete the file or double it, so naming either path undoes both.
+      const moves = [...findMoves(made)].filter((halves) => halves.some(isNamed));
+      const moved = new Set(moves.flat());
       const undone = made
-        .filter(({ path }) => !chosen || chosen.has(path.normalize()))
+        .filter(({ path }) => isNamed(path) && !moved.has(path))
         .map(({ path, before, after }) => ({ path, before: after, after: before }));
 
-      const wanted = await atPresentPaths(draft.core, undone, commit.number);
+      const wanted = await withResolution(
+        draft,
+        await atPresentPaths(draft.core, undone, commit.number),
+        resolution,
+      );
       const changes = await replayChanges(
         draft,
-        wanted,
-        (head) => `Revert those first, or edit by hand on the base ${head}.`,
+        [...wanted, ...(await movedBack(draft, moves, commit.number))],
+        (head) => `Revert those first, or give a resolution on the base ${head}.`,
       );
-      const message = `Revert ${undone.length < made.length ? "part of " : ""}"${subjectOf(commit).slice(0, 200)}"`;
+      const message = `Revert ${undone.length + moved.size < made.length ? "part of " : ""}"${subjectOf(commit).slice(0, 200)}"`;
       return {
         commit: await commitChanges(draft, changes, { kind: "REVERT", message, revertedOid: commit.oid }),
         proposal: null,
@@ -51,3 +64,35 @@ export const revertCommit = operation(
     });
   },
 );
+
+/** Takes each file that the commit `number` moved back to where it came from, with the edits made since. */
+async function movedBack(
+  draft: Draft,
+  moves: [to: string, from: string][],
+  number: number,
+): Promise<FileChange[]> {
+  if (!moves[0]) return [];
+  const { tip } = await pendingOf(draft);
+  const lineage = await Lineage.of(draft.core, moves[0][0], number);
+  const ways = moves.map(([to, from]) => ({
+    present: pathOnRoster(lineage.follow(to, number)),
+    origin: pathOnRoster(lineage.follow(from, number, { existed: false })),
+  }));
+  const contents = await readContents(
+    draft.core,
+    ways.map(({ present }) => tip.tree.file(present)),
+  );
+  return ways.flatMap(({ present, origin }) => {
+    const file = contents(tip.tree.file(present));
+    if (!file || present === origin) return [];
+    const occupant = tip.tree.file(origin);
+    if (occupant && occupant.oid !== file.oid)
+      refuse("CONFLICT", `Another file is at ${origin} now. Move or delete that one first.`, {
+        path: origin,
+      });
+    return [
+      { path: present, before: file, after: null },
+      { path: origin, before: null, after: file },
+    ];
+  });
+}

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Caller, type Core, operation, type Run, reference, refuse } from "../../kernel/index.ts";
 import { type Commit, commitsByNumber } from "../commits/commits.ts";
 import { type MemoryChange, messageInput, writeFiles } from "../commits/write-memory.ts";
+import { pathsOf } from "../history/diffs.ts";
 import { baseOfRun } from "../prompts/pin-run.ts";
 import { readContents } from "./blobs.ts";
 import { noteOpened } from "./document-openings.ts";
@@ -58,6 +59,8 @@ export const readMemory = operation(
 export interface Saving extends MemoryChange {
   /** The file is not as it was given, because edits made since the base were kept. */
   merged?: boolean;
+  /** Where it was written, if it had been moved since the base. */
+  movedTo?: string | undefined;
 }
 
 /** Writes, edits or deletes one file. With no `base`, whatever others have changed since the run started is kept. */
@@ -101,9 +104,11 @@ export const saveFile = operation(
       : run && (await lastSeen(caller.core, run, path));
     if (!base) refuse("BAD_INPUT", "Outside a run, a write needs the `base` that reading the file gave.");
     const change = await writeFiles(caller, { message, base, files: [{ path, content }] });
-    const file = await findFile(caller, path, change.commit?.oid);
+    const [[written] = []] = change.commit ? await pathsOf(caller.core, [change.commit.number]) : [];
+    const movedTo = written?.normalize() === path.normalize() ? undefined : written;
+    const file = await findFile(caller, movedTo ?? path, change.commit?.oid);
     const [held = null] = file ? await readTexts(caller.core, [file]) : [];
-    return { ...change, merged: !change.proposal && held !== (content && plainText(content)) };
+    return { ...change, movedTo, merged: !change.proposal && held !== (content && plainText(content)) };
   },
 );
 

@@ -2,6 +2,7 @@ import { type BlameRange, blame, readText } from "@dugout/memory";
 import type { Core } from "../../kernel/index.ts";
 import { type Commit, commitsByNumber } from "../commits/commits.ts";
 import type { MemoryFile } from "../files/read-files.ts";
+import { Lineage } from "./lineage.ts";
 
 const BATCH = 40;
 
@@ -20,21 +21,21 @@ async function* versionsOf(
   start: string,
   upTo: number,
 ): AsyncGenerator<{ text: string; origin: number }> {
-  for (let [path, newest] = [start, upTo]; ; ) {
-    const revisions = await core.db.prisma.revision.findMany({
-      where: { path, number: { lte: newest } },
-      select: { number: true, before: true, movedFrom: true, content: true },
-      orderBy: { number: "desc" },
-      take: BATCH,
-    });
-    if (revisions.length === 0) return;
-    for (const { number, before, movedFrom, content } of revisions) {
-      yield { text: (content && readText(Buffer.from(content))) ?? "", origin: number };
-      newest = number - 1;
-      if (before) continue;
-      if (!movedFrom) return;
-      path = movedFrom;
-      break;
+  for (const { path, from, upTo: last } of (await Lineage.of(core, start)).staysOf(start, upTo)) {
+    for (let newest = last; newest >= from; ) {
+      const revisions = await core.db.prisma.revision.findMany({
+        where: { path, number: { gte: from, lte: newest }, after: { not: null } },
+        select: { number: true, before: true, content: true },
+        orderBy: { number: "desc" },
+        take: BATCH,
+      });
+      for (const { number, before, content } of revisions) {
+        yield { text: (content && readText(Buffer.from(content))) ?? "", origin: number };
+        // It was created here, unless this is the move that brought it.
+        if (!before && number !== from) return;
+        newest = number - 1;
+      }
+      if (revisions.length < BATCH) break;
     }
   }
 }

@@ -11,16 +11,11 @@ import {
   storable,
 } from "../../kernel/index.ts";
 import { type Commit, commitsByNumber, inVisibleProjects } from "../commits/commits.ts";
-import {
-  agentFolderOf,
-  projectFolder,
-  requireSoundPath,
-  tidyPath,
-  visibleProjectAt,
-} from "../files/layout.ts";
+import { projectFolder, requireSoundPath, tidyPath, visibleProjectAt } from "../files/layout.ts";
 import type { MemoryFile } from "../files/read-files.ts";
 import { headOf } from "../files/snapshots.ts";
 import { countCommitsAt, lastChanges, newestCommitsAt, oldestCommitsAt } from "../sql.ts";
+import { Lineage } from "./lineage.ts";
 
 const AFTER_ALL_COMMITS = 2 ** 31 - 1;
 
@@ -33,7 +28,7 @@ export interface HistoryFilter {
   until?: Date | null | undefined;
 }
 
-/** Newest first. The history of a file or an agent goes on past a move or a rename. */
+/** Newest first. The history of a file or an agent goes on past a move or a rename, and leaves out whatever had its path before. */
 export async function listCommits(
   caller: Caller,
   filter: HistoryFilter & PageRequest,
@@ -48,10 +43,11 @@ export async function listCommits(
   const [above, below] = [Number(range.gt ?? 0), Number(range.lt ?? AFTER_ALL_COMMITS)];
 
   if (project && path !== projectFolder(project)) {
-    const names = await namesOf(core, path);
+    const stays = (await Lineage.of(core, path)).staysOf(path);
     const history = {
-      paths: names.map((name) => name.path),
-      until: names.map((name) => name.until),
+      paths: stays.map((stay) => stay.path),
+      from: stays.map((stay) => stay.from),
+      upTo: stays.map((stay) => stay.upTo),
       authorId,
       taskId,
       earliest: since ?? null,
@@ -100,36 +96,6 @@ export async function lastCommits(core: Core, files: readonly MemoryFile[]): Pro
     rows.map(({ number }) => number),
   );
   return rows.map(({ number }) => commits.get(number) as Commit);
-}
-
-/** The paths that `path` had before, newest first, each until a commit. `tracer` is a file that moved along with it. */
-export async function earlierPaths(
-  core: Core,
-  path: string,
-  tracer: string,
-  until = AFTER_ALL_COMMITS,
-): Promise<{ path: string; until: number }[]> {
-  const move = await core.db.prisma.revision.findFirst({
-    where: { path: tracer, number: { lt: until }, movedFrom: { not: null } },
-    select: { number: true, movedFrom: true },
-    orderBy: { number: "desc" },
-  });
-  if (!move?.movedFrom) return [];
-  const earlier =
-    path === tracer
-      ? move.movedFrom
-      : agentFolderOf(move.movedFrom) + path.slice(agentFolderOf(path)?.length);
-  return [
-    { path: earlier, until: move.number },
-    ...(await earlierPaths(core, earlier, move.movedFrom, move.number)),
-  ];
-}
-
-/** The path itself, and those that its file or folder had before. */
-async function namesOf(core: Core, path: string): Promise<{ path: string; until: number }[]> {
-  const agent = agentFolderOf(path);
-  const tracer = agent && !/\.md$/i.test(path) ? `${agent}/prompt.md` : path;
-  return [{ path, until: AFTER_ALL_COMMITS }, ...(await earlierPaths(core, path, tracer))];
 }
 
 /** The Coach and the CEO write in projects whose people cannot see HQ, so those two are always found. */

@@ -1,25 +1,19 @@
 import { z } from "zod";
 import { closeInboxItems, postNotice } from "../../board/index.ts";
-import {
-  type CallerDraft,
-  type Draft,
-  type Proposal,
-  projectOperation,
-  reference,
-  refuse,
-} from "../../kernel/index.ts";
+import { type CallerDraft, type Proposal, projectOperation, reference, refuse } from "../../kernel/index.ts";
 import { commitChanges } from "../commits/commit-files.ts";
 import { type Commit, commitsByOid } from "../commits/commits.ts";
 import { replayChanges } from "../commits/merge-files.ts";
-import { atPresentPaths } from "../history/revisions.ts";
+import { type Resolution, resolutionInput, withResolution } from "../commits/resolve-conflicts.ts";
+import { atPresentPaths } from "../history/lineage.ts";
 import { findProposal, proposedChanges } from "./proposals.ts";
 
 export const decideProposal = projectOperation({
-  input: z.object({ proposal: reference, approve: z.boolean() }),
+  input: z.object({ proposal: reference, approve: z.boolean(), resolution: resolutionInput.nullish() }),
   project: async (caller, input) =>
     caller.viewer.directory.project((await findProposal(caller, input.proposal)).projectId),
   permit: "administer",
-  async handle(draft, { proposal: id, approve }): Promise<Proposal> {
+  async handle(draft, { proposal: id, approve, resolution }): Promise<Proposal> {
     const proposal = await findProposal(draft, id);
     const status = approve ? "APPROVED" : "DECLINED";
     if (proposal.status === status) return proposal;
@@ -29,7 +23,7 @@ export const decideProposal = projectOperation({
         `This proposal was already ${proposal.status.toLowerCase()}. Edit or revert the memory instead.`,
       );
     }
-    const commit = approve ? await commitProposal(draft, proposal) : null;
+    const commit = approve ? await commitProposal(draft, proposal, resolution) : null;
     await closeInboxItems(draft, proposal.id, ["APPROVAL"]);
     await tellThread(draft, proposal, approve ? "approved" : "declined");
     const decision = {
@@ -53,15 +47,19 @@ async function tellThread(draft: CallerDraft, proposal: Proposal, outcome: strin
     );
 }
 
-async function commitProposal(draft: Draft, proposal: Proposal): Promise<Commit | null> {
+async function commitProposal(
+  draft: CallerDraft,
+  proposal: Proposal,
+  resolution?: Resolution | null,
+): Promise<Commit | null> {
   const { core } = draft;
   const [proposed = []] = await proposedChanges(core, [proposal.id]);
   const base = (await commitsByOid(core, [proposal.base])).get(proposal.base);
   const wanted = await atPresentPaths(core, proposed, base?.number ?? 0);
   const changes = await replayChanges(
     draft,
-    wanted,
-    (head) => `Decline it, and make the change by hand on ${head}.`,
+    await withResolution(draft, wanted, resolution),
+    (head) => `Decline it, or give a resolution on the base ${head}.`,
   );
   return commitChanges(draft, changes, { message: proposal.message, proposal });
 }

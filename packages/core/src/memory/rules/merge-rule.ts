@@ -4,8 +4,8 @@ import { parseRule, printRule, type RuleFile } from "./rule-file.ts";
 type Sides = Record<keyof Overlap, string | null>;
 
 /**
- * Merges a rule field by field. The Coach's marks and sources stand on neighbouring lines, so by lines its
- * book-keeping would block a revert or an approval that has nothing to do with it.
+ * Merges a rule field by field. By lines, the Coach's marks and sources
+ * would block a revert or an approval that has nothing to do with it.
  * Null where the rule is deleted, and undefined where the sides do disagree.
  */
 export function mergeRule(path: string, sides: Sides): string | null | undefined {
@@ -29,4 +29,10 @@ export function mergeRule(path: string, sides: Sides): string | null | undefined
     (key) => !dropped(yours, key) && !dropped(theirs, key),
   );
   return printRule({ text, cost, marked, tasks });
+}
+
+/** Whether a merge by lines has left a field in the front matter twice. */
+export function repeatsField(content: string): boolean {
+  const fields = /^---\n(?:.*\n)*?---\n/.exec(content)?.[0].match(/^\w+(?=:)/gm) ?? [];
+  return new Set(fields).size < fields.length;
 }
