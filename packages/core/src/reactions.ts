@@ -1,4 +1,9 @@
-import { matchOriginHold, recordProgress, requireHandBackAnswered } from "./board/index.ts";
+import {
+  keepReviewsMoving,
+  matchOriginHold,
+  recordProgress,
+  requireHandBackAnswered,
+} from "./board/index.ts";
 import { coachBriefing, recordVerdict, requestReview, takeAnotherLook } from "./coach/index.ts";
 import type { Reactions } from "./kernel/index.ts";
 import { requireChangesSeen } from "./memory/index.ts";
@@ -12,16 +17,22 @@ import {
 } from "./runs/index.ts";
 import { passOnReviews } from "./team/index.ts";
 import { queueInboxItem, queueTaskEvents } from "./webhooks/index.ts";
-import { grantedSecrets, windDownBranch, withdrawMergeRequest } from "./workspaces/index.ts";
+import {
+  grantedSecrets,
+  windDownBranch,
+  withdrawApproval,
+  withdrawMergeRequest,
+} from "./workspaces/index.ts";
 
 /** What each higher feature does when a lower layer announces something. Each list runs in order. */
 export const reactions: Reactions = {
   inWrite: {
     taskClosing: [requireHandBackAnswered, requireChangesSeen, requireCommentsSeen],
-    statusChanged: [recordVerdict, withdrawMergeRequest],
+    statusChanged: [recordVerdict, withdrawMergeRequest, withdrawApproval],
     taskFinished: [requestReview],
     tasksCancelled: [stopRunsOn],
     taskWoundDown: [windDownBranch],
+    handled: [keepReviewsMoving],
     drafted: [queueTaskEvents],
   },
   inboxItemAdded: [queueInboxItem],

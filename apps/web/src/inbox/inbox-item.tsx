@@ -18,6 +18,8 @@ import { FileList } from "../files/file-list.tsx";
 import { Attachment } from "../files/use-uploads.ts";
 import { paths } from "../shell/paths.ts";
 import { useViewer } from "../shell/viewer.ts";
+import { BranchCard } from "../task-page/branch-card.tsx";
+import { Branch } from "../tasks/branch.ts";
 import { HandBackActions, HandedBack } from "../tasks/hand-back-actions.tsx";
 import { RunNow } from "../tasks/run-now.ts";
 import { TaskLink } from "../tasks/task-link.tsx";
@@ -37,13 +39,14 @@ export const Item = graphql(
     proposal { id }
     entry { __typename id ... on Comment { body mentions attachments { ...Attachment } } }
     task {
-      ...HandedBack summary
+      ...HandedBack summary waitingOn
       viewerCanComment viewerCanEdit viewerCanReopen viewerCanReleaseHold
       project { id key }
+      branch { ...Branch }
       runs(first: 1) { nodes { id error } }
     }
   }`,
-  [HandedBack, Attachment],
+  [HandedBack, Attachment, Branch],
 );
 
 export const MarkRead = graphql(
@@ -106,6 +109,9 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
         )}
         {comment && <Markdown text={comment.body} mentions={comment.mentions} />}
         {open && item.kind === "REVIEW" && task?.summary && <Markdown text={task.summary} />}
+        {open && item.kind === "REVIEW" && task?.branch && (
+          <BranchCard task={task} branch={task.branch} withoutMerge />
+        )}
         {comment && <FileList files={comment.attachments} />}
         {lastRun?.error && !item.text.includes(lastRun.error) && (
           <p className="plain-text">{lastRun.error}</p>

@@ -11,7 +11,7 @@ import { Form, FormActions } from "../ui/form.tsx";
 import { Empty } from "../ui/states.tsx";
 import { toast } from "../ui/toast.tsx";
 import { useForm } from "../ui/use-form.ts";
-import { Settings } from "./project-query.ts";
+import { Settings, UpdateProject } from "./project-query.ts";
 import { forges, RepositoryForm } from "./repository-form.tsx";
 
 const Disconnect = graphql(
@@ -32,6 +32,7 @@ export function Code({ project }: { project: Settings }): ReactNode {
   const { globalAdmin } = useViewer();
   const [editing, setEditing] = useState(false);
   const allow = useAction(AllowMerges);
+  const update = useAction(UpdateProject);
   const actions = repository && globalAdmin && (
     <>
       <Button small aria-label="Edit the repository" onClick={() => setEditing(true)}>
@@ -63,6 +64,13 @@ export function Code({ project }: { project: Settings }): ReactNode {
               value={repository.agentsMayMerge}
               refusal={allow.refusal}
               onChange={(allowed) => allow.run({ key, allowed })}
+            />
+            <CheckField
+              label="Require a review"
+              hint="No agent merges its own commits until a person or another agent has approved them."
+              value={project.requireReview}
+              refusal={update.refusal}
+              onChange={(requireReview) => update.run({ input: { project: key, requireReview } })}
             />
           </div>
         ) : (

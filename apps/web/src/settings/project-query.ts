@@ -2,7 +2,7 @@ import { graphql, type ResultOf } from "../api/graphql.ts";
 
 export const Settings = graphql(`
   fragment ProjectSettings on Project {
-    id key name timeZone approveCoachChanges dailyRunLimit dailyTokenLimit setupCommand viewerCanAdminister
+    id key name timeZone approveCoachChanges requireReview dailyRunLimit dailyTokenLimit setupCommand viewerCanAdminister
     limits {
       attempts handOffs idleHeartbeats logMegabytes runMinutes runSteps taskTokens
       retrospectiveEveryDays retrospectiveWindowDays effortRuns effortPercent fanOutSubtasks lookAlikeTasks

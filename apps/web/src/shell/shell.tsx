@@ -4,6 +4,7 @@ import { useStore } from "../api/store.ts";
 import { announce } from "../api/topics.ts";
 import { useRead } from "../api/use-read.ts";
 import { useInboxFeed } from "../inbox/use-inbox-feed.ts";
+import { LeaveUnmergedDialog } from "../tasks/leave-unmerged.tsx";
 import { keepDraftsOf } from "../ui/drafts.ts";
 import { Waiting } from "../ui/states.tsx";
 import { Toaster } from "../ui/toast.tsx";
@@ -70,6 +71,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
           )}
           <Toaster />
           <Commands />
+          <LeaveUnmergedDialog />
         </main>
       </div>
     </ViewerContext>

@@ -1,37 +1,42 @@
 import { ArrowRight, ExternalLink, GitMerge, TriangleAlert } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { graphql } from "../api/graphql.ts";
-import { act } from "../api/use-action.ts";
-import { useRead } from "../api/use-read.ts";
+import { type ReactNode, useEffect, useState } from "react";
+import { graphql, type ResultOf } from "../api/graphql.ts";
+import type { Outcome } from "../api/refusal.ts";
+import { act, ask } from "../api/use-action.ts";
+import { type Branch, headToMerge } from "../tasks/branch.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Confirm, Dialog } from "../ui/dialog.tsx";
 import { LazyDiffs } from "../ui/lazy-diffs.ts";
 import { counted } from "../ui/numbers.ts";
 import { Waiting } from "../ui/states.tsx";
-import type { Task } from "./task-query.ts";
 
 const Changes = graphql(`
   query BranchChanges($task: ID!) {
-    task(id: $task) { id branch { diff { truncated files { path additions deletions binary patch } } } }
+    task(id: $task) { id branch { head diff { truncated files { path additions deletions binary patch } } } }
   }
 `);
 const Merge = graphql(
   `mutation Merge($task: ID!, $head: String) { mergePullRequest(task: $task, head: $head) { id } }`,
 );
 
+const MarkViewed = graphql(
+  `mutation MarkBranchViewed($task: ID!, $head: String!) { markBranchViewed(task: $task, head: $head) { id } }`,
+);
+
+interface BranchCardProps {
+  task: { id: string; viewerCanEdit: boolean };
+  branch: Branch;
+  /** Where it stands beside Approve, which merges. */
+  withoutMerge?: boolean;
+}
+
 const states = { OPEN: "Open", MERGED: "Merged", CLOSED: "Closed" };
 
-export function BranchCard({ task, branch }: { task: Task; branch: NonNullable<Task["branch"]> }): ReactNode {
-  const { name, base, head, pullRequest, unmergedCommits } = branch;
+export function BranchCard({ task, branch, withoutMerge }: BranchCardProps): ReactNode {
+  const { name, base, head, viewedHead, approvedBy, pullRequest, unmergedCommits } = branch;
   const [showing, setShowing] = useState(false);
-  // The commit that was looked at. If the branch has moved since, the server refuses the merge.
-  const [seen, setSeen] = useState<string>();
   const [merging, setMerging] = useState<string>();
-  const showChanges = (): void => {
-    setSeen(head);
-    setShowing(true);
-  };
 
   return (
     <Card
@@ -40,12 +45,12 @@ export function BranchCard({ task, branch }: { task: Task; branch: NonNullable<T
       actions={
         <>
           {!branch.deleted && (
-            <Button small look="quiet" onClick={showChanges}>
+            <Button small look="quiet" onClick={() => setShowing(true)}>
               View changes
             </Button>
           )}
-          {branch.canMerge && (
-            <Button small look="primary" icon={GitMerge} onClick={() => setMerging(seen ?? head)}>
+          {branch.canMerge && !withoutMerge && (
+            <Button small look="primary" icon={GitMerge} onClick={() => setMerging(headToMerge(branch))}>
               Merge
             </Button>
           )}
@@ -64,13 +69,24 @@ export function BranchCard({ task, branch }: { task: Task; branch: NonNullable<T
           )}
           {branch.deleted && <span className="chip">Branch deleted</span>}
           {branch.unpushed && <span className="chip warn">Not pushed yet</span>}
-          {seen && seen !== head && <span className="chip warn">Changed since you looked</span>}
+          {unmergedCommits > 0 && approvedBy && (
+            <span className="chip good">Approved by {approvedBy.name}</span>
+          )}
+          {unmergedCommits > 0 && viewedHead && viewedHead !== head && (
+            <span className="chip warn">Changed since you looked</span>
+          )}
           {pullRequest?.url && (
             <a className="link row" href={pullRequest.url} target="_blank" rel="noreferrer">
               Pull request #{pullRequest.number} <ExternalLink />
             </a>
           )}
         </p>
+        {branch.strayWork && (
+          <p className="notice warn">
+            <TriangleAlert />
+            The checkout holds {branch.strayWork}, which no merge delivers.
+          </p>
+        )}
         {branch.problem && (
           <p className="notice warn">
             <TriangleAlert />
@@ -80,7 +96,7 @@ export function BranchCard({ task, branch }: { task: Task; branch: NonNullable<T
       </div>
       {showing && (
         <Dialog title={`Changes on ${name}`} size="full" onClose={() => setShowing(false)}>
-          <BranchChanges task={task.id} />
+          <BranchChanges task={task} />
         </Dialog>
       )}
       {merging && (
@@ -96,8 +112,21 @@ export function BranchCard({ task, branch }: { task: Task; branch: NonNullable<T
   );
 }
 
-function BranchChanges({ task }: { task: string }): ReactNode {
-  const { data, refusal } = useRead(Changes, { task });
+/** Read once, so that the diff which is recorded as viewed cannot change under the reader. */
+function BranchChanges({ task: { id, viewerCanEdit } }: Pick<BranchCardProps, "task">): ReactNode {
+  const [{ data, refusal }, setAnswer] = useState<Partial<Outcome<ResultOf<typeof Changes>>>>({});
+  useEffect(() => {
+    let showing = true;
+    void ask(Changes, { task: id }).then((answer) => {
+      if (!showing) return;
+      setAnswer(answer);
+      const head = answer.data?.task.branch?.head;
+      if (head && viewerCanEdit) void act(MarkViewed, { task: id, head });
+    });
+    return () => {
+      showing = false;
+    };
+  }, [id, viewerCanEdit]);
   const diff = data?.task.branch?.diff;
   if (!diff) return <Waiting refusal={refusal} />;
   return (

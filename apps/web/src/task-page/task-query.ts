@@ -1,5 +1,6 @@
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import { Attachment } from "../files/use-uploads.ts";
+import { Branch } from "../tasks/branch.ts";
 import { HandedBack } from "../tasks/hand-back-actions.tsx";
 import { TaskRow } from "../tasks/task-row.ts";
 
@@ -19,14 +20,14 @@ export const TaskQuery = graphql(
       blockedBy { id key title status }
       ...HandedBack
       attachments { ...Attachment }
-      branch { name base head unmergedCommits unpushed deleted problem canMerge pullRequest { state number url } }
+      branch { ...Branch }
       runs(first: 8) {
         totalCount
         nodes { id status reasons createdAt agent { __typename id handle name } }
       }
     }
   }`,
-  [TaskRow, HandedBack, Attachment],
+  [TaskRow, HandedBack, Branch, Attachment],
 );
 
 export type Task = ResultOf<typeof TaskQuery>["task"];

@@ -1,6 +1,7 @@
 import { graphql, type VariablesOf } from "../api/graphql.ts";
 import type { Outcome } from "../api/refusal.ts";
 import { act } from "../api/use-action.ts";
+import { confirmingUnmerged } from "./leave-unmerged.tsx";
 import { TaskRow } from "./task-row.ts";
 
 const UpdateTask = graphql(
@@ -19,8 +20,10 @@ export function updateTask(
   assignee?: TaskRow["assignee"],
 ): Promise<Outcome> {
   // The cache reads `assignee`. It is not sent, since the document does not declare it.
-  const variables = { input: { task: task.id, ...changes }, assignee };
-  return act(UpdateTask, variables, { fetch: inTurn });
+  return confirmingUnmerged((leaveUnmerged) => {
+    const variables = { input: { task: task.id, ...changes, leaveUnmerged }, assignee };
+    return act(UpdateTask, variables, { fetch: inTurn });
+  });
 }
 
 let last: Promise<unknown> = Promise.resolve();

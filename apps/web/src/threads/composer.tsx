@@ -1,11 +1,13 @@
 import { Check, CornerUpLeft, Eye, GraduationCap, RotateCcw, Undo2, X } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { graphql } from "../api/graphql.ts";
+import { type Enum, graphql } from "../api/graphql.ts";
 import type { Outcome } from "../api/refusal.ts";
 import { act } from "../api/use-action.ts";
 import { AttachButton } from "../files/attach-button.tsx";
 import { FileList } from "../files/file-list.tsx";
 import { type Attachment, useUploads } from "../files/use-uploads.ts";
+import { type Branch, headToMerge } from "../tasks/branch.ts";
+import { confirmingUnmerged } from "../tasks/leave-unmerged.tsx";
 import { isClosed, type Status } from "../tasks/status.tsx";
 import { updateTask } from "../tasks/update-task.ts";
 import { Button, IconButton } from "../ui/button.tsx";
@@ -20,8 +22,14 @@ const AddComment = graphql(
   `mutation AddComment($input: AddCommentInput!) { addComment(input: $input) { id task { id status } } }`,
 );
 
+const Approve = graphql(
+  `mutation ApproveTask($input: ApproveTaskInput!) { approveTask(input: $input) { id status } }`,
+);
+
 export interface Commentable {
   id: string;
+  waitingOn: Enum<"WaitingOn"> | null;
+  branch: Branch | null;
   status: Status;
   project: { key: string };
   viewerCanEdit: boolean;
@@ -56,21 +64,28 @@ export function Composer({
   const once = useIdempotencyKey(draft);
   const intent = useRef<Intent>({});
   const [preview, setPreview] = useState(false);
+  const unmerged = task.branch?.unmergedCommits ? task.branch : undefined;
   const form = useForm({
     draft,
     initial: { body: "", files: [] as Attachment[] },
     async submit({ body, files }): Promise<Outcome> {
       const { status, toCoach } = intent.current;
       intent.current = {};
-      if (status && blank) return updateTask(task, { status });
+      const merges = status === "DONE" && unmerged;
+      if (status && blank && !merges) return updateTask(task, { status });
       const input = {
         task: task.id,
         body: toCoach && !/^@coach\b/i.test(body) ? `@coach\n${body}` : body,
         replyTo: replyTo?.id,
         attachments: files.map(({ id }) => id),
-        status,
       };
-      return act(AddComment, { input: { ...input, idempotencyKey: once.keyFor(input) } });
+      const idempotencyKey = once.keyFor({ ...input, status });
+      return confirmingUnmerged((leaveUnmerged) => {
+        const comment = { ...input, idempotencyKey, leaveUnmerged };
+        return merges
+          ? act(Approve, { input: { ...comment, head: headToMerge(unmerged) } })
+          : act(AddComment, { input: { ...comment, status } });
+      });
     },
     onDone() {
       once.forget();
@@ -126,14 +141,14 @@ export function Composer({
           others={
             <>
               {task.status === "IN_REVIEW" && task.viewerCanEdit && (
-                <>
-                  <Button icon={Undo2} {...extra} onClick={send({ status: "IN_PROGRESS" })}>
-                    Send back
-                  </Button>
-                  <Button icon={Check} {...extra} onClick={send({ status: "DONE" })}>
-                    Approve
-                  </Button>
-                </>
+                <Button icon={Undo2} {...extra} onClick={send({ status: "IN_PROGRESS" })}>
+                  Send back
+                </Button>
+              )}
+              {(task.status === "IN_REVIEW" || task.waitingOn === "MERGE") && task.viewerCanEdit && (
+                <Button icon={Check} {...extra} onClick={send({ status: "DONE" })}>
+                  {unmerged ? "Approve and merge" : "Approve"}
+                </Button>
               )}
               {task.viewerCanReopen && (
                 <Button icon={RotateCcw} {...extra} onClick={send({ status: "TODO" })}>

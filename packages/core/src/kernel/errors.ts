@@ -20,6 +20,7 @@ export const errorCodes = [
   "STANDING_TASK",
   "ASSIGNEE_LOCKED",
   "UNMERGED",
+  "REVIEW_REQUIRED",
   "RULE_LIMIT",
   "DUPLICATE_RULE",
   "REJECTED_RULE",

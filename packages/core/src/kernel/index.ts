@@ -22,7 +22,7 @@ export { type Limits, limitsInput, limitsOf, MAX_INT, mapLimits } from "./direct
 export { type CallerDraft, Draft } from "./draft/draft.ts";
 export { type Filter, whereOf } from "./draft/filter.ts";
 export type { Lookup } from "./draft/lookup.ts";
-export { finishFollowUps, write } from "./draft/write.ts";
+export { finishFollowUps, rehearse, write } from "./draft/write.ts";
 export { writeAcross } from "./draft/write-across.ts";
 export { asRefusal, type ErrorCode, errorCodes, notFound, quoted, Refusal, refuse } from "./errors.ts";
 export { EVENT_PAGE, EventFeeds, type TaskEvent } from "./live/event-feeds.ts";

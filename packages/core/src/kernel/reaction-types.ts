@@ -6,7 +6,7 @@ import type { Actor, Entry, InboxKind, Run, RunKind, Task, TaskStatus } from "./
 
 /** What a lower layer announces inside a write, and what it says about each. A reaction may refuse the write. */
 export interface Happenings {
-  /** A caller is about to finish or cancel the task. */
+  /** A caller is about to finish or cancel the task, or an agent to merge its branch. */
   taskClosing: [task: Task];
   /** The change is on the thread, and nothing else has followed from it yet. */
   statusChanged: [task: Task, before: TaskStatus];
@@ -16,7 +16,9 @@ export interface Happenings {
   tasksCancelled: [tasks: Task[]];
   /** Its assignee has agreed to a hand-back. */
   taskWoundDown: [task: Task];
-  /** The handler and its steps are done. A reaction may still add rows, but no event. */
+  /** The handler and its steps are done, with these events. A reaction may still change tasks. */
+  handled: [events: TaskEvent[]];
+  /** Everything else is done. A reaction may still add rows, but no event. */
   drafted: [events: TaskEvent[]];
 }
 

@@ -18,7 +18,7 @@ export { startRun } from "./lifecycle/start-run.ts";
 export { stopRun } from "./lifecycle/stop-run.ts";
 export { watchRunEnd } from "./lifecycle/watch-run-end.ts";
 export { listAgentRuns, listProjectRuns, listTaskRuns } from "./list-runs.ts";
-export { appendLog } from "./log/append-log.ts";
+export { appendLog, shortened } from "./log/append-log.ts";
 export { type Mask, maskFor, maskOf } from "./log/mask-secrets.ts";
 export { mayReadLog, readLog, watchLog } from "./log/run-log.ts";
 export { type QueueReason, queueReasons, queueTexts } from "./queue/admission.ts";

@@ -1,4 +1,12 @@
-import { LIVE, OPEN, openRound, preloadForChange, wakeToStart, watchHandBack } from "../board/index.ts";
+import {
+  escalateReview,
+  LIVE,
+  OPEN,
+  openRound,
+  preloadForChange,
+  wakeToStart,
+  watchHandBack,
+} from "../board/index.ts";
 import {
   type Core,
   type Draft,
@@ -12,7 +20,6 @@ import {
   write,
 } from "../kernel/index.ts";
 import { claimHeartbeat, markStandingChecked } from "./sql.ts";
-import { reportUndecidedReview } from "./undecided-review.ts";
 
 const BATCH = 200;
 
@@ -54,7 +61,7 @@ export async function heartbeat(core: Core, project: Project): Promise<void> {
     core,
     project,
     { status: "IN_REVIEW", runs: { none: { kind: "WORK", ...LIVE } } },
-    reportUndecidedReview,
+    (draft, task) => escalateReview(draft, task),
   );
 }
 

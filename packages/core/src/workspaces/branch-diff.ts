@@ -3,6 +3,7 @@ import { findTask } from "../board/index.ts";
 import { type Branch, type Core, operation, quoted, reference, refuse, text } from "../kernel/index.ts";
 import { branchOf } from "./branch.ts";
 import { versionsOf } from "./branch-versions.ts";
+import { recordView } from "./branch-views.ts";
 import type { CodeDiff, Remote } from "./machine.ts";
 import { refuseWithoutRepository, remoteOf } from "./repository.ts";
 
@@ -31,6 +32,8 @@ export const readBranchDiff = operation(
         "This task has no branch yet. It gets one when an agent with a workspace runs on it.",
       );
     const diff = await branchDiff(caller.core, branch, moment);
+    if (!path && !moment.before)
+      await recordView(caller.core, branch.id, caller.viewer.actor.id, branch.head);
     return { ...diff, files: diff.files.filter((file) => !path || file.path === path) };
   },
 );

@@ -1,5 +1,5 @@
 import { Mutex } from "async-mutex";
-import { closeInboxItems, postNotice, taskKey } from "../board/index.ts";
+import { closeInboxItems, escalateReview, postNotice, restartReview, taskKey } from "../board/index.ts";
 import {
   type Branch,
   type Caller,
@@ -8,6 +8,7 @@ import {
   type Draft,
   perNode,
   quoted,
+  type Run,
   refuse,
   type Task,
   write,
@@ -22,7 +23,7 @@ export interface BranchWork {
   core: Core;
   caller?: Caller;
   /** The run in whose checkout the commits were made. */
-  runId?: string;
+  run?: Pick<Run, "id" | "agentId">;
   remote: Remote;
   task: Task;
 }
@@ -77,6 +78,10 @@ export async function beginBranch(work: BranchWork): Promise<Branch> {
       pullNumber: null,
       pullUrl: null,
       problem: null,
+      authorIds: [],
+      approvedHead: null,
+      approvedById: null,
+      declinedHead: null,
       woundDown: false,
       deleted: false,
       settled: false,
@@ -103,6 +108,18 @@ export async function changeBranch(
     const stillReady = unmerged && branch.pullState === "OPEN" && branch.head === before.head;
     if (task.awaitingMerge && !stillReady) await closeInboxItems(draft, mergeSubject(task), ["REVIEW"]);
     draft.update("Task", task, { unmerged, awaitingMerge: task.awaitingMerge && stillReady });
+    if (!unmerged) draft.update("Branch", branch, { authorIds: [] });
+    else if (!patch.authorIds && (branch.head !== before.head || branch.authorIds.length === 0))
+      draft.update("Branch", branch, {
+        authorIds: [...new Set([...branch.authorIds, ...(await assigneesOf(draft, task))])],
+      });
+    if (unmerged && branch.head !== before.head) await restartReview(draft, task);
+    const givenUp =
+      (before.pullState === "OPEN" && branch.pullState === "CLOSED") || (branch.deleted && !before.deleted);
+    if (givenUp && draft.actor?.kind !== "AGENT") {
+      draft.update("Branch", branch, { declinedHead: branch.head, approvedHead: null });
+      await escalateReview(draft, task, `The work on ${branch.name} was closed without a merge.`);
+    }
     if (patch.problem && patch.problem !== before.problem) postNotice(draft, task, patch.problem);
     await also?.(draft, task, before);
     if (!draft.effects.isEmpty && draft.outbox.events.length === 0) draft.emit("CHANGED", task);
@@ -110,6 +127,15 @@ export async function changeBranch(
   });
   if (version) await remote?.keep(version.id, version.head);
   return branch;
+}
+
+/** Nothing says who pushed commits straight to the remote, so they count as the work of everyone who has had the task. */
+async function assigneesOf(draft: Draft, task: Task): Promise<string[]> {
+  const changes = await draft.find("Entry", { taskId: task.id, field: "ASSIGNEE" });
+  const earlier = changes.flatMap(
+    ({ before }) => draft.directory.agentIn(draft.project, before ?? "")?.id ?? [],
+  );
+  return [...earlier, task.assigneeId];
 }
 
 /** The subject of the inbox item that asks for a merge, apart from the one that asks for a review. */

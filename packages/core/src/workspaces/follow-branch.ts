@@ -1,5 +1,5 @@
 import { isOpen, noteProgress, postNotice, wake } from "../board/index.ts";
-import type { Branch } from "../kernel/index.ts";
+import type { Branch, Draft, Task } from "../kernel/index.ts";
 import { BRANCH_PREFIX, type BranchWork, branchOf, changeBranch, inTurn, measure } from "./branch.ts";
 import type { Pull } from "./machine.ts";
 
@@ -32,12 +32,13 @@ export async function fetchAndFollow(work: BranchWork, branch: Branch): Promise<
   return followBranch(work, branch, pull);
 }
 
-/** Whoever notices a merge first wakes the assignee, and nobody after them. */
+/** Whoever notices a merge first wakes the assignee, and nobody after them. `also` joins the write that records it. */
 export async function recordMerge(
   work: BranchWork,
   branch: Branch,
   merged: string,
   how: string,
+  also?: (draft: Draft, task: Task) => unknown,
 ): Promise<Branch> {
   const { remote } = work;
   const newest = (branch.unpushed ? null : await remote.tip(branch.name)) ?? branch.head;
@@ -47,10 +48,13 @@ export async function recordMerge(
   const pullState = branch.pullState === "OPEN" ? "MERGED" : branch.pullState;
   const patch = { ...state, mergedHead: merged, pullState, problem: null, settled: false } as const;
   const recorded = await changeBranch(work, patch, async (draft, task, before) => {
-    if (before.mergedHead === merged) return;
-    postNotice(draft, task, `${branch.name} was merged into ${branch.base} ${how}.`);
-    noteProgress(draft);
-    if (isOpen(task)) await wake(draft, task, draft.directory.actor(task.assigneeId), "UNBLOCKED");
+    const isNews = before.mergedHead !== merged;
+    if (isNews) {
+      postNotice(draft, task, `${branch.name} was merged into ${branch.base} ${how}.`);
+      noteProgress(draft);
+    }
+    await also?.(draft, task);
+    if (isNews && isOpen(task)) await wake(draft, task, draft.directory.actor(task.assigneeId), "UNBLOCKED");
   });
   await followBase(work, recorded);
   return recorded;

@@ -1,6 +1,13 @@
 export { type AcpPreset, acpPresets, presetOf } from "./acp-presets.ts";
 export { readAgentsFile } from "./agents-file.ts";
 export {
+  approverOf,
+  mayMerge,
+  passOnMergeRequest,
+  withdrawApproval,
+  withdrawMergeRequest,
+} from "./approval.ts";
+export {
   type BranchWork,
   beginBranch,
   branchName,
@@ -11,6 +18,7 @@ export {
 } from "./branch.ts";
 export { branchDiff, readBranchDiff } from "./branch-diff.ts";
 export { versionsOf } from "./branch-versions.ts";
+export { markBranchViewed, recordView, viewedHeads } from "./branch-views.ts";
 export { fetchAndFollow, followBranch } from "./follow-branch.ts";
 export {
   type Grants,
@@ -34,7 +42,7 @@ export {
   provideMachine,
   type Remote,
 } from "./machine.ts";
-export { gitIdentity, mayMerge, mergePullRequest } from "./merge.ts";
+export { approveTask, gitIdentity, mergePullRequest } from "./merge.ts";
 export { closePullRequest, openPullRequest } from "./pull-requests.ts";
 export {
   hasRepository,
@@ -47,8 +55,8 @@ export {
   setupCommandOf,
 } from "./repository.ts";
 export { locateOnForge } from "./repository-input.ts";
-export { saveCommits } from "./save-commits.ts";
+export { recordStrayWork, saveCommits } from "./save-commits.ts";
 export { sweepBranches } from "./sweep-branches.ts";
 export { removeMcpServer, setAgentSecret, setMcpServer, updateGrants } from "./update-grants.ts";
-export { windDownBranch, withdrawMergeRequest } from "./wind-down.ts";
+export { windDownBranch } from "./wind-down.ts";
 export { closedAndIdle, storedTask, tellThread } from "./workspace-tasks.ts";

@@ -1,60 +1,156 @@
 import { z } from "zod";
-import { addToInboxes, isOpen, postNotice, taskKey, wake } from "../board/index.ts";
+import {
+  addComment,
+  addToInboxes,
+  findTask,
+  isOpen,
+  postNotice,
+  requestStatus,
+  taskKey,
+  wake,
+} from "../board/index.ts";
 import {
   type Actor,
   type Branch,
-  type CodeRepository,
+  type CallerDraft,
   type Draft,
-  may,
   operation,
+  permit,
+  Refusal,
   reference,
   refuse,
+  rehearse,
   type Task,
-  type Viewer,
+  write,
+  writeAs,
 } from "../kernel/index.ts";
-import { BRANCH_PREFIX, changeBranch, mergeSubject, requireTip } from "./branch.ts";
+import { checkAgentsMerge, recordApproval, requestMerge } from "./approval.ts";
+import { type BranchWork, changeBranch, requireTip } from "./branch.ts";
+import { commitInput, requireHeadSeen } from "./branch-views.ts";
 import { recordMerge } from "./follow-branch.ts";
 import { type CallerWork, onBranch, openPull, requirePushedCommits } from "./pull-requests.ts";
 
+/** `outcome` is what an agent must know besides the branch's state, such as that nothing has been merged yet. */
+export type MergedTask = Task & { outcome: string | null };
+
 /** Opens the pull request first where none is open. `head` is the commit that the caller has looked at. */
 export const mergePullRequest = operation(
-  z.object({ task: reference, head: reference.toLowerCase().nullish() }),
-  (caller, input) =>
-    onBranch(caller, input.task, async (work, found) => {
-      if (found.ahead === 0 && found.mergedHead) return;
-      requirePushedCommits(found);
-      if (input.head && input.head !== found.head)
-        refuse("CONFLICT", "The branch has new commits since you looked. Read its diff again, then merge.");
-      const branch = found.pullState === "OPEN" ? found : await openPull(work, found, {});
-      const commit = await mergeInMirror(work, branch);
-      if (!mayMerge(caller.viewer, work.remote.repository, branch)) {
-        await changeBranch(work, {}, askForMerge);
-        const next =
-          "They have been asked, and their merge wakes the assignee. Leave the task open and end your turn.";
-        refuse("FORBIDDEN", `Only a person merges into ${branch.base}. ${next}`);
-      }
-      await publishMerge(work, branch, commit);
-      await recordMerge(work, branch, branch.head, `by @${caller.viewer.actor.handle}`);
-    }),
+  z.object({ task: reference, head: commitInput.nullish() }),
+  async (caller, input): Promise<MergedTask> => {
+    let outcome: string | null = null;
+    const task = await onBranch(caller, input.task, async (work, branch) => {
+      if (branch.ahead > 0 || !branch.mergedHead) outcome = await mergeBranch(work, branch, input.head);
+    });
+    return { ...task, outcome };
+  },
 );
 
-/** An agent merges freely into another task's branch. Any other needs a person, unless an admin allows agents. */
-export function mayMerge(viewer: Viewer, repository: CodeRepository, branch: Branch): boolean {
-  const intoTask = branch.base.startsWith(BRANCH_PREFIX) && branch.base !== repository.defaultBranch;
-  const allowed = viewer.actor.kind === "PERSON" || repository.agentsMayMerge || intoTask;
-  return allowed && may(viewer, "editTasks", repository.id);
+/** A person's approval: merges what is unmerged, posts the comment if there is one, and finishes the task. */
+export const approveTask = operation(
+  addComment.input.omit({ status: true }).extend({
+    body: addComment.input.shape.body.nullish(),
+    head: commitInput.nullish().meta({ apiDescription: "As for `mergePullRequest`." }),
+  }),
+  async (caller, { head, ...input }): Promise<Task> => {
+    const { actor, directory } = caller.viewer;
+    const { id, projectId, unmerged } = await findTask(caller, input.task);
+    permit(caller.viewer, "editTasks", directory.project(projectId));
+    if (actor.kind !== "PERSON") refuse("FORBIDDEN", "An agent approves by merging the pull request.");
+    const finish = async (draft: Draft): Promise<unknown> => {
+      const [own, task] = [draft as CallerDraft, await draft.task(id)];
+      return input.body?.trim() || input.attachments?.length
+        ? addComment.handle(own, task, { ...input, body: input.body ?? "", status: "DONE" })
+        : requestStatus(own, task, "DONE", input);
+    };
+    if (!unmerged) return write(caller, projectId, finish).then(() => findTask(caller, id));
+
+    await rehearse(caller, projectId, async (draft) => {
+      draft.update("Task", await draft.task(id), { unmerged: false });
+      await finish(draft);
+    });
+    return onBranch(caller, id, (work, branch) =>
+      branch.ahead > 0 ? mergeBranch(work, branch, head, finish) : write(caller, projectId, finish),
+    );
+  },
+);
+
+/** `finish` joins the write that records the merge. Returns the outcome for an agent. */
+async function mergeBranch(
+  work: CallerWork,
+  found: Branch,
+  head: string | null | undefined,
+  finish?: (draft: Draft) => unknown,
+): Promise<string | null> {
+  const { core, caller, task } = work;
+  const { actor, directory } = caller.viewer;
+  requirePushedCommits(found);
+  if (actor.kind === "AGENT")
+    await rehearse(caller, task.projectId, (draft) => passGates(draft, work, found));
+  await requireHeadSeen(caller, found, head);
+  const branch = found.pullState === "OPEN" ? found : await openPull(work, found, {});
+  const commit = await mergeInMirror(work, branch);
+
+  // The gates are passed in a write, after all the slow steps. So what a person says is ordered either before it,
+  // and stops the merge, or after it, and is answered below.
+  const { personMerges, seq } = await writeAs(
+    caller,
+    "editTasks",
+    directory.project(task.projectId),
+    (draft) => passGates(draft, work, branch),
+  );
+  if (personMerges)
+    return `A person has been asked to merge ${branch.name}, and it is not merged yet. ${personMerges} Leave the task open and end your turn.`;
+  await publishMerge(work, branch, commit);
+
+  let outcome: string | null = null;
+  const record = (by: BranchWork, also?: (draft: Draft) => unknown): Promise<Branch> =>
+    recordMerge(by, branch, branch.head, `by @${actor.handle}`, async (draft, current) => {
+      if (actor.kind === "AGENT") outcome = await answerLateWords(draft, current, branch, seq);
+      await also?.(draft);
+    });
+  try {
+    await record(work, finish);
+  } catch (error) {
+    // The merge stands, also where its run was stopped meanwhile or the task can no longer be finished.
+    if (!(error instanceof Refusal)) throw error;
+    await record({ core, task, remote: work.remote });
+    refuse(error.code, `${branch.name} is merged. ${error.message}`, error.details);
+  }
+  return outcome;
 }
 
-function askForMerge(draft: Draft, task: Task, branch: Branch): void {
-  if (task.awaitingMerge || !isOpen(task)) return;
-  const { directory, project } = draft;
-  draft.update("Task", task, { awaitingMerge: true });
-  const entry = postNotice(draft, task, `${branch.name} waits for a person to merge it into ${branch.base}.`);
-  const requester = directory.actors.get(task.requesterId ?? "");
-  const able = requester && ["MEMBER", "ADMIN"].includes(directory.roleOf(requester, project.id) ?? "");
-  const text = `${taskKey(directory, task)} is ready to merge.`;
-  const item = { kind: "REVIEW", task, entry, text, subjectId: mergeSubject(task) } as const;
-  addToInboxes(draft, able ? [requester] : directory.adminsOf(project), item);
+/** Passes the gates and records the approval. Where a person must merge instead, it asks one and says why. */
+async function passGates(
+  draft: CallerDraft,
+  { remote, task: { id } }: CallerWork,
+  { head }: Branch,
+): Promise<{ personMerges: string | null; seq: number }> {
+  const [task, branch] = [await draft.task(id), await draft.row("Branch", id)];
+  const repository = await draft.row("CodeRepository", remote.repository.id);
+  if (!repository || branch?.head !== head)
+    refuse("CONFLICT", "The branch changed during the merge. Try again.");
+  const byAgent = draft.viewer.actor.kind === "AGENT";
+  const personMerges = byAgent ? await checkAgentsMerge(draft, task, repository, branch) : null;
+  recordApproval(draft, task, branch);
+  if (personMerges) requestMerge(draft, task, branch);
+  return { personMerges, seq: draft.sequence.events };
+}
+
+/** A push cannot be called back. Whoever spoke while it was under way is told so, and so is the agent. */
+async function answerLateWords(
+  draft: Draft,
+  task: Task,
+  branch: Branch,
+  after: number,
+): Promise<string | null> {
+  const entries = await draft.find("Entry", { taskId: task.id, seq: { gt: after } });
+  const authors = entries.flatMap(({ authorId }) => (authorId ? draft.directory.actor(authorId) : []));
+  const people = [...new Set(authors)].filter((author) => author.kind === "PERSON");
+  if (people.length === 0) return null;
+  const names = people.map(({ handle }) => `@${handle}`).join(" and ");
+  const text = `The merge of ${branch.name} was already under way when ${names} wrote, and it went through. If it is not wanted, it must be reverted on ${branch.base}.`;
+  addToInboxes(draft, people, { kind: "MENTION", task, entry: postNotice(draft, task, text), text });
+  return `${text} Read the thread before you go on.`;
 }
 
 export function gitIdentity(actor: Actor): { name: string; email: string } {

@@ -18,6 +18,7 @@ import {
   text,
   writeAs,
 } from "../kernel/index.ts";
+import { withdrawMergeRequest } from "./approval.ts";
 import { versionsOf } from "./branch-versions.ts";
 import { machineOf, type Remote } from "./machine.ts";
 import { forgeAt, parseAddress, repositoryFields } from "./repository-input.ts";
@@ -144,9 +145,15 @@ function placeOf({ url, forge }: CodeRepository): string {
 
 /** Pull request numbers and commits mean nothing in another repository. A branch that it also has is found again by name. */
 async function forgetBranches(draft: Draft): Promise<void> {
-  for (const task of await draft.find("Task", { projectId: draft.project.id, unmerged: true }))
-    draft.update("Task", task, { unmerged: false, awaitingMerge: false });
-  const branches = await draft.find("Branch", { projectId: draft.project.id });
+  const projectId = draft.project.id;
+  for (const task of await draft.findStored("Task", {
+    projectId,
+    OR: [{ unmerged: true }, { strayWork: { not: null } }],
+  })) {
+    await withdrawMergeRequest(draft, task);
+    draft.emit("CHANGED", draft.update("Task", task, { unmerged: false, strayWork: null }));
+  }
+  const branches = await draft.find("Branch", { projectId });
   for (const branch of branches) draft.delete("Branch", branch);
   for (const version of await versionsOf(draft.core, idsOf(branches))) draft.delete("BranchVersion", version);
 }

@@ -1,4 +1,4 @@
-import { type Branch, Refusal } from "../kernel/index.ts";
+import { type Branch, Refusal, write } from "../kernel/index.ts";
 import { type BranchWork, changeBranch, measure } from "./branch.ts";
 
 /**
@@ -33,14 +33,28 @@ export async function saveCommits(
   // With nothing new since a merge, the record goes on showing what was merged.
   const shown = state.ahead === 0 && branch.mergedHead ? { ...state, head: branch.mergedHead } : state;
   const patch = { ...shown, unpushed: outcome.problem !== null, problem: outcome.problem };
+  const author = state.ahead > 0 && state.head === head && head !== branch.head && work.run?.agentId;
+  const authored = author && { authorIds: [...new Set([...branch.authorIds, author])] };
   return changeBranch(
     work,
-    { ...patch, ...(state.ahead > 0 && { settled: false }) },
+    { ...patch, ...authored, ...(state.ahead > 0 && { settled: false }) },
     async (draft, _, before) => {
-      if (work.runId && state.ahead > 0 && state.head !== before.head)
-        draft.update("Run", await draft.run(work.runId), { progressed: true });
+      if (work.run && state.ahead > 0 && state.head !== before.head)
+        draft.update("Run", await draft.run(work.run.id), { progressed: true });
     },
   );
+}
+
+/** Stores, in words, the work in a task's checkout that is not on its branch. It keeps the task from Done. */
+export async function recordStrayWork(
+  { core, task: { id, projectId } }: BranchWork,
+  strayWork: string | null,
+): Promise<void> {
+  await write(core, projectId, async (draft) => {
+    const task = await draft.task(id);
+    if (task.strayWork === strayWork || !(await draft.row("Branch", id))) return;
+    draft.emit("CHANGED", draft.update("Task", task, { strayWork }));
+  });
 }
 
 /** Returns the branch's head, which may be a newer one from the remote, or null where the two have parted. */

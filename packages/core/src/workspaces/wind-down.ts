@@ -1,4 +1,4 @@
-import { addToInboxes, closeInboxItems, OPEN, postNotice } from "../board/index.ts";
+import { addToInboxes, OPEN, postNotice } from "../board/index.ts";
 import {
   type Branch,
   type Core,
@@ -9,7 +9,7 @@ import {
   secondsAfter,
   type Task,
 } from "../kernel/index.ts";
-import { type BranchWork, changeBranch, mergeSubject } from "./branch.ts";
+import { type BranchWork, changeBranch } from "./branch.ts";
 import { fetchAndFollow } from "./follow-branch.ts";
 
 const RETRY_SECONDS = [60, 300, 1800];
@@ -20,13 +20,6 @@ export async function windDownBranch(draft: Draft, task: Task): Promise<void> {
   if (!branch || branch.deleted) return;
   draft.update("Branch", branch, { woundDown: true, settled: false, failures: 0, retryAt: null });
   draft.signal("workspaces");
-}
-
-/** A task whose status changes no longer waits only for its merge. */
-export async function withdrawMergeRequest(draft: Draft, task: Task): Promise<void> {
-  if (!task.awaitingMerge) return;
-  draft.update("Task", task, { awaitingMerge: false });
-  await closeInboxItems(draft, mergeSubject(task), ["REVIEW"]);
 }
 
 /** Closes the pull request and deletes the branch. Its commits stay in the mirror, and the thread names the last. */

@@ -75,7 +75,7 @@ export const updateTaskTool: BoardTool = operationTool({
   description:
     'Changes the fields that you give, all or none; "" clears one. Reassigning your own task hands it off when your run ends.',
   operation: updateTask,
-  fields: { attachments: null, version: "Refuse if the task has changed since" },
+  fields: { attachments: null, leaveUnmerged: null, version: "Refuse if the task has changed since" },
   present: standing,
 });
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rename } from "node:fs/promises";
-import { refuse } from "@dugout/core/kernel";
+import { refuse, storable } from "@dugout/core/kernel";
+import { shortened } from "@dugout/core/runs";
 import { gitsWords, type Mirror } from "../forges/mirror.ts";
 import type { Folders } from "../sandbox/confinement.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
@@ -44,6 +45,18 @@ commits=$(git rev-list --count --ignore-missing --all HEAD --not --remotes=origi
 [ "$commits" = 0 ] || echo "commits that are not pushed"
 [ "$(git worktree list | wc -l)" -le 1 ] || echo "other work trees"
 `;
+
+/** Arguments: the task's branch, and commits that are safe elsewhere. Prints a kind of work, and a name, to a line. */
+const STRAY = `${PRELUDE}
+own=refs/heads/$1; shift
+changes=$(git --no-optional-locks status --porcelain --untracked-files=normal)
+[ -z "$changes" ] || printf '%s\\n' "$changes" | head -n 6 | sed 's/^.../file /'
+for ref in $(git for-each-ref --count=200 --format='%(refname)' refs/heads refs/stash) $(git symbolic-ref --quiet HEAD >/dev/null || echo HEAD); do
+  [ "$ref" = "$own" ] || [ -z "$(git rev-list -1 --ignore-missing "$ref" --not "$own" --remotes=origin "$@")" ] || printf 'ref %s\\n' "$ref"
+done
+`;
+
+const REF_WORDS: Record<string, string> = { HEAD: "commits on a detached HEAD", "refs/stash": "a stash" };
 
 /** A task's checkout. Its hooks and configuration are the agents', so Git only ever touches it inside a sandbox. */
 export class Checkout {
@@ -125,6 +138,25 @@ export class Checkout {
       Boolean,
     ) as string[];
     return (await this.script(UNSAVED, commits)).split("\n").join(" and ").slice(0, 200);
+  }
+
+  /** In words, the work here that is not on the task's branch, and where it is. Null where there is none. */
+  async strayWork(branch: string, safe: (string | null)[]): Promise<string | null> {
+    const lines = (await this.script(STRAY, [branch, ...safe.filter((commit) => commit !== null)])).split(
+      "\n",
+    );
+    const named = (kind: string): string[] =>
+      lines
+        .filter((line) => line.startsWith(kind))
+        .map((line) => shortened(storable(line.slice(kind.length)), 100));
+    const [files, refs] = [named("file "), named("ref ").slice(0, 5)];
+    const listed = files.slice(0, 5).join(", ") + (files.length > 5 ? " and more" : "");
+    const places = refs.map(
+      (ref) => REF_WORDS[ref] ?? `commits on the branch ${ref.replace("refs/heads/", "")}`,
+    );
+    return (
+      [...(listed ? [`changes that are not committed (${listed})`] : []), ...places].join(" and ") || null
+    );
   }
 
   /** Once the checkout is gone. The objects stay. */

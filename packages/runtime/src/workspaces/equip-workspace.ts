@@ -68,13 +68,13 @@ export async function equipWorkspace(
   };
 }
 
-/** So that the gate on Done, a diff, a pull request and a new sub-task all know of every commit made before them. */
+/** So that the gate on Done, a diff, a pull request and a new sub-task all know of the work done before them. */
 function savingFirst({ code }: Workspace, tool: Tool): Tool {
   return {
     ...tool,
     async call(input) {
       if (tool.name.endsWith("_pull_request")) code?.retryPush();
-      await code?.save();
+      await code?.takeStock();
       return tool.call(input);
     },
   };

@@ -70,6 +70,7 @@ test("Dugout shows the diff and merges, for a member and only at the head that w
 
 test("a sub-task starts from its parent's branch, and an agent merges there but not into main unless allowed", async () => {
   const { remote, team, task } = await project();
+  await admin.mutate("updateProject", { project: team.key, requireReview: false }, "id");
   await team.turn(task, shell(commitScript("parent.txt", "parent")));
   const child = await team.task({ parent: task });
   const results = await team.turn(
@@ -85,7 +86,7 @@ test("a sub-task starts from its parent's branch, and an agent merges there but 
   await settled(dugout, task);
   expect(await team.turn(task, shell("cat child.txt"), call("merge_pull_request"))).toEqual([
     "child",
-    expect.stringContaining("FORBIDDEN"),
+    expect.stringMatching(/^A person has been asked to merge .* Only a person merges into main/),
   ]);
 
   await admin.ask(`mutation { setAgentsMayMerge(project: "${team.key}", allowed: true) { id } }`);
@@ -97,6 +98,7 @@ test("a sub-task starts from its parent's branch, and an agent merges there but 
 
 test("a parent without commits of its own cannot be finished once a sub-task has merged into it", async () => {
   const { team, task } = await project();
+  await admin.mutate("updateProject", { project: team.key, requireReview: false }, "id");
   await team.turn(task);
   const child = await team.task({ parent: task });
   await team.turn(child, shell(commitScript("child.txt", "child")), call("merge_pull_request"));

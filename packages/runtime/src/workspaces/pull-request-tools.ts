@@ -62,10 +62,10 @@ const changingTools: BoardTool[] = [
   }),
   operationTool({
     name: "merge_pull_request",
-    description: "Merges it once it is reviewed. Where that takes a person, this asks one.",
+    description: "Approves and merges it. Where that takes a person, this asks one.",
     operation: mergePullRequest,
     fields: { head: null },
-    present,
+    present: (task, caller) => task.outcome ?? present(task, caller),
   }),
   operationTool({
     name: "close_pull_request",

@@ -10,6 +10,8 @@ import {
   fetchAndFollow,
   followBranch,
   inTurn,
+  recordStrayWork,
+  recordView,
   requireTip,
   saveCommits,
   storedTask,
@@ -22,6 +24,8 @@ import type { TaskFolder } from "./task-folder.ts";
 export class TaskCode {
   /** Null on a closed task whose branch is gone: its checkout shows the default branch, and nothing is pushed. */
   branch: Branch | null = null;
+  /** In words, the work in the checkout that is not on the branch. Undefined until it has been looked for. */
+  strayWork: string | null | undefined;
   /** The checkout's head when it was last looked at. */
   private last: string | null = null;
 
@@ -58,9 +62,19 @@ export class TaskCode {
       }
       return target;
     });
-    if (this.last === target && !this.branch?.unpushed) return faults;
-    this.last = null;
-    return [...faults, (await this.save()) ?? ""].filter(Boolean);
+    if (this.last === target && !this.branch?.unpushed) await this.noteView(target);
+    else {
+      this.last = null;
+      faults.push((await this.save()) ?? "");
+    }
+    await this.findStrayWork();
+    return faults.filter(Boolean);
+  }
+
+  /** Pushes new commits, and records what else the checkout holds. */
+  async takeStock(): Promise<void> {
+    await this.save();
+    await this.findStrayWork();
   }
 
   /** Pushes whatever was committed since the last call. Returns the fault, which is on the thread by then. */
@@ -71,6 +85,7 @@ export class TaskCode {
       this.last = head;
       const branch = await this.receivingBranch(head);
       if (!branch) return null;
+      await this.noteView(head);
       try {
         const captured = await this.checkout.capture(this.name);
         this.branch = await saveCommits(this.work, branch, captured, await this.checkout.seen());
@@ -90,6 +105,25 @@ export class TaskCode {
   /** A push that failed is otherwise tried again only with the next commit. */
   retryPush(): void {
     if (this.branch?.unpushed) this.last = null;
+  }
+
+  private async findStrayWork(): Promise<void> {
+    const { branch } = this;
+    if (!branch) return;
+    const found = await this.checkout
+      .strayWork(this.name, [branch.head, branch.mergedHead])
+      .catch((error) => {
+        if (error instanceof Refusal) return "files that Git cannot read";
+        throw error;
+      });
+    if (found !== this.strayWork) await recordStrayWork(this.work, found);
+    this.strayWork = found;
+  }
+
+  /** An agent has looked at what its checkout has. */
+  private async noteView(head: string): Promise<void> {
+    const { core, task, run } = this.work;
+    if (run) await recordView(core, task.id, run.agentId, head);
   }
 
   private async catchUp(): Promise<void> {

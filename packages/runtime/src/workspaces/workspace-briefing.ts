@@ -1,5 +1,5 @@
 import { sectionsFor } from "@dugout/core/board";
-import type { Branch } from "@dugout/core/kernel";
+import type { Branch, Project } from "@dugout/core/kernel";
 import { defaultHosts, type Grants } from "@dugout/core/workspaces";
 import type { Turn } from "../runtime.ts";
 import type { Workspace } from "./workspace.ts";
@@ -19,14 +19,19 @@ export function workspaceBriefing(turn: Turn, grants: Grants, { code, faults }: 
       `Secrets are in the variables ${secrets.join(", ")}. Use them by name, and never print or store them.`,
     code &&
       (code.branch
-        ? describeBranch(code.branch)
+        ? describeBranch(code.branch, turn.project)
         : "It is a checkout of the default branch. The task is closed, so commits are not pushed."),
+    code?.strayWork &&
+      `The checkout holds ${code.strayWork}. No agent can merge or finish the task until that is on its branch or discarded.`,
     ...faults,
   ];
   return sectionsFor(turn.core, turn.claim.run).section("workspace", lines.filter(Boolean).join("\n"));
 }
 
-function describeBranch({ name, base, ahead, mergedHead, pullState, pullUrl, problem }: Branch): string {
+function describeBranch(
+  { name, base, ahead, mergedHead, pullState, pullUrl, problem }: Branch,
+  { requireReview }: Project,
+): string {
   const state =
     ahead > 0
       ? `${ahead} of its commits are not merged (git diff origin/${base}...HEAD).`
@@ -37,6 +42,8 @@ function describeBranch({ name, base, ahead, mergedHead, pullState, pullUrl, pro
     `It is a checkout of ${name}, which merges into ${base}. Commit on that branch; Dugout fetches and pushes for you. ${state}`,
     pullState && `Its pull request is ${pullState.toLowerCase()}${pullUrl ? `: ${pullUrl}` : "."}`,
     "The author calls open_pull_request and moves the task to IN_REVIEW. The reviewer approves by calling merge_pull_request. The task can be DONE once it is merged.",
+    requireReview &&
+      "No agent can approve a branch to which it has committed, and a new commit voids an approval.",
     "Answering a hand-back with WOUND_DOWN closes the pull request and deletes the branch. Discard your uncommitted changes first.",
     problem,
   ]

@@ -54,7 +54,7 @@ export class Workspace {
     if (!this.release) return;
     try {
       await sandbox?.close();
-      if (sandbox) await this.code?.save();
+      if (sandbox) await this.code?.takeStock();
       const { work, state } = this.folder;
       for (const each of this.task ? [join(state, "tmp")] : [work, state]) await removeTree(each);
     } finally {
@@ -88,7 +88,7 @@ export class Workspace {
     const mirror = this.machine.mirror(task.projectId);
     const checkout = new Checkout(this.machine.sandboxes, mirror, this.folder, task.id);
     const name = branchName(await core.directories.known(), task);
-    this.code = new TaskCode({ core, remote, task, runId: claim.run.id }, checkout, this.folder, name);
+    this.code = new TaskCode({ core, remote, task, run: claim.run }, checkout, this.folder, name);
     this.faults.push(...(await this.code.prepare()));
     return mirror.folder;
   }

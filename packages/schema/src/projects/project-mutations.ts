@@ -24,6 +24,7 @@ const UpdateProjectInput = builder.inputType("UpdateProjectInput", {
     dailyRunLimit: t.int(),
     dailyTokenLimit: t.float(),
     approveCoachChanges: t.boolean(),
+    requireReview: t.boolean(),
     limits: t.field({ type: LimitsInput }),
   }),
 });

@@ -17,6 +17,10 @@ export const ProjectType = builder.prismaObject("Project", {
     dailyRunLimit: t.exposeInt("dailyRunLimit"),
     dailyTokenLimit: t.exposeFloat("dailyTokenLimit"),
     approveCoachChanges: t.exposeBoolean("approveCoachChanges"),
+    requireReview: t.exposeBoolean("requireReview", {
+      description:
+        "Whether an agent must have another's approval before it merges or finishes a task that has commits. True by default.",
+    }),
     limits: t.field({ type: LimitsType, resolve: limitsOf }),
   }),
 });

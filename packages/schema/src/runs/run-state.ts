@@ -67,7 +67,7 @@ builder.prismaObjectFields(TaskType, (t) => ({
     resolve: holdText,
   }),
   waitingOnText: t.string({
-    select: { ...waitColumns, ...reviewerColumns, heldFromId: true },
+    select: { ...waitColumns, ...reviewerColumns, reviewEscalated: true, heldFromId: true },
     nullable: true,
     description: "`waitingOn` as a sentence.",
     resolve: (task, _, { viewer }) => waitingOnText(viewer.directory, task),

@@ -1,16 +1,22 @@
 import { PullRequestState } from "@dugout/core/enums";
 import type { Branch } from "@dugout/core/kernel";
 import {
+  approverOf,
+  approveTask,
   branchDiff,
   type CodeDiff,
   type CodeFile,
   closePullRequest,
+  markBranchViewed,
   mayMerge,
   mergePullRequest,
   openPullRequest,
+  viewedHeads,
 } from "@dugout/core/workspaces";
 import { builder } from "../builder.ts";
-import { rowLoader } from "../loaders.ts";
+import { inputFrom } from "../derived-inputs.ts";
+import { batched, loadActor, loadRow, optional, rowLoader } from "../loaders.ts";
+import { ActorType } from "../people/actor.ts";
 import { TaskType } from "../tasks/task.ts";
 import { loadRepository } from "./repository.ts";
 
@@ -53,6 +59,8 @@ const CodeDiffType = builder.objectRef<CodeDiff>("CodeDiff").implement({
   }),
 });
 
+const loadViewedHead = batched(viewedHeads);
+
 const BranchType = builder.objectRef<Branch>("Branch").implement({
   fields: (t) => ({
     name: t.exposeString("name"),
@@ -66,6 +74,23 @@ const BranchType = builder.objectRef<Branch>("Branch").implement({
       type: PullRequestType,
       nullable: true,
       resolve: (branch) => (branch.pullState ? branch : null),
+    }),
+    approvedBy: t.field({
+      type: ActorType,
+      nullable: true,
+      description: "Who has approved the present head. A new head has no approval.",
+      resolve: (branch, _, context) => optional(loadActor, context, approverOf(branch)),
+    }),
+    viewedHead: t.string({
+      nullable: true,
+      description: "The head that the viewer last looked at.",
+      resolve: (branch, _, context) => loadViewedHead(context, branch.id),
+    }),
+    strayWork: t.string({
+      nullable: true,
+      description: "In words, the work in the task's checkout that is not on this branch.",
+      resolve: async (branch, _, context) =>
+        (await loadRow(context, "Task", branch.id, { select: { strayWork: true } })).strayWork,
     }),
     canMerge: t.boolean({
       description: "There is something to merge, and the viewer may merge it.",
@@ -98,7 +123,22 @@ builder.prismaObjectField(TaskType, "branch", (t) =>
   }),
 );
 
+const ApproveTaskInput = inputFrom("ApproveTaskInput", approveTask.input);
+
 builder.mutationFields((t) => ({
+  approveTask: t.field({
+    type: TaskType,
+    description:
+      "A person's approval: merges the task's unmerged commits, posts the comment, and makes the task DONE.",
+    args: { input: t.arg({ type: ApproveTaskInput, required: true }) },
+    resolve: (_, { input }, caller) => approveTask(caller, input),
+  }),
+  markBranchViewed: t.field({
+    type: TaskType,
+    description: "Records the head whose diff the caller has read.",
+    args: { task: t.arg.id({ required: true }), head: t.arg.string({ required: true }) },
+    resolve: (_, args, caller) => markBranchViewed(caller, args),
+  }),
   openPullRequest: t.field({
     type: TaskType,
     description: "From the branch `dugout/<key>`. Where one is open, this changes its title and body.",
@@ -108,7 +148,7 @@ builder.mutationFields((t) => ({
   mergePullRequest: t.field({
     type: TaskType,
     description:
-      "Opens one first where none is open. With `head`, it is CONFLICT if the branch has moved on.",
+      "Opens one first where none is open. It is CONFLICT if the branch has moved on from `head`, by default the caller's `viewedHead`. Where a person must merge, an agent's call asks one, and the task waits on MERGE.",
     args: { task: t.arg.id({ required: true }), head: t.arg.string() },
     resolve: (_, args, caller) => mergePullRequest(caller, args),
   }),

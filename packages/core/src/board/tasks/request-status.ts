@@ -1,32 +1,37 @@
 import { type CallerDraft, permit, refuse, type Task, type TaskStatus } from "../../kernel/index.ts";
 import { requireUnblocked } from "./blockers.ts";
 import { cancelTask } from "./cancel-task.ts";
-import { requireAnswered, requireClosedSubtasks, requireNotStanding } from "./closing-gates.ts";
+import {
+  requireAnswered,
+  requireClosedSubtasks,
+  requireMerged,
+  requireNotStanding,
+} from "./closing-gates.ts";
 import { requireRoomUnder } from "./move-task.ts";
 import { openRoundOf } from "./rounds.ts";
 import { setStatus } from "./set-status.ts";
 import { isOpen, taskKey } from "./task.ts";
 
 /** Changes the status if the caller may, and the gates let them. */
-export async function requestStatus(draft: CallerDraft, task: Task, status: TaskStatus): Promise<void> {
+export async function requestStatus(
+  draft: CallerDraft,
+  task: Task,
+  status: TaskStatus,
+  confirmed: { leaveUnmerged?: boolean | null | undefined } = {},
+): Promise<void> {
   if (status === task.status) return;
   if (!isOpen(task)) await requireReopenable(draft, task, status);
   if (status === "CANCELLED") return cancelTask(draft, task);
-  if (status === "DONE") await requireFinishable(draft, task);
+  if (status === "DONE") await requireFinishable(draft, task, Boolean(confirmed.leaveUnmerged));
   if (status === "IN_PROGRESS" && task.status !== "IN_REVIEW") await requireUnblocked(draft, task);
   await setStatus(draft, task, status);
 }
 
-async function requireFinishable(draft: CallerDraft, task: Task): Promise<void> {
+async function requireFinishable(draft: CallerDraft, task: Task, leaveUnmerged: boolean): Promise<void> {
   requireNotStanding(draft, task);
   await requireClosedSubtasks(draft, task);
   requireAnswered(draft, task);
-  if (task.unmerged && draft.viewer.actor.kind === "AGENT") {
-    refuse(
-      "UNMERGED",
-      "This task's branch has commits that are not merged. Merge its pull request first: where that takes a person, trying asks one.",
-    );
-  }
+  requireMerged(draft, task, leaveUnmerged);
   await draft.react("taskClosing", task);
 }
 

@@ -1,5 +1,5 @@
 import { type Actor, type Directory, type Draft, notFound, refuse, type Task } from "../../kernel/index.ts";
-import { addToInboxes, closeInboxItems } from "../inbox/inbox-items.ts";
+import { addToInboxes, closeInboxItems, firstAbleOrAdmins } from "../inbox/inbox-items.ts";
 import { wake } from "../wakes/wake.ts";
 import { changeField } from "./change-field.ts";
 import { taskKey } from "./task.ts";
@@ -56,16 +56,17 @@ export function followReviewer(draft: Draft, task: Task): void {
 
 /** Tells the reviewer. An agent that sends work to itself for review cannot be woken, so a person is told instead. */
 export async function callReviewer(draft: Draft, task: Task): Promise<void> {
-  const { directory, project, viewer } = draft;
+  const { directory, viewer } = draft;
   const reviewer = reviewerOf(directory, task);
   const isSelf = viewer?.run?.taskId === task.id && viewer.actor === reviewer;
+  draft.update("Task", task, { reviewEscalated: isSelf });
   if (reviewer?.kind === "AGENT" && !isSelf) {
     await wake(draft, task, reviewer, "READY_FOR_REVIEW");
     return;
   }
-  const person = reviewer?.kind === "PERSON" ? reviewer : ableToReview(directory, task, task.requesterId);
+  const people = reviewer?.kind === "PERSON" ? [reviewer] : firstAbleOrAdmins(draft, task.requesterId);
   const text = `${taskKey(directory, task)} is ready for your review.`;
-  addToInboxes(draft, person ? [person] : directory.adminsOf(project), { kind: "REVIEW", task, text });
+  addToInboxes(draft, people, { kind: "REVIEW", task, text });
 }
 
 function ableToReview(directory: Directory, task: Pick<Task, "projectId">, id: string | null): Actor | null {

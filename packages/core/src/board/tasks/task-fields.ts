@@ -15,6 +15,10 @@ import { priorities, taskStatuses } from "./task.ts";
 export const statusInput = z.enum(taskStatuses).meta({ apiType: "TaskStatus" });
 export const priorityInput = z.enum(priorities).meta({ apiType: "Priority" });
 
+export const leaveUnmergedInput = z.boolean().nullish().meta({
+  apiDescription: "A person's confirmation that the task is DONE although some of its code is not merged.",
+});
+
 /** What both creating and updating take. GraphQL's inputs, the tools' and the clients' types are derived from it. */
 const sharedInput = {
   title: line(textLimits.title),
@@ -42,6 +46,7 @@ export const taskChangesInput = z
     title: sharedInput.title.optional(),
     summary: text(textLimits.summary).nullish(),
     status: statusInput.optional(),
+    leaveUnmerged: leaveUnmergedInput,
     priority: priorityInput.optional(),
     attachments: attachmentIds.meta({
       apiDescription: "The whole list: the files that stay, and new uploads.",
@@ -85,6 +90,8 @@ export function blankTask(): Omit<Task, Placement> {
     askerIds: [],
     unmerged: false,
     awaitingMerge: false,
+    strayWork: null,
+    reviewEscalated: false,
     completions: 0,
     cadence: null,
     cadenceSince: null,

@@ -9,16 +9,17 @@ import {
 } from "../../kernel/index.ts";
 import { locateTask } from "./find-task.ts";
 
-/** One write to the project of the task that `input.task` names by id or key. */
+/** One write to the project of the task that `input.task` names by id or key. `handle` lets another write do the same. */
 export function taskOperation<Input extends z.ZodType<{ task: string }>, Result>(definition: {
   input: Input;
   permit: Action;
   handle: (draft: CallerDraft, task: Task, input: z.output<Input>) => Result | Promise<Result>;
-}): Operation<Input, Result> {
-  return operation(definition.input, async (caller, input) => {
+}): Operation<Input, Result> & Pick<typeof definition, "handle"> {
+  const whole = operation(definition.input, async (caller, input) => {
     const { id, project } = await locateTask(caller, input.task);
     return writeAs(caller, definition.permit, project, async (draft) =>
       definition.handle(draft, await draft.task(id), input),
     );
   });
+  return Object.assign(whole, { handle: definition.handle });
 }

@@ -38,7 +38,7 @@ export const updateTask = taskOperation({
     if (cadence !== undefined && !cadence?.trim()) clearCadence(draft, task);
     if (input.assignee !== undefined) await assignTask(draft, task, findAssignee(draft, input.assignee));
     if (input.reviewer !== undefined) setReviewer(draft, task, input.reviewer);
-    if (closing) await requestStatus(draft, task, status);
+    if (closing) await requestStatus(draft, task, status, input);
     if (input.parent !== undefined) await moveTask(draft, task, input.parent);
     if (input.blockedBy !== undefined) await setBlockers(draft, task, input.blockedBy ?? []);
     if (status && !closing) await requestStatus(draft, task, status);

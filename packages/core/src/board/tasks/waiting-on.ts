@@ -38,7 +38,7 @@ export function waitingOn(directory: Directory, task: WaitingTask): WaitingOn | 
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-type DescribedTask = WaitingTask & ReviewedTask & Pick<Task, "id" | "heldFromId">;
+type DescribedTask = WaitingTask & ReviewedTask & Pick<Task, "id" | "heldFromId" | "reviewEscalated">;
 
 const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) => string | null> = {
   HOLD: holdText,
@@ -54,6 +54,7 @@ const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) =
     task.openSubtasks > 0 ? "The work happens in its open round." : "Waiting for its next round.",
   SUBTASKS: (task) => `Waiting for ${counted(task.openSubtasks, "sub-task")} to close.`,
   REVIEWER(task, directory) {
+    if (task.reviewEscalated) return "Waiting for a person to finish it or send it back.";
     const reviewer = reviewerOf(directory, task);
     const absence = reviewer?.kind === "AGENT" && directory.disconnection(reviewer);
     return `Waiting for a review by ${reviewer ? `@${reviewer.handle}` : "an admin"}${absence ? `, who ${absence}` : ""}.`;

@@ -14,7 +14,7 @@ import {
 import { takeUploads } from "../attachments/attach-file.ts";
 import { attachmentIds } from "../attachments/attachment.ts";
 import { requestStatus } from "../tasks/request-status.ts";
-import { statusInput } from "../tasks/task-fields.ts";
+import { leaveUnmergedInput, statusInput } from "../tasks/task-fields.ts";
 import { taskOperation } from "../tasks/task-operation.ts";
 import { deliverComment } from "./deliver-comment.ts";
 import { addEntry } from "./entries.ts";
@@ -32,6 +32,7 @@ export const addComment = taskOperation({
       apiDescription:
         "Moves the task too. Both apply or neither does, and an agent whom both wake runs once.",
     }),
+    leaveUnmerged: leaveUnmergedInput,
     idempotencyKey,
   }),
   permit: "comment",
@@ -54,7 +55,7 @@ export const addComment = taskOperation({
     });
     const unheard = await deliverComment(draft, task, comment, replyTo);
     // In the comment's transaction, so that their wakes merge before a run can start.
-    if (input.status) await requestStatus(draft, task, input.status);
+    if (input.status) await requestStatus(draft, task, input.status, input);
     return { ...comment, unheard };
   },
 });

@@ -16,7 +16,7 @@ import {
   sequenceOf,
   writeStatement,
 } from "../store/write-statement.ts";
-import { Draft } from "./draft.ts";
+import { type CallerDraft, Draft } from "./draft.ts";
 import { Snapshot } from "./snapshot.ts";
 import { Transaction } from "./transaction.ts";
 
@@ -134,6 +134,8 @@ export async function decide<T>(draft: Draft, handler: Handler<T>): Promise<Outc
   try {
     const value = await handler(draft);
     await draft.steps.runBeforeCommit();
+    await draft.react("handled", draft.outbox.events);
+    await draft.steps.runBeforeCommit();
     await draft.react("drafted", draft.outbox.events);
     return { draft, value };
   } catch (error) {
@@ -193,4 +195,19 @@ async function carryOut(core: Core, { id, projectId, kind, data }: FollowUp): Pr
     draft.delete("FollowUp", { id });
     await handle(draft, data as never);
   }).catch((err) => core.log.warn({ err, kind }, "a follow-up failed, and is left for the sweep"));
+}
+
+/** Refuses as the write would, and applies nothing. For a check before a step that cannot be undone. */
+export async function rehearse(
+  by: Caller,
+  projectId: string,
+  handler: (draft: CallerDraft) => unknown,
+): Promise<void> {
+  const passed = Symbol();
+  await write(by, projectId, async (draft) => {
+    await handler(draft as CallerDraft);
+    throw passed;
+  }).catch((error) => {
+    if (error !== passed) throw error;
+  });
 }

@@ -1,6 +1,6 @@
 import { type Actor, type Draft, type Entry, idsOf, refuse, type Task } from "../../kernel/index.ts";
 
-/** An agent does not close a task past what a person wrote while it worked. It is told once, and then decides. */
+/** An agent does not close a task, or merge its code, past what a person wrote while it worked. It is told once, and then decides. */
 export async function requireCommentsSeen(draft: Draft, task: Task): Promise<void> {
   const { core, directory, viewer } = draft;
   const run = viewer?.run;
@@ -22,7 +22,7 @@ export async function requireCommentsSeen(draft: Draft, task: Task): Promise<voi
   const quotes = unseen.map((comment) => `@${authorOf(comment).handle} wrote:\n${comment.body}`);
   refuse(
     "CONFLICT",
-    `A person has commented since your briefing. Act on it, and close the task again if that is still right.\n\n${quotes.join("\n\n")}`,
+    `A person has commented since your briefing. Act on it, and try again if that is still right.\n\n${quotes.join("\n\n")}`,
     { comments: idsOf(unseen) },
   );
 }

@@ -1,5 +1,6 @@
 import { callReviewer, closeInboxItems } from "../../board/index.ts";
 import type { Draft, FollowUps } from "../../kernel/index.ts";
+import { passOnMergeRequest } from "../../workspaces/index.ts";
 
 /**
  * Follows a write by which a person may have lost the right to change tasks, so that no review goes on waiting for them.
@@ -19,6 +20,8 @@ export async function passOnReviews(draft: Draft, { personId }: FollowUps["passO
     "Task",
     items.flatMap((item) => item.taskId ?? []),
   )) {
+    if (task.awaitingMerge) await passOnMergeRequest(draft, task);
+    if (!items.some((item) => item.subjectId === task.id)) continue;
     await closeInboxItems(draft, task.id, ["REVIEW"]);
     await callReviewer(draft, task);
   }

@@ -40,6 +40,7 @@ export function newProject(key: string, name: string, createdAt: Date): Project 
     dailyRunLimit: 500,
     dailyTokenLimit: 100_000_000,
     approveCoachChanges: false,
+    requireReview: true,
     limits: {},
     createdAt,
   };

@@ -21,6 +21,7 @@ export const updateProject = projectOperation({
     dailyRunLimit: z.int().nonnegative().optional(),
     dailyTokenLimit: z.number().nonnegative().optional(),
     approveCoachChanges: z.boolean().optional(),
+    requireReview: z.boolean().optional(),
     limits: limitsInput.optional(),
   }),
   project: ({ viewer }, input) => findProject(viewer, input.project),

@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { findTask } from "../board/index.ts";
+import {
+  type Branch,
+  type Caller,
+  type Core,
+  operation,
+  padded,
+  permit,
+  reference,
+  refuse,
+  type Task,
+} from "../kernel/index.ts";
+
+export const commitInput = reference.toLowerCase();
+
+/** `head` is the commit whose diff the caller has been shown. */
+export const markBranchViewed = operation(
+  z.object({
+    task: reference,
+    head: commitInput.regex(/^[0-9a-f]{40,64}$/, "is not the whole id of a commit"),
+  }),
+  async (caller, input): Promise<Task> => {
+    const { core, viewer } = caller;
+    const task = await findTask(caller, input.task);
+    permit(viewer, "editTasks", viewer.directory.project(task.projectId));
+    await recordView(core, task.id, viewer.actor.id, input.head);
+    return task;
+  },
+);
+
+export async function recordView({ db }: Core, taskId: string, actorId: string, head: string): Promise<void> {
+  const key = { taskId, actorId };
+  await db.prisma.branchView.upsert({
+    where: { taskId_actorId: key },
+    create: { ...key, head },
+    update: { head },
+  });
+}
+
+/** For each task, the head that the caller last looked at. */
+export async function viewedHeads(
+  { core, viewer }: Caller,
+  taskIds: readonly string[],
+): Promise<(string | null)[]> {
+  const views = await core.db.prisma.branchView.findMany({
+    where: { taskId: { in: padded(taskIds) }, actorId: viewer.actor.id },
+  });
+  const heads = new Map(views.map(({ taskId, head }) => [taskId, head]));
+  return taskIds.map((id) => heads.get(id) ?? null);
+}
+
+/** Nobody merges past the head that they name, or else the one that they last looked at. */
+export async function requireHeadSeen(
+  caller: Caller,
+  branch: Branch,
+  named: string | null | undefined,
+): Promise<void> {
+  const { actor } = caller.viewer;
+  const seen = named || (await viewedHeads(caller, [branch.id]))[0];
+  if (!seen || seen === branch.head) return;
+  if (named || actor.kind === "PERSON")
+    refuse("CONFLICT", "The branch has new commits since you looked. Read its diff again, then merge.");
+  // An agent may read them with Git, which the server cannot see. So it is told once, and then decides.
+  await recordView(caller.core, branch.id, actor.id, branch.head);
+  refuse(
+    "CONFLICT",
+    `The branch has new commits since you looked. Read them, and merge if that is still right. In a checkout: \`git fetch -q && git diff ${seen.slice(0, 12)} origin/${branch.name}\``,
+  );
+}
