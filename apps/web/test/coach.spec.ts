@@ -99,9 +99,11 @@ it("says on a review's card, there and on the thread, that it was reverted or de
     await open(`/tasks/${task.key}`),
   ];
   for (const each of [page, thread]) await expect(each.getByText(RULE)).toBeVisible();
+  await expect(page.getByText("Waiting for an admin")).toBeVisible();
   await coached.memory.decide(proposal, false);
+  await expect(page.getByText(/Declined by/)).toBeVisible();
   await coached.memory.revert(commit.oid);
   for (const each of [page, thread]) await expect(each.getByText(/Reverted by/)).toBeVisible();
-  await expect(page.getByText(/Declined by/)).toBeVisible();
+
   await inspect(page, "coach-reviews-undone");
 });

@@ -1,8 +1,9 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { graphql } from "../api/graphql.ts";
-import { useAction } from "../api/use-action.ts";
+import { act, useAction } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
+import { clashOf, ResolveAndRetry } from "../memory/conflict-resolver.tsx";
 import { paths } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { LazyDiffs } from "../ui/lazy-diffs.ts";
@@ -12,6 +13,7 @@ const ProposalQuery = graphql(`
   query Proposal($id: ID!) {
     proposal(id: $id) {
       id message status viewerCanDecide
+      task { id }
       author { __typename id name }
       decidedBy { __typename id name }
       commit { oid project { id key } }
@@ -21,15 +23,37 @@ const ProposalQuery = graphql(`
 `);
 
 const Decide = graphql(`
-  mutation Decide($proposal: ID!, $approve: Boolean!) { decideProposal(proposal: $proposal, approve: $approve) { id status } }
+  mutation Decide($proposal: ID!, $approve: Boolean!, $resolution: ResolutionInput) {
+    decideProposal(proposal: $proposal, approve: $approve, resolution: $resolution) { id status }
+  }
 `);
 
 /** A proposed change to the memory as a diff, with Approve and Decline for those who may decide. */
 export function ProposalCard({ id }: { id: string }): ReactNode {
-  const { data, refusal } = useRead(ProposalQuery, { id }, { on: ["inbox", "memory"] });
+  const { data, refusal } = useRead(
+    ProposalQuery,
+    { id },
+    {
+      // Only admins hear of a decision through the inbox. Everyone hears of its notice on the thread.
+      on: (read) => ["inbox", "memory", `thread:${read?.proposal.task?.id}`],
+    },
+  );
   const decide = useAction(Decide);
   if (!data) return <Problem refusal={refusal} />;
   const { message, status, author, decidedBy, commit, files, viewerCanDecide } = data.proposal;
+  const clash = clashOf(decide.refusal);
+  if (clash && status === "WAITING") {
+    return (
+      <ResolveAndRetry
+        clash={clash}
+        yours="Proposed"
+        submit="Approve"
+        run={(resolution) => act(Decide, { proposal: id, approve: true, resolution })}
+        onDone={decide.reset}
+        onCancel={decide.reset}
+      />
+    );
+  }
   return (
     <div className="stack">
       <p className="muted">

@@ -71,7 +71,7 @@ export const submitReview = projectOperation({
     raiseAlert(draft, task, review);
     await gatherLesson(draft, task, review);
     if (owed) draft.update("Verdict", owed, { unreviewed: false });
-    // The item about an earlier review that failed is the only PROBLEM on a task that points at no entry of its thread.
+    // Of the problems whose subject is the task, only that of a failed review points at no entry of its thread.
     await closeInboxItems(draft, task.id, ["PROBLEM"], (item) => item.entryId === null);
     await endRun(draft, run, { status: "SUCCEEDED" });
     if (more) await wakeForReview(draft, task);

@@ -57,6 +57,13 @@ it("lets an agent write a file again and again, and never over what a person wro
   expect(await memory.read("docs/a.md")).toBe("Anew\n");
 });
 
+it("writes a file that was moved during the run where it lies now, and says so", async () => {
+  const { memory, write } = await working({ "docs/a.md": LINES });
+  await memory.move("docs/a.md", "docs/b.md");
+  expect(await write({ content: "Anew\n" })).toMatch(/at \S+docs\/b\.md, where the file has been moved\.$/);
+  expect([await memory.read("docs/a.md"), await memory.read("docs/b.md")]).toEqual([null, "Anew\n"]);
+});
+
 it("replaces a passage that the file holds once, as plain text", async () => {
   const { memory, write } = await working({ "docs/a.md": LINES });
   expect(await write({ replace: { old: "t", new: "T" } })).toContain("2 times");
