@@ -15,7 +15,8 @@ export function startTicker(core: Core, automatic: boolean): Ticker {
   let lastCalled = Date.now();
   const unattended = (): void => {
     // The machine slept or the process was suspended, and no agent could have reported meanwhile.
-    if ((Date.now() - lastCalled) / 1000 > (core.settings.leaseSeconds * 2) / 3) restartWatch(core);
+    if ((Date.now() - lastCalled) / 1000 > (core.settings.leaseSeconds * 2) / 3)
+      restartWatch(core, { slept: true });
     lastCalled = Date.now();
     if (!turn.isLocked()) once().catch((err) => core.log.warn({ err }, "a sweep failed"));
   };

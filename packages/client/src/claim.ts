@@ -4,7 +4,7 @@ import { taskFields } from "./task-documents.ts";
 export const claimFields = graphql(
   `fragment ClaimFields on Claim @_unmask {
     token leaseSeconds systemPrompt briefing
-    run { id reasons project { key } task { ...TaskFields } triggers { id body author { handle } } }
+    run { id reasons project { key } task { ...TaskFields handBack { reason requestedBy { handle } } } triggers { id body author { handle } } }
   }`,
   [taskFields],
 );

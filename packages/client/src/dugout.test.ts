@@ -193,3 +193,18 @@ describe("with a short lease", () => {
     expect(await statuses(task, brisk)).toEqual(["RUNNING"]);
   });
 });
+
+it("tells a handler at its next report that the task was handed back", async () => {
+  const team = await dugout.team();
+  const task = await team.task();
+  const seen = [];
+  await new Dugout({ url: dugout.url, token: team.engineer.token }).start(task.key, async (run) => {
+    seen.push(run.handBack);
+    await dugout.admin.ask(
+      `mutation { requestCancellation(task: "${task.key}", reason: "Do NOT send") { id } }`,
+    );
+    await run.log("Sending soon");
+    seen.push(run.handBack?.reason);
+  });
+  expect(seen).toEqual([null, "Do NOT send"]);
+});

@@ -72,6 +72,9 @@ function runOf(
   return {
     ...run,
     ...{ token, systemPrompt, briefing, signal },
+    get handBack() {
+      return reporter.handBack === undefined ? (run.task?.handBack ?? null) : reporter.handBack;
+    },
     log: (...lines) => reporter.log(lines),
     use: (usage) => reporter.use(usage),
     request: (document, variables) => connection.once(document, variables),

@@ -1,9 +1,11 @@
 import type { Connection } from "./connection.ts";
 import { hasCode } from "./error.ts";
 import { graphql } from "./graphql.ts";
-import type { Usage } from "./run.ts";
+import type { HandBack, Usage } from "./run.ts";
 
-const reportRun = graphql("mutation ($input: ReportRunInput!) { reportRun(input: $input) { status } }");
+const reportRun = graphql(
+  "mutation ($input: ReportRunInput!) { reportRun(input: $input) { status task { handBack { reason requestedBy { handle } } } } }",
+);
 
 /** These keep a report well below the server's limits. It cuts lines shorter still, and says so. */
 const REPORT_LINES = 2000;
@@ -19,6 +21,8 @@ interface Report {
 
 /** Sends a run's log and usage one report at a time. Each is numbered, so that a repeated one counts once. */
 export class Reporter {
+  /** Undefined until the first report is answered. */
+  handBack: HandBack | null | undefined;
   private open: Report | undefined;
   private last = Promise.resolve();
   private count = 0;
@@ -74,6 +78,7 @@ export class Reporter {
     const input = { number: ++this.count, log: report.log, ...report.usage };
     try {
       const answer = await this.connection.persistently(reportRun, { input }, this.signal);
+      this.handBack = answer.reportRun.task?.handBack ?? null;
       if (answer.reportRun.status !== "RUNNING") this.onEnded();
     } catch (error) {
       if (hasCode(error, "UNAUTHENTICATED")) this.onEnded();

@@ -12,6 +12,11 @@ export interface Usage {
   cost?: number;
 }
 
+export interface HandBack {
+  reason: string;
+  requestedBy: { handle: string };
+}
+
 /** One turn on one task, as its handler sees it. Everything here acts with the run's token. */
 export interface Run {
   readonly id: string;
@@ -27,6 +32,8 @@ export interface Run {
   readonly token: string;
   /** Aborts when the run has ended, by Stop or by a limit, or when the worker shuts down. */
   readonly signal: AbortSignal;
+  /** The open request to wind the task down, as of the last report. Stop the work, and call `answerCancellation`. */
+  readonly handBack: HandBack | null;
 
   /** Adds to the run's log. Lines are sent in the background, in order; await it to keep pace with the server. */
   log(...lines: string[]): Promise<void>;

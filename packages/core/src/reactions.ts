@@ -9,6 +9,7 @@ import type { Reactions } from "./kernel/index.ts";
 import { requireChangesSeen } from "./memory/index.ts";
 import {
   chargeOrigins,
+  noteReturnedAgents,
   offerUnclaimed,
   requireCommentsSeen,
   serveWakes,
@@ -38,7 +39,7 @@ export const reactions: Reactions = {
   inboxItemAdded: [queueInboxItem],
   agentMentioned: [takeAnotherLook],
   followUps: { matchOriginHold, chargeOrigins, recordProgress, passOnReviews, offerUnclaimed },
-  directoryChanged: [serveWakes],
+  directoryChanged: [serveWakes, noteReturnedAgents],
   briefings: { WORK: workBriefing, REVIEW: coachBriefing, RETROSPECTIVE: coachBriefing },
   runSecrets: [grantedSecrets],
 };

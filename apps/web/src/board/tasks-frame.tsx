@@ -9,6 +9,7 @@ import { useProject } from "../shell/project.ts";
 import { useViewer } from "../shell/viewer.ts";
 import { Button } from "../ui/button.tsx";
 import { Empty } from "../ui/states.tsx";
+import { BudgetNotice } from "./budget-notice.tsx";
 import { Filters, useFilter } from "./filters.tsx";
 
 /** What the board and the list share: the header, the filters, and the way from one to the other. */
@@ -47,6 +48,7 @@ export function TasksFrame({ view, children }: { view: "Board" | "List"; childre
             </span>
           </p>
         )}
+        <BudgetNotice />
         {children}
       </div>
     </Page>

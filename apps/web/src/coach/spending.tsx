@@ -2,6 +2,7 @@ import { Coins } from "lucide-react";
 import type { ReactNode } from "react";
 import { graphql } from "../api/graphql.ts";
 import { useRead } from "../api/use-read.ts";
+import { BudgetNotice } from "../board/budget-notice.tsx";
 import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
 import { LinkButton } from "../ui/button.tsx";
@@ -31,7 +32,7 @@ export function Spending(): ReactNode {
   if (!data) return <Waiting refusal={refusal} />;
   const { spending: days, dailyRunLimit, dailyTokenLimit } = data.project;
   const budget = viewerCanAdminister && (
-    <LinkButton small href={`${paths.projectSettings(key)}?tab=limits`}>
+    <LinkButton small href={paths.budget(key)}>
       Change the budget
     </LinkButton>
   );
@@ -45,6 +46,7 @@ export function Spending(): ReactNode {
   const { runs = 0, tokens = 0 } = days.at(-1) ?? {};
   return (
     <>
+      <BudgetNotice plain />
       <Card title="Today" actions={budget}>
         <div className="form-row">
           <Gauge used={runs} limit={dailyRunLimit} unit="runs" />

@@ -4,12 +4,14 @@ import {
   CircleCheck,
   CircleHelp,
   CirclePause,
+  Coins,
   Eye,
   FileDiff,
   GraduationCap,
   type LucideIcon,
   TriangleAlert,
   Undo2,
+  Unplug,
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type Enum, graphql, type ResultOf } from "../api/graphql.ts";
@@ -35,7 +37,9 @@ import { ProposalCard } from "./proposal.tsx";
 export const Item = graphql(
   `fragment Item on InboxItem {
     id kind text open read createdAt
-    project { id name }
+    project { id key name }
+    agent { __typename id handle name }
+    run { id }
     proposal { id }
     entry { __typename id ... on Comment { body mentions attachments { ...Attachment } } }
     task {
@@ -43,7 +47,6 @@ export const Item = graphql(
       viewerCanComment viewerCanEdit viewerCanReopen viewerCanReleaseHold
       project { id key }
       branch { ...Branch }
-      runs(first: 1) { nodes { id error } }
     }
   }`,
   [HandedBack, Attachment, Branch],
@@ -59,6 +62,9 @@ const kinds: Record<Enum<"InboxKind">, { name: string; icon: LucideIcon; tone?: 
   FINDING: { name: "Finding", icon: GraduationCap, tone: "warn", answer: "Answer" },
   HOLD: { name: "On hold", icon: CirclePause, tone: "warn" },
   HAND_BACK: { name: "Hand-back", icon: Undo2, tone: "warn" },
+  BUDGET: { name: "Budget spent", icon: Coins, tone: "warn" },
+  BUDGET_WARNING: { name: "Budget low", icon: Coins },
+  CONNECTION: { name: "Agent away", icon: Unplug, tone: "warn" },
   APPROVAL: { name: "Proposal", icon: FileDiff, tone: "warn" },
   REVIEW: { name: "Review", icon: Eye, tone: "warn", answer: "Comment" },
   PROBLEM: { name: "Problem", icon: TriangleAlert, tone: "bad" },
@@ -79,7 +85,6 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
   const [replying, setReplying] = useState(false);
   const writing = task?.viewerCanComment && (replying || hasDraft || (open && answer));
   const comment = entry?.__typename === "Comment" ? entry : undefined;
-  const lastRun = open && item.kind === "HOLD" ? task?.runs.nodes[0] : undefined;
   const dismiss = (): void => void (read || markRead.run({ items: [id] }));
 
   return (
@@ -113,9 +118,6 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
           <BranchCard task={task} branch={task.branch} withoutMerge />
         )}
         {comment && <FileList files={comment.attachments} />}
-        {lastRun?.error && !item.text.includes(lastRun.error) && (
-          <p className="plain-text">{lastRun.error}</p>
-        )}
         {item.proposal && <ProposalCard id={item.proposal.id} />}
         {item.kind === "LESSON" && <GatheredLessons item={id} />}
         {writing && (
@@ -138,9 +140,25 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
               Release the hold
             </Button>
           )}
-          {task && lastRun && (
-            <LinkButton small href={paths.run(task.project.key, lastRun.id)}>
-              View the last run
+          {item.run && (
+            <LinkButton small href={paths.run(item.project.key, item.run.id)}>
+              View the failed run
+            </LinkButton>
+          )}
+          {open && item.kind.startsWith("BUDGET") && (
+            <LinkButton small href={paths.budget(item.project.key)}>
+              Change the budget
+            </LinkButton>
+          )}
+          {open && item.agent && (
+            <LinkButton
+              small
+              href={paths.agent(
+                ["ceo", "coach"].includes(item.agent.handle) ? "HQ" : item.project.key,
+                item.agent.handle,
+              )}
+            >
+              Open {item.agent.name}
             </LinkButton>
           )}
           {open && item.kind === "PROBLEM" && !task && globalAdmin && (

@@ -2,6 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Outcome } from "../api/refusal.ts";
 import { act } from "../api/use-action.ts";
+import { BudgetNotice } from "../board/budget-notice.tsx";
 import { paths } from "../shell/paths.ts";
 import { Card } from "../ui/card.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
@@ -30,6 +31,7 @@ export function Budget({
   return (
     <Card title="Daily budget" note="Runs wait once it is spent">
       <Form form={form}>
+        <BudgetNotice plain />
         <div className="form-row">
           <NumberField
             label="Runs a day"

@@ -20,6 +20,6 @@ export const SettingsQuery = graphql(
 );
 
 export const UpdateProject = graphql(
-  `mutation UpdateProject($input: UpdateProjectInput!) { updateProject(input: $input) { ...ProjectSettings } }`,
+  `mutation UpdateProject($input: UpdateProjectInput!) { updateProject(input: $input) { ...ProjectSettings budgetLevel budgetText } }`,
   [Settings],
 );

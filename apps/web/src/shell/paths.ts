@@ -22,5 +22,6 @@ export const paths = {
     `${project(path.split("/")[1]?.toUpperCase() ?? "")}/memory?path=${encodeURIComponent(path)}`,
   commit: (key: string, oid: string): string => `${project(key)}/commits/${oid}`,
   coach: (key: string): string => `${project(key)}/coach`,
+  budget: (key: string): string => `${project(key)}/settings?tab=limits`,
   projectSettings: (key: string): string => `${project(key)}/settings`,
 };

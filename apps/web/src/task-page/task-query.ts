@@ -12,7 +12,7 @@ export const TaskQuery = graphql(
       viewerCanComment viewerCanEdit viewerCanSteer viewerCanReopen viewerCanCancel
       viewerCanRequestCancellation viewerCanReleaseHold
       project { id key }
-      runState { queueReasonText assigneeLockText retryAt }
+      runState { queueReasonText assigneeLockText retryAt unclaimed }
       creator { __typename id handle name }
       reviewer { __typename id handle name }
       nextAssignee { id name }

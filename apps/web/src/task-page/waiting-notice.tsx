@@ -1,19 +1,22 @@
-import { CircleHelp, CirclePause, Hourglass, RotateCw, Undo2 } from "lucide-react";
+import { CircleHelp, CirclePause, Hourglass, RotateCw, Undo2, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAction } from "../api/use-action.ts";
+import { paths } from "../shell/paths.ts";
+import { useProject } from "../shell/project.ts";
 import { HandBackActions } from "../tasks/hand-back-actions.tsx";
 import { RunNow } from "../tasks/run-now.ts";
-import { Button } from "../ui/button.tsx";
+import { Button, LinkButton } from "../ui/button.tsx";
 import { Problem } from "../ui/problem.tsx";
 import { Time } from "../ui/time.tsx";
 import type { Task } from "./task-query.ts";
 
 /** Why the task is not being worked, in the server's words. Amber where it takes a person. */
 export function WaitingNotice({ task }: { task: Task }): ReactNode {
+  const project = useProject();
   const release = useAction(RunNow);
   const { waitingOn, handBack, runState } = task;
   const Icon = waitingOn === "HOLD" ? CirclePause : waitingOn === "QUESTION" ? CircleHelp : Hourglass;
-  const needsPerson = waitingOn && ["HOLD", "QUESTION", "MERGE", "CONNECTION"].includes(waitingOn);
+  const needsPerson = waitingOn && ["HOLD", "QUESTION", "BUDGET", "MERGE", "CONNECTION"].includes(waitingOn);
   return (
     <>
       {waitingOn && waitingOn !== "HAND_BACK" && (
@@ -24,6 +27,11 @@ export function WaitingNotice({ task }: { task: Task }): ReactNode {
             <Button small pending={release.pending} onClick={() => release.run({ task: task.id })}>
               Release
             </Button>
+          )}
+          {waitingOn === "BUDGET" && project.viewerCanAdminister && (
+            <LinkButton small href={paths.budget(project.key)}>
+              Change the budget
+            </LinkButton>
           )}
           {waitingOn === "QUESTION" && task.viewerCanComment && (
             <Button small onClick={() => document.querySelector<HTMLElement>(".composer textarea")?.focus()}>
@@ -41,7 +49,7 @@ export function WaitingNotice({ task }: { task: Task }): ReactNode {
         >
           <Undo2 />
           <div className="grow stack tight">
-            <p className="plain-text">
+            <p>
               {handBack.requestedBy.name} has handed{" "}
               {handBack.inherited ? "the work that this is part of" : "this"} back to be wound down:{" "}
               {handBack.reason}
@@ -56,6 +64,12 @@ export function WaitingNotice({ task }: { task: Task }): ReactNode {
             </div>
           </div>
         </div>
+      )}
+      {runState.unclaimed && (
+        <p className="notice warn" role="status">
+          <Unplug />
+          {task.assignee.name} has not claimed its run. It is offered again when its program is back.
+        </p>
       )}
       {runState.retryAt && (
         <p className="notice muted">

@@ -3,6 +3,7 @@ import {
   CircleHelp,
   CirclePause,
   Clock,
+  Coins,
   GitMerge,
   ListTree,
   type LucideIcon,
@@ -20,6 +21,7 @@ const waits: Partial<Record<Enum<"WaitingOn">, { text: string; icon: LucideIcon;
   HOLD: { text: "On hold", icon: CirclePause, tone: "warn" },
   QUESTION: { text: "Question", icon: CircleHelp, tone: "warn" },
   HAND_BACK: { text: "Handed back", icon: Undo2 },
+  BUDGET: { text: "Budget spent", icon: Coins, tone: "warn" },
   BLOCKER: { text: "Blocked", icon: Ban },
   MERGE: { text: "To merge", icon: GitMerge, tone: "warn" },
   CONNECTION: { text: "Not connected", icon: Unplug },
@@ -46,7 +48,9 @@ export function TaskBadges({ task }: { task: TaskRow }): ReactNode {
   const closed = task.subtaskCount - task.openSubtaskCount;
   return (
     <span className="task-badges">
-      {task.runState.badge !== "IDLE" && <RunBadge badge={task.runState.badge} />}
+      {task.runState.badge !== "IDLE" && task.waitingOn !== "BUDGET" && (
+        <RunBadge badge={task.runState.badge} />
+      )}
       {wait && (
         <span className={`chip ${wait.tone ?? ""}`}>
           <wait.icon />

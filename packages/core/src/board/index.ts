@@ -11,12 +11,13 @@ export { watchHandBack } from "./hand-backs/unanswered.ts";
 export { holdText } from "./holds/hold-texts.ts";
 export { matchOriginHold, placeHold, spreadHold } from "./holds/holds.ts";
 export { originsOf, shareHoldWithProjects } from "./holds/origins.ts";
+export { reportForgottenHold } from "./holds/tell-of-hold.ts";
 export { addToInboxes, closeInboxItems, firstAbleOrAdmins, openInboxItems } from "./inbox/inbox-items.ts";
 export { markInboxRead } from "./inbox/mark-inbox-read.ts";
 export { findInboxItem, type InboxUpdate, readInbox, watchInbox } from "./inbox/read-inbox.ts";
 export { changeAssignee, findAssignee } from "./tasks/assign-task.ts";
 export { requireUnblocked } from "./tasks/blockers.ts";
-export { nextRoundAfter } from "./tasks/cadence.ts";
+export { correctedSchedule, nextRoundAfter } from "./tasks/cadence.ts";
 export { changeField, preloadForChange } from "./tasks/change-field.ts";
 export { requireNoStrayWork } from "./tasks/closing-gates.ts";
 export { createTask } from "./tasks/create-task.ts";
@@ -26,7 +27,7 @@ export { findTask, locateTask } from "./tasks/find-task.ts";
 export { listSubtasks, listTasks } from "./tasks/list-tasks.ts";
 export { requestStatus } from "./tasks/request-status.ts";
 export { callReviewer, reviewerOf, setReviewer } from "./tasks/reviewer.ts";
-export { openRound } from "./tasks/rounds.ts";
+export { openRound, opensRounds } from "./tasks/rounds.ts";
 export { OPEN_TASK } from "./tasks/sql.ts";
 export { escalateReview, keepReviewsMoving, restartReview } from "./tasks/stalled-review.ts";
 export { isOpen, OPEN, taskKey } from "./tasks/task.ts";
@@ -41,7 +42,7 @@ export {
   mayWithdrawCancellation,
 } from "./tasks/task-rights.ts";
 export { updateTask } from "./tasks/update-task.ts";
-export { waitingOn, waitingOnText, waitingReasons } from "./tasks/waiting-on.ts";
+export { isOutOfBudget, waitingOn, waitingOnText, waitingReasons } from "./tasks/waiting-on.ts";
 export { addComment } from "./threads/add-comment.ts";
 export { describeEntry } from "./threads/describe-entry.ts";
 export { addEntry, postNotice } from "./threads/entries.ts";
@@ -62,6 +63,13 @@ export {
   type RunState,
   runState,
 } from "./wakes/run-state.ts";
-export { dropRun, nextTurn, settleRun, settleRuns } from "./wakes/settle-runs.ts";
+export {
+  awaitsRetry,
+  dropRun,
+  LONGEST_RETRY_SECONDS,
+  nextTurn,
+  settleRun,
+  settleRuns,
+} from "./wakes/settle-runs.ts";
 export { THE_ASSIGNEE, wake, wakeToStart } from "./wakes/wake.ts";
 export { meaningOf, type WakeReason, wakeReasons } from "./wakes/wake-reasons.ts";

@@ -1,6 +1,6 @@
 import { addToInboxes, closeInboxItems } from "../board/index.ts";
 import { type Core, type Credential, type Draft, secondsAfter, write } from "../kernel/index.ts";
-import { serveWakes } from "../runs/index.ts";
+import { pausedUntil, reportAbsentAgents, serveWakes } from "../runs/index.ts";
 
 type Connection = Pick<Credential, "provider" | "baseUrl" | "sealedKey" | "model">;
 
@@ -24,14 +24,15 @@ export async function recordFault(core: Core, used: Credential, fault: string): 
     );
   });
   await serveWakes(core);
+  await reportAbsentAgents(core);
 }
 
 /** No run starts on the credential for this long. */
 export function recordRateLimit(core: Core, used: Credential, seconds: number): Promise<void> {
   return ifUnchanged(core, used, (draft, credential) => {
     const until = secondsAfter(draft.now, seconds);
-    if (!credential.rateLimitedUntil || credential.rateLimitedUntil < until)
-      draft.update("Credential", credential, { rateLimitedUntil: until });
+    if ((pausedUntil(credential, draft.now) ?? draft.now) < until)
+      draft.update("Credential", credential, { rateLimitedUntil: until, rateLimitedAt: draft.now });
   });
 }
 

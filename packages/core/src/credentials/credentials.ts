@@ -41,6 +41,7 @@ export const createCredential = globalOperation({
       ...priceColumns(input.prices),
       fault: null,
       rateLimitedUntil: null,
+      rateLimitedAt: null,
       createdAt: draft.now,
     }),
 });

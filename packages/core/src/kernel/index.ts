@@ -12,9 +12,10 @@ export {
 export { keyFor, newTokenSecret, RUN_TOKEN_PREFIX, seal, tokenHash, unseal } from "./access/secrets.ts";
 export { issueSignInLink, redeemSignInLink, type SignInLink } from "./access/sign-in-links.ts";
 export type { Caller, Viewer } from "./access/viewer.ts";
-export { type Clock, secondsAfter, systemClock } from "./clock.ts";
+export { type Clock, isDue, latestPossible, SKEW_SECONDS, secondsAfter, systemClock } from "./clock.ts";
 export { type Core, perNode, type Settings } from "./core.ts";
 export { addActor, requireFreeHandle } from "./directory/actors.ts";
+export { type BudgetUse, budgetLevelAt, budgetText } from "./directory/budget.ts";
 export { Directories } from "./directory/directories.ts";
 export { Directory, HQ_KEY } from "./directory/directory.ts";
 export { findActor, findPerson } from "./directory/find-actor.ts";

@@ -43,6 +43,8 @@ export type NewInboxItem = {
   proposalId?: string;
   /** The `lessonNumber` of the first review that a LESSON item gathers. */
   lesson?: number;
+  agent?: Actor;
+  run?: Run | undefined;
 } & ({ task: Task; subjectId?: string } | { task?: undefined; subjectId: string });
 
 /** How higher features attach to lower layers, which cannot import them. `reactions.ts` fills this in. */

@@ -32,18 +32,38 @@ export const firstQueued = statement<{ agentIds: string[]; projectIds: string[];
 );
 
 /** The runs that settling may queue or withdraw. This only spares the sweep reading all the others; `settleRun` decides. */
-export const unsettledRuns = statement<{ connected: string[]; external: string[]; now: Date }, LocatedRun>(
-  ({ connected, external, now }) => sql`
+export const unsettledRuns = statement<
+  { connected: string[]; external: string[]; now: Date; latest: Date },
+  LocatedRun
+>(
+  ({ connected, external, now, latest }) => sql`
     SELECT id, "projectId" FROM "Run" WHERE
       (status = 'QUEUED' AND "agentId" <> ALL(${connected})) OR
       (status = 'WAITING' AND "agentId" = ANY(${connected}) AND NOT (unclaimed AND "agentId" = ANY(${external}))
-        AND ("notBefore" IS NULL OR "notBefore" <= ${now})
+        AND ("notBefore" IS NULL OR "notBefore" <= ${now} OR "notBefore" > ${latest})
         AND (kind <> 'WORK' OR (SELECT hold FROM "Task" WHERE id = "taskId") IS NULL))`,
 );
 
 export const unclaimedRuns = statement<{ agentId: string }, LocatedRun>(
   ({ agentId }) =>
     sql`SELECT id, "projectId" FROM "Run" WHERE status = 'WAITING' AND "agentId" = ${agentId} AND unclaimed`,
+);
+
+/**
+ * By project, the agents for which work waits in vain. A task under way may have no run, since the heartbeat passes
+ * over an agent that is not connected. `projectIds` and `agentIds` are the pairs in which such a task can be.
+ */
+export const awaitedAgents = statement<
+  { disconnected: string[]; external: string[]; projectIds: string[]; agentIds: string[] },
+  Pick<Run, "projectId" | "agentId">
+>(
+  ({ disconnected, external, projectIds, agentIds }) => sql`
+    SELECT "projectId", "agentId" FROM "Run"
+    WHERE status = 'WAITING' AND kind = 'WORK' AND ("agentId" = ANY(${disconnected}) OR unclaimed AND "agentId" = ANY(${external}))
+    UNION
+    SELECT project, agent FROM unnest(${projectIds}::text[], ${agentIds}::text[]) pair(project, agent) WHERE EXISTS (
+      SELECT FROM "Task" WHERE "projectId" = project AND "assigneeId" = agent AND status IN ('TODO', 'IN_PROGRESS'))
+    ORDER BY 1, 2`,
 );
 
 export const agentsWithQueue = statement<{ agentIds: string[] }, { id: string }>(

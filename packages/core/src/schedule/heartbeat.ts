@@ -1,9 +1,11 @@
 import {
+  correctedSchedule,
   escalateReview,
   LIVE,
   OPEN,
   openRound,
   preloadForChange,
+  reportForgottenHold,
   wakeToStart,
   watchHandBack,
 } from "../board/index.ts";
@@ -11,6 +13,7 @@ import {
   type Core,
   type Draft,
   idsOf,
+  latestPossible,
   type Project,
   padded,
   type Settings,
@@ -37,7 +40,7 @@ export async function takeHeartbeat(core: Core): Promise<boolean> {
     now,
     due,
     onTimeFrom: secondsAfter(due, -2 * tickSeconds(core.settings)),
-    tooFarAhead: secondsAfter(now, 60),
+    tooFarAhead: latestPossible(now, 0),
   };
   return (await core.db.first(claimHeartbeat({ ...times, heartbeatSeconds }))) !== undefined;
 }
@@ -45,13 +48,25 @@ export async function takeHeartbeat(core: Core): Promise<boolean> {
 /** Opens the rounds that are due, and wakes the assignees of tasks that nothing else will move. It calls no model. */
 export async function heartbeat(core: Core, project: Project): Promise<void> {
   const standing = { kind: "STANDING", ...OPEN } satisfies Where<"Task">;
-  await forTasks(core, project, { ...standing, nextRoundAt: { lte: core.clock.now() } }, openRound);
-  await write(core, project.id, async (draft) => {
-    if (await core.db.count("Task", { projectId: project.id, ...standing }))
-      draft.execute(markStandingChecked({ projectId: project.id, now: draft.now }));
+  const schedules = await core.db.prisma.task.findMany({
+    where: { projectId: project.id, ...standing },
+    select: { id: true, cadence: true, cadenceSince: true, nextRoundAt: true },
   });
+  for (const { id } of schedules.filter((task) =>
+    correctedSchedule(task, project.timeZone, core.clock.now()),
+  )) {
+    await forTasks(core, project, { id, ...standing }, (draft, task) =>
+      draft.update("Task", task, correctedSchedule(task, draft.project.timeZone, draft.now) ?? {}),
+    );
+  }
+  await forTasks(core, project, { ...standing, nextRoundAt: { lte: core.clock.now() } }, openRound);
+  if (schedules.length > 0)
+    await write(core, project.id, (draft) =>
+      draft.execute(markStandingChecked({ projectId: project.id, now: draft.now })),
+    );
 
   await forTasks(core, project, { ...OPEN, handBackById: { not: null } }, watchHandBack);
+  await forTasks(core, project, { ...OPEN, heldFromId: { not: null } }, reportForgottenHold);
 
   const directory = await core.directories.known();
   const agents = [...directory.roster(project), directory.ceo];

@@ -1,12 +1,25 @@
 import { OPEN_TASK } from "../board/index.ts";
-import type { Run } from "../kernel/index.ts";
+import { type Lease, type Run, SKEW_SECONDS } from "../kernel/index.ts";
 import { sql, statement } from "../kernel/store/sql.ts";
 
-export type LeasedRun = Pick<Run, "id" | "projectId" | "credentialId"> & { startedAt: Date; expiresAt: Date };
+export type LeasedRun = Pick<Run, "id" | "projectId" | "credentialId"> &
+  Pick<Lease, "expiresAt" | "watchedSeconds">;
 
-export const leasedRuns = statement<void, LeasedRun>(
-  () =>
-    sql`SELECT id, "projectId", "credentialId", "startedAt", "expiresAt" FROM "Lease" JOIN "Run" USING (id)`,
+/**
+ * The running runs, with the time since the last look added to each. A gap in which the node was away does not count,
+ * nor does one that only a jump of the clock explains. A lease that ends later than any can is cut down to a fresh one.
+ * Prisma cannot skip locked rows; one that is locked belongs to a run that is being heard from.
+ */
+export const watchLeasedRuns = statement<{ now: Date; since: Date; latest: Date; renewed: Date }, LeasedRun>(
+  ({ now, since, latest, renewed }) => {
+    const gap = sql`extract(epoch FROM ${now}::timestamptz - greatest("watchedAt", ${since}))::float8`;
+    return sql`
+    UPDATE "Lease" lease SET "watchedAt" = ${now},
+      "watchedSeconds" = "watchedSeconds" + CASE WHEN ${gap} BETWEEN ${-SKEW_SECONDS} AND 3600 THEN ${gap} ELSE 0 END,
+      "expiresAt" = CASE WHEN "expiresAt" > ${latest} THEN ${renewed} ELSE "expiresAt" END
+    FROM "Run" run WHERE run.id = lease.id AND lease.id IN (SELECT id FROM "Lease" FOR UPDATE SKIP LOCKED)
+    RETURNING run.id, "projectId", "credentialId", "expiresAt", "watchedSeconds"`;
+  },
 );
 
 /**

@@ -1,10 +1,19 @@
-import { type Core, type Delivery, secondsAfter, unseal, type Webhook } from "../kernel/index.ts";
+import {
+  type Core,
+  type Delivery,
+  latestPossible,
+  secondsAfter,
+  unseal,
+  type Webhook,
+} from "../kernel/index.ts";
 import { claimDelivery } from "./sql.ts";
 
 const ANSWER_SECONDS = 15;
 const FIRST_RETRY_SECONDS = 5;
 const LAST_RETRY_SECONDS = 3600;
 const KEPT_DAYS = 30;
+/** So that a clock that is set ahead, or a server that was off, drops nothing at the first failure. */
+const LEAST_FAILURES = 20;
 
 /** Sends what is due whenever a write or the sweep signals it. Returns the function that stops it. */
 export function startDeliveries(core: Core): () => Promise<void> {
@@ -43,7 +52,12 @@ async function deliverDue(core: Core, webhook: Webhook, signal: AbortSignal): Pr
   while (!signal.aborted) {
     const now = clock.now();
     const until = secondsAfter(now, 2 * ANSWER_SECONDS);
-    const delivery = await db.first(claimDelivery({ webhookId: webhook.id, now, until }));
+    const waits = {
+      latest: latestPossible(until, 0),
+      firstRetry: FIRST_RETRY_SECONDS,
+      lastRetry: LAST_RETRY_SECONDS,
+    };
+    const delivery = await db.first(claimDelivery({ webhookId: webhook.id, now, until, ...waits }));
     if (!delivery) return;
     const error = await send(core, webhook, delivery, signal);
     if (!error) {
@@ -59,7 +73,7 @@ async function deliverDue(core: Core, webhook: Webhook, signal: AbortSignal): Pr
       data: { failures: { increment: 1 }, error, dueAt },
     });
     const expired = secondsAfter(clock.now(), -KEPT_DAYS * 86_400);
-    if (delivery.createdAt < expired)
+    if (delivery.createdAt < expired && delivery.failures >= LEAST_FAILURES)
       await db.prisma.delivery.deleteMany({ where: { webhookId: webhook.id, createdAt: { lt: expired } } });
     return;
   }

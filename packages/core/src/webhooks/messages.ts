@@ -1,5 +1,5 @@
 import { taskKey } from "../board/index.ts";
-import type { Actor, Draft, Entry, InboxKind, Task, TaskEvent, WebhookFormat } from "../kernel/index.ts";
+import type { Actor, Draft, Entry, NewInboxItem, Task, TaskEvent, WebhookFormat } from "../kernel/index.ts";
 
 const SLACK_EXCERPT = 1000;
 
@@ -12,16 +12,8 @@ export interface Message {
   data: Record<string, unknown>;
 }
 
-export function inboxMessage(
-  people: Actor[],
-  {
-    kind,
-    text,
-    task,
-    entry,
-  }: { kind: InboxKind; text: string; task?: Task | undefined; entry?: Entry | undefined },
-): Message {
-  const data = { kind, text, recipients: people.map((person) => person.handle) };
+export function inboxMessage(people: Actor[], { kind, text, task, entry, agent }: NewInboxItem): Message {
+  const data = { kind, text, recipients: people.map((person) => person.handle), agent: agent?.handle };
   return { type: `inbox.${kind.toLowerCase()}`, sentence: text, task, entry, data };
 }
 

@@ -10,9 +10,9 @@ const TASKS_WITH_UNSETTLED_BRANCH = sql`
   WHERE (NOT settled OR "pullState" = 'OPEN')`;
 
 /** Closed tasks whose branch is due to be cleared up. A run may still push to it, unless the task was wound down. */
-export const tasksToClearUp = statement<{ now: Date }, Task>(
-  ({ now }) => sql`
-    ${TASKS_WITH_UNSETTLED_BRANCH} AND NOT settled AND NOT (${OPEN_TASK}) AND coalesce("retryAt" <= ${now}, true)
+export const tasksToClearUp = statement<{ now: Date; latest: Date }, Task>(
+  ({ now, latest }) => sql`
+    ${TASKS_WITH_UNSETTLED_BRANCH} AND NOT settled AND NOT (${OPEN_TASK}) AND coalesce("retryAt" <= ${now} OR "retryAt" > ${latest}, true)
       AND ("woundDown" OR NOT EXISTS (SELECT FROM "Run" WHERE "taskId" = task.id AND kind = 'WORK' AND status = 'RUNNING'))`,
 );
 

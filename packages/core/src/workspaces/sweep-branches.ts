@@ -1,11 +1,20 @@
 import { isOpen } from "../board/index.ts";
-import { type Branch, type Core, perNode, Refusal, secondsAfter, type Task } from "../kernel/index.ts";
+import {
+  type Branch,
+  type Core,
+  isDue,
+  latestPossible,
+  perNode,
+  Refusal,
+  secondsAfter,
+  type Task,
+} from "../kernel/index.ts";
 import { type BranchWork, branchOf, changeBranch, inTurn } from "./branch.ts";
 import { followBranch } from "./follow-branch.ts";
 import type { Remote } from "./machine.ts";
 import { remoteOf } from "./repository.ts";
 import { tasksToClearUp, tasksToWatch } from "./sql.ts";
-import { settleBranch } from "./wind-down.ts";
+import { LONGEST_CLEAR_UP_PAUSE, settleBranch } from "./wind-down.ts";
 
 const LOOK_SECONDS = 60;
 const LONGEST_PAUSE_SECONDS = 3600;
@@ -18,7 +27,9 @@ const looksOf = perNode(() => new Map<string, { at: Date; failures: number }>())
 /** Clears up after closed tasks, and notices merges made elsewhere: one fetch and one listing for each project. */
 export async function sweepBranches(core: Core, stopping: AbortSignal): Promise<void> {
   const now = core.clock.now();
-  for (const task of await core.db.query(tasksToClearUp({ now }))) {
+  for (const task of await core.db.query(
+    tasksToClearUp({ now, latest: latestPossible(now, LONGEST_CLEAR_UP_PAUSE) }),
+  )) {
     const remote = await remoteOf(core, task.projectId).catch(skipIfRefused);
     if (stopping.aborted) return;
     if (remote)
@@ -28,18 +39,24 @@ export async function sweepBranches(core: Core, stopping: AbortSignal): Promise<
   const watched = await core.db.query(tasksToWatch());
   for (const projectId of new Set(watched.map((task) => task.projectId))) {
     const last = looksOf(core).get(projectId) ?? { at: now, failures: 0 };
-    const remote = last.at <= now && (await remoteOf(core, projectId).catch(skipIfRefused));
+    const remote =
+      isDue(last.at, now, pauseAfter(last.failures)) &&
+      (await remoteOf(core, projectId).catch(skipIfRefused));
     if (!remote) continue;
     const tasks = watched.filter((task) => task.projectId === projectId);
     const cause = await followRemote(core, remote, tasks).catch(causeOf);
     if (stopping.aborted) return;
     const failures = cause ? last.failures + 1 : 0;
-    const pause = Math.min(LOOK_SECONDS * 2 ** failures, LONGEST_PAUSE_SECONDS);
-    looksOf(core).set(projectId, { at: secondsAfter(now, pause), failures });
+
+    looksOf(core).set(projectId, { at: secondsAfter(now, pauseAfter(failures)), failures });
     if (failures !== FAILURES_BEFORE_TELLING) continue;
     for (const task of tasks.filter(isOpen))
       await changeBranch({ core, task }, { problem: `${CANNOT_SEE} ${cause}` });
   }
+}
+
+function pauseAfter(failures: number): number {
+  return Math.min(LOOK_SECONDS * 2 ** failures, LONGEST_PAUSE_SECONDS);
 }
 
 /** Returns why a branch could not be followed, if one could not. */

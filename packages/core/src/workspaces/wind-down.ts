@@ -12,7 +12,8 @@ import {
 import { type BranchWork, changeBranch } from "./branch.ts";
 import { fetchAndFollow } from "./follow-branch.ts";
 
-const RETRY_SECONDS = [60, 300, 1800];
+export const LONGEST_CLEAR_UP_PAUSE = 1800;
+const RETRY_SECONDS = [60, 300, LONGEST_CLEAR_UP_PAUSE];
 
 /** Stored with the answer to a hand-back. The sweep then closes the pull request and deletes the branch. */
 export async function windDownBranch(draft: Draft, task: Task): Promise<void> {

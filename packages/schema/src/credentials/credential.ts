@@ -1,6 +1,7 @@
 import { listCredentials, listOfferedKeys, type OfferedKey } from "@dugout/core/credentials";
 import { Provider } from "@dugout/core/enums";
 import type { Credential } from "@dugout/core/kernel";
+import { pausedUntil } from "@dugout/core/runs";
 import { builder } from "../builder.ts";
 
 export const ProviderType = builder.enumType(Provider, { name: "Provider" });
@@ -39,8 +40,7 @@ export const CredentialType = builder.prismaObject("Credential", {
     rateLimitedUntil: t.field({
       type: "DateTime",
       nullable: true,
-      resolve: ({ rateLimitedUntil: until }, _, { core }) =>
-        until && until > core.clock.now() ? until : null,
+      resolve: (credential, _, { core }) => pausedUntil(credential, core.clock.now()),
     }),
     contextTokens: t.exposeInt("contextTokens", {
       nullable: true,

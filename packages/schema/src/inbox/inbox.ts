@@ -1,9 +1,11 @@
 import { findInboxItem, type InboxUpdate, markInboxRead, readInbox, watchInbox } from "@dugout/core/board";
 import { InboxKind } from "@dugout/core/enums";
+import { AgentType } from "../agents/agent.ts";
 import { builder } from "../builder.ts";
 import { connection, forwardArgs } from "../connections.ts";
-import { loadEntry, loadTask, optional } from "../loaders.ts";
+import { loadActor, loadEntry, loadRun, loadTask, optional } from "../loaders.ts";
 import { ProjectType } from "../projects/project.ts";
+import { RunType } from "../runs/run.ts";
 import { selection } from "../selection.ts";
 import { TaskType } from "../tasks/task.ts";
 import { ThreadEntryType } from "../threads/thread.ts";
@@ -32,6 +34,20 @@ export const InboxItemType = builder.prismaObject("InboxItem", {
       type: ThreadEntryType,
       nullable: true,
       resolve: (item, _, context, info) => optional(loadEntry, context, item.entryId, info),
+    }),
+    agent: t.field({
+      select: { agentId: true },
+      type: AgentType,
+      nullable: true,
+      description: "The agent that is away.",
+      resolve: (item, _, context) => optional(loadActor, context, item.agentId),
+    }),
+    run: t.field({
+      select: { runId: true },
+      type: RunType,
+      nullable: true,
+      description: "The run whose failure placed the hold.",
+      resolve: (item, _, context, info) => optional(loadRun, context, item.runId, info),
     }),
     read: t.exposeBoolean("read"),
     open: t.exposeBoolean("open", {

@@ -7,8 +7,8 @@ import {
 } from "@dugout/core/board";
 import { type Action, may } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
-import { loadLiveRuns } from "../runs/run-state.ts";
 import { TaskType } from "../tasks/task.ts";
+import { loadLiveRuns } from "../tasks/with-waits.ts";
 import { RoleType } from "./people.ts";
 
 const projectRights: Record<string, [Action, string]> = {

@@ -1,4 +1,4 @@
-import { notFound } from "@dugout/core/kernel";
+import { budgetText, notFound } from "@dugout/core/kernel";
 import { type DaySpending, listProjectRuns, spendingByDay } from "@dugout/core/runs";
 import { builder } from "../builder.ts";
 import { forwardArgs } from "../connections.ts";
@@ -14,7 +14,18 @@ const DaySpendingType = builder.objectRef<DaySpending>("DaySpending").implement(
   }),
 });
 
+const BudgetLevelType = builder.enumType("BudgetLevel", {
+  description: "LOW from 80% of the day's runs or tokens.",
+  values: ["AMPLE", "LOW", "SPENT"] as const,
+});
+
 builder.prismaObjectFields("Project", (t) => ({
+  budgetLevel: t.expose("budgetLevel", { type: BudgetLevelType }),
+  budgetText: t.string({
+    nullable: true,
+    description: "`budgetLevel` as a sentence. Null where it is AMPLE.",
+    resolve: budgetText,
+  }),
   runs: t.field({
     type: RunConnection,
     description: "Newest first, the CEO's and the Coach's among them.",

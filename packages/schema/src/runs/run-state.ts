@@ -2,7 +2,6 @@ import {
   holdText,
   type LiveRun,
   liveRunSelection,
-  liveRunsOfEach,
   lockTexts,
   type RunState,
   runState,
@@ -12,6 +11,7 @@ import { type QueueReason, queueReasons, queueTexts, watchRunState } from "@dugo
 import { builder, type Context } from "../builder.ts";
 import { batched } from "../loaders.ts";
 import { reviewerColumns, TaskType, waitColumns } from "../tasks/task.ts";
+import { withWaits } from "../tasks/with-waits.ts";
 
 export const QueueReasonType = builder.enumType("QueueReason", {
   values: Object.keys(queueTexts) as QueueReason[],
@@ -21,7 +21,6 @@ const AssigneeLockType = builder.enumType("AssigneeLock", {
   values: ["ASSIGNEE_RUNNING", "ASSIGNEE_QUEUED", "OTHER_AGENT"] as const,
 });
 
-export const loadLiveRuns = batched(({ core }, taskIds: readonly string[]) => liveRunsOfEach(core, taskIds));
 export const loadQueueReason = batched(({ core, viewer }, runs: readonly LiveRun[]) =>
   queueReasons(core, viewer.directory, runs),
 );
@@ -70,7 +69,7 @@ builder.prismaObjectFields(TaskType, (t) => ({
     select: { ...waitColumns, ...reviewerColumns, reviewEscalated: true, heldFromId: true },
     nullable: true,
     description: "`waitingOn` as a sentence.",
-    resolve: (task, _, { viewer }) => waitingOnText(viewer.directory, task),
+    resolve: (task, _, context) => withWaits(waitingOnText, task, context),
   }),
 }));
 

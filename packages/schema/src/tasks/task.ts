@@ -1,6 +1,7 @@
 import {
   findTask,
   type NO_HAND_BACK,
+  opensRounds,
   reviewerOf,
   taskKey,
   waitingOn,
@@ -13,6 +14,7 @@ import { builder } from "../builder.ts";
 import { loadActor, loadRow, loadTask, optional } from "../loaders.ts";
 import { ActorType } from "../people/actor.ts";
 import { ProjectType } from "../projects/project.ts";
+import { withWaits } from "./with-waits.ts";
 
 export const reviewerColumns = { assigneeId: true, reviewerId: true, requesterId: true } as const;
 export const waitColumns = {
@@ -98,14 +100,20 @@ export const TaskType = builder.prismaObject("Task", {
     subtaskCount: t.exposeInt("subtaskCount", { description: "Open and closed." }),
     openSubtaskCount: t.exposeInt("openSubtasks"),
     cadence: t.exposeString("cadence", { nullable: true }),
-    nextRoundAt: t.expose("nextRoundAt", { type: "DateTime", nullable: true }),
+    nextRoundAt: t.field({
+      select: { nextRoundAt: true, status: true, hold: true, openBlockers: true, handBackById: true },
+      type: "DateTime",
+      nullable: true,
+      description: "Null while no round can open: in the backlog, blocked, on hold or handed back.",
+      resolve: (task) => (opensRounds(task) ? task.nextRoundAt : null),
+    }),
     lastCheckedAt: t.expose("lastCheckedAt", { type: "DateTime", nullable: true }),
     awaitingAdmin: t.boolean({ select: { askerIds: true }, resolve: (task) => task.askerIds.length > 0 }),
     waitingOn: t.field({
       select: waitColumns,
       type: WaitingOnType,
       nullable: true,
-      resolve: (task, _, { viewer }) => waitingOn(viewer.directory, task),
+      resolve: (task, _, context) => withWaits(waitingOn, task, context),
     }),
     hold: t.expose("hold", { type: HoldType, nullable: true }),
     handBack: t.field({

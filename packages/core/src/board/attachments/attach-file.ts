@@ -1,6 +1,7 @@
 import { z } from "zod";
 import {
   type CallerDraft,
+  type Draft,
   operation,
   quoted,
   reference,
@@ -76,6 +77,7 @@ export async function setAttachments(draft: CallerDraft, task: Task, ids: string
   );
   if (!added && removedIds.length === 0) return;
   for (const removed of await draft.rows("Attachment", removedIds)) {
+    if (await isOnAnotherTask(draft, task, removed.id)) continue;
     draft.update("Attachment", removed, { expiresAt: secondsAfter(draft.now, UNATTACHED_SECONDS) });
   }
   const attachments = [...kept, ...(added ?? [])];
@@ -87,4 +89,10 @@ export async function setAttachments(draft: CallerDraft, task: Task, ids: string
     { attachments },
     { before: names(earlier), after: names(attachments) },
   );
+}
+
+/** A standing task shares its files with its rounds. */
+async function isOnAnotherTask({ core }: Draft, task: Task, id: string): Promise<boolean> {
+  const where = { attachments: { array_contains: [{ id }] }, id: { not: task.id } };
+  return (await core.db.prisma.task.findFirst({ where, select: { id: true } })) !== null;
 }

@@ -1,23 +1,27 @@
-import { type Draft, type FollowUps, type Hold, idsOf, may, type Task } from "../../kernel/index.ts";
-import { addToInboxes, closeInboxItems } from "../inbox/inbox-items.ts";
+import { type Draft, type FollowUps, type Hold, may, type Run, type Task } from "../../kernel/index.ts";
+import { closeInboxItems } from "../inbox/inbox-items.ts";
+import { preloadForChange } from "../tasks/change-field.ts";
 import { isOpen, OPEN, openDescendants, taskKey } from "../tasks/task.ts";
 import { postNotice } from "../threads/entries.ts";
-import { liveRuns } from "../wakes/live-runs.ts";
 import { settleRuns } from "../wakes/settle-runs.ts";
 import { releaseText } from "./hold-texts.ts";
 import { filedFrom, originsOf, shareHoldWithProjects } from "./origins.ts";
+import { tellOfHold, tellRequesterOfHold } from "./tell-of-hold.ts";
 
 /** Stops a task from being picked up. An earlier hold stays, except that a retrospective's replaces any. */
-export async function placeHold(draft: Draft, task: Task, hold: Hold, why: string): Promise<void> {
+export async function placeHold(
+  draft: Draft,
+  task: Task,
+  hold: Hold,
+  why: string,
+  failed?: Run,
+): Promise<void> {
   if (task.hold && hold !== "RETROSPECTIVE") return;
   if (task.hold) await closeInboxItems(draft, task.id, ["HOLD"]);
   draft.update("Task", task, { hold, heldFromId: task.id });
   const entry = postNotice(draft, task, `On hold. ${why} ${releaseText(hold)}`);
   settleRuns(draft, task);
-  // Whoever stopped a run knows it, and a finding has an item of its own.
-  if (hold !== "STOPPED" && hold !== "RETROSPECTIVE") {
-    addToInboxes(draft, draft.directory.adminsOf(draft.project), { kind: "HOLD", task, entry, text: why });
-  }
+  tellOfHold(draft, task, { entry, why, failed });
   for (const other of await stoppedWith(draft, task, hold)) spreadHold(draft, other, task);
   if (hold === "TOKEN_CEILING") await shareHoldWithProjects(draft, task);
 }
@@ -43,7 +47,7 @@ export async function matchOriginHold(
 ): Promise<void> {
   const origin = await draft.core.db.prisma.task.findUniqueOrThrow({ where: { id: originId } });
   if (origin.heldFromId !== originId) {
-    for (const task of await heldFrom(draft, origin)) lift(draft, task);
+    for (const task of await heldFrom(draft, origin)) await lift(draft, task);
   } else if (origin.hold === "TOKEN_CEILING") {
     for (const task of await draft.find("Task", filedFrom(originId))) spreadHold(draft, task, origin);
   }
@@ -77,12 +81,12 @@ async function releaseHold(draft: Draft, task: Task): Promise<void> {
   // A task that is released without its origin gets a count of its own. The origin's would stop it again at once.
   if (task.hold === "TOKEN_CEILING" && task.heldFromId !== task.id && isOpen(task))
     draft.update("Task", task, { lineage: [] });
-  for (const each of new Set([task, ...(await heldFrom(draft, task))])) lift(draft, each);
+  for (const each of new Set([task, ...(await heldFrom(draft, task))])) await lift(draft, each);
   await shareHoldWithProjects(draft, task);
-  await closeInboxItems(draft, task.id, ["HOLD"]);
 }
 
-function lift(draft: Draft, task: Task): void {
+async function lift(draft: Draft, task: Task): Promise<void> {
+  await closeInboxItems(draft, task.id, ["HOLD"]);
   draft.update("Task", task, { hold: null, heldFromId: null });
   resetCounts(draft, task);
   if (isOpen(task)) postNotice(draft, task, "The hold is released.");
@@ -91,7 +95,7 @@ function lift(draft: Draft, task: Task): void {
 
 async function heldFrom(draft: Draft, origin: Task): Promise<Task[]> {
   const tasks = await draft.find("Task", { heldFromId: origin.id });
-  await draft.preload(liveRuns, idsOf(tasks));
+  await preloadForChange(draft, tasks);
   return tasks;
 }
 
@@ -107,13 +111,17 @@ async function stoppedWith(draft: Draft, task: Task, hold: Hold): Promise<Task[]
 
 export function spreadHold(draft: Draft, task: Task, from: Task): void {
   if (task.hold === "RETROSPECTIVE" || (task.hold && from.hold !== "RETROSPECTIVE")) return;
-  if (task.hold) draft.steps.beforeCommit(`hold ${task.id}`, () => closeInboxItems(draft, task.id, ["HOLD"]));
+  const replaces = task.hold !== null;
   draft.update("Task", task, { hold: from.hold, heldFromId: from.heldFromId });
   // Not every reader of this thread can see HQ.
   const origin =
     from.projectId === task.projectId
       ? `${taskKey(draft.directory, from)}, whose thread says why`
       : "the work from which the CEO filed it, which has reached its token ceiling";
-  postNotice(draft, task, `On hold together with ${origin}.`);
+  const entry = postNotice(draft, task, `On hold together with ${origin}.`);
+  draft.steps.beforeCommit(`hold ${task.id}`, async () => {
+    if (replaces) await closeInboxItems(draft, task.id, ["HOLD"]);
+    if (task.hold && task.requesterId !== from.requesterId) tellRequesterOfHold(draft, task, entry);
+  });
   settleRuns(draft, task);
 }

@@ -33,6 +33,8 @@ export function addToInboxes(draft: Draft, people: Actor[], item: NewInboxItem):
       proposalId: item.proposalId ?? null,
       firstLesson: item.lesson ?? null,
       lastLesson: item.lesson ?? null,
+      agentId: item.agent?.id ?? null,
+      runId: item.run?.id ?? null,
       text: item.text,
       read: false,
       open: true,

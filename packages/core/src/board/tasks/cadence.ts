@@ -1,6 +1,6 @@
 import { Cron } from "croner";
 import { DateTime, Duration } from "luxon";
-import { quoted, refuse, type Task } from "../../kernel/index.ts";
+import { latestPossible, quoted, refuse, type Task } from "../../kernel/index.ts";
 
 const MINUTE = 60_000;
 const HUNDRED_YEARS = 100 * 366 * 24 * 60 * MINUTE;
@@ -41,6 +41,26 @@ export function nextRoundAfter(
     const due = start.plus(step.mapUnits((amount) => amount * steps)).toJSDate();
     if (due > time) return due;
   }
+}
+
+/**
+ * The schedule that a standing task should have, if its own was worked out while the clock was far ahead.
+ * A round that is only the next but one stays, so that setting the clock back a little repeats none.
+ */
+export function correctedSchedule(
+  {
+    cadence,
+    cadenceSince: since,
+    nextRoundAt: stored,
+  }: Pick<Task, "cadence" | "cadenceSince" | "nextRoundAt">,
+  zone: string,
+  now: Date,
+): Pick<Task, "cadenceSince" | "nextRoundAt"> | null {
+  if (!since || !stored || stored <= latestPossible(now, 0)) return null;
+  const cadenceSince = since > now ? now : since;
+  const nextRoundAt = nextRoundAfter({ cadence, cadenceSince }, zone, now);
+  const nextButOne = nextRoundAt && nextRoundAfter({ cadence, cadenceSince }, zone, nextRoundAt);
+  return nextButOne && stored > nextButOne ? { cadenceSince, nextRoundAt } : null;
 }
 
 /** In milliseconds; NaN where the text is no cadence. */

@@ -1,5 +1,6 @@
 import { refused } from "@dugout/testkit/client";
 import { useDugout } from "@dugout/testkit/dugout";
+import { upload } from "@dugout/testkit/files";
 import { describe, expect, it } from "vitest";
 
 const ROUNDS =
@@ -209,5 +210,42 @@ describe("awkward calendars", () => {
       await Promise.all(tasks.map(finish));
     }
     expect(await Promise.all(tasks.map(async (task) => (await rounds(task)).length))).toEqual([1, 1, 1]);
+  });
+});
+
+describe("a standing task", () => {
+  const dugout = useDugout();
+  const { admin } = dugout;
+
+  it("shows no next round in the backlog, and opens the one that fell due as it leaves", async () => {
+    const team = await dugout.team();
+    const standing = await team.task({ cadence: "P1D", status: "BACKLOG" });
+    await dugout.advance({ days: 3 });
+    expect(await admin.task(standing)).toMatchObject({ nextRoundAt: null, waitingOn: null });
+    const started = await admin.updateTask(standing, { status: "TODO" }, "nextRoundAt openSubtaskCount");
+    expect(started.openSubtaskCount).toBe(1);
+    expect(Date.parse(started.nextRoundAt)).toBeGreaterThan(dugout.now.getTime());
+  });
+
+  it("gives a round the standing task's files, which last while any task has them", async () => {
+    const team = await dugout.team();
+    const { id } = await upload(admin, team.key, "checklist.txt", "Check the logs");
+    const standing = await team.task({ cadence: "P1W", attachments: [id] });
+    const round = `${team.key}-2`;
+    await team.engineer.work(round, (run) => expect(run.briefing).toContain("checklist.txt"));
+    const download = async () =>
+      (
+        await fetch(`${dugout.url}/files/${id}/checklist.txt`, {
+          headers: { authorization: `Bearer ${admin.token}` },
+        })
+      ).status;
+    for (const [task, status] of [
+      [standing, 200],
+      [round, 404],
+    ]) {
+      await admin.updateTask(task, { attachments: [] });
+      await dugout.advance({ days: 2 });
+      expect(await download()).toBe(status);
+    }
   });
 });

@@ -27,6 +27,7 @@ export async function openRound(draft: Draft, standing: Task): Promise<void> {
     title: [...standing.title].slice(0, textLimits.title - day.length).join("") + day,
     parentId: standing.id,
     creatorId: null,
+    attachments: standing.attachments,
     ...{ description, rules, priority, assigneeId, reviewerId, requesterId },
   });
   draft.update("Task", standing, { nextRoundAt: nextRoundAfter(standing, timeZone, draft.now) });

@@ -11,6 +11,7 @@ import { nextRoundAfter } from "./cadence.ts";
 import { changeField } from "./change-field.ts";
 import { loseOpenSubtask } from "./move-task.ts";
 import { callReviewer } from "./reviewer.ts";
+import { openRound } from "./rounds.ts";
 import { isOpen, taskKey } from "./task.ts";
 
 /** Changes the status and does all that follows from it. Whether it may change is the caller's to check. */
@@ -25,6 +26,7 @@ export async function setStatus(draft: Draft, task: Task, status: TaskStatus): P
   if (!isOpen(task)) return close(draft, task);
   if (reopened) await reopen(draft, task);
 
+  if (before === "BACKLOG" && task.nextRoundAt && task.nextRoundAt <= draft.now) await openRound(draft, task);
   if (status === "IN_REVIEW") await callReviewer(draft, task);
   else if (reopened || before === "BACKLOG") await wakeToStart(draft, task, "ASSIGNED");
   else if (before === "IN_REVIEW" && status !== "BACKLOG") {

@@ -1,4 +1,4 @@
-import type { Directory, Task } from "../../kernel/index.ts";
+import { budgetText, type Directory, type Run, type Task } from "../../kernel/index.ts";
 import { holdText } from "../holds/hold-texts.ts";
 import { type ReviewedTask, reviewerOf } from "./reviewer.ts";
 import { isOpen } from "./task.ts";
@@ -14,26 +14,37 @@ export type WaitingTask = Pick<
   | "openSubtasks"
   | "awaitingMerge"
   | "handBackById"
+  | "projectId"
 >;
+
+type Runs = Pick<Run, "status">[];
+
+export function isOutOfBudget(directory: Directory, task: Pick<Task, "projectId">): boolean {
+  return directory.project(task.projectId).budgetLevel === "SPENT";
+}
 
 const waits = {
   HOLD: (task) => task.hold !== null,
   QUESTION: (task) => task.askerIds.length > 0,
+  BUDGET: (task, directory, runs) =>
+    isOutOfBudget(directory, task) &&
+    runs.some((run) => run.status === "QUEUED") &&
+    !runs.some((run) => run.status === "RUNNING"),
   HAND_BACK: (task) => task.handBackById !== null,
   BLOCKER: (task) => task.openBlockers > 0,
-  NEXT_ROUND: (task) => task.kind === "STANDING",
+  NEXT_ROUND: (task) => task.kind === "STANDING" && task.status !== "BACKLOG",
   SUBTASKS: (task) => task.openSubtasks > 0,
   REVIEWER: (task) => task.status === "IN_REVIEW" && !task.awaitingMerge,
   MERGE: (task) => task.awaitingMerge,
   CONNECTION: (task, directory) => !directory.isConnected(directory.actor(task.assigneeId)),
-} satisfies Record<string, (task: WaitingTask, directory: Directory) => boolean>;
+} satisfies Record<string, (task: WaitingTask, directory: Directory, runs: Runs) => boolean>;
 
 export type WaitingOn = keyof typeof waits;
 export const waitingReasons = Object.keys(waits) as WaitingOn[];
 
-/** Why an open task is not being worked: the first reason that applies. */
-export function waitingOn(directory: Directory, task: WaitingTask): WaitingOn | null {
-  return (isOpen(task) && waitingReasons.find((reason) => waits[reason](task, directory))) || null;
+/** Why an open task is not being worked: the first reason that applies. Its live `runs` matter only where it `isOutOfBudget`. */
+export function waitingOn(directory: Directory, task: WaitingTask, runs: Runs = []): WaitingOn | null {
+  return (isOpen(task) && waitingReasons.find((reason) => waits[reason](task, directory, runs))) || null;
 }
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -44,6 +55,7 @@ const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) =
   HOLD: holdText,
   QUESTION: ({ askerIds }, directory) =>
     `Waiting for a person to answer ${askerIds.map((id) => `@${directory.actor(id).handle}`).join(" and ")}.`,
+  BUDGET: (task, directory) => budgetText(directory.project(task.projectId)),
   HAND_BACK(task, directory) {
     const assignee = directory.actor(task.assigneeId);
     const absence = directory.disconnection(assignee);
@@ -66,7 +78,7 @@ const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) =
   },
 };
 
-export function waitingOnText(directory: Directory, task: DescribedTask): string | null {
-  const reason = waitingOn(directory, task);
+export function waitingOnText(directory: Directory, task: DescribedTask, runs: Runs = []): string | null {
+  const reason = waitingOn(directory, task, runs);
   return reason && waitTexts[reason](task, directory);
 }

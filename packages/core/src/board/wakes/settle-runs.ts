@@ -1,4 +1,4 @@
-import type { Draft, Run, Task } from "../../kernel/index.ts";
+import { type Draft, isDue, type Run, type Task } from "../../kernel/index.ts";
 import { isStartable } from "../tasks/task.ts";
 import { announceRun } from "./announce-run.ts";
 import { liveRunsOf } from "./live-runs.ts";
@@ -33,6 +33,12 @@ export function settleRun(draft: Draft, task: Task | null, run: Run): void {
   }
 }
 
+export const LONGEST_RETRY_SECONDS = 300;
+
+export function awaitsRetry(run: Run, now: Date): run is Run & { notBefore: Date } {
+  return run.notBefore !== null && !isDue(run.notBefore, now, LONGEST_RETRY_SECONDS);
+}
+
 /** The fields with which another run takes this one's place. */
 export function nextTurn(run: Run): Parameters<typeof addRun>[1] {
   const { taskId, retrospectiveId, agentId, kind, priority, attempt } = run;
@@ -53,6 +59,6 @@ function obstacleTo({ directory, now }: Draft, task: Task | null, run: Run): str
   const disconnection = directory.disconnection(agent);
   if (disconnection) return `@${agent.handle} ${disconnection}.`;
   if (run.kind === "WORK" && task?.hold) return "The task is on hold.";
-  if (run.notBefore && run.notBefore > now) return "Its retry is not due yet.";
+  if (awaitsRetry(run, now)) return "Its retry is not due yet.";
   return run.unclaimed && agent.runtime === "EXTERNAL" ? "Nobody claimed it." : null;
 }

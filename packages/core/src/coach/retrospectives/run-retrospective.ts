@@ -6,6 +6,7 @@ import {
   type Filter,
   findProject,
   idsOf,
+  isDue,
   limitsOf,
   newId,
   operation,
@@ -42,11 +43,13 @@ export const runRetrospective = operation(
 export async function rotateRetrospectives(core: Core): Promise<void> {
   const live = await core.db.prisma.run.findMany({ where: LIVE_RETROSPECTIVE, select: { status: true } });
   if (live.some(({ status }) => status === "RUNNING")) return;
-  const projects = await core.db.query(lastRetrospectives());
+  const now = core.clock.now();
+  // One that was made while the clock was days ahead must not put off the next.
+  const projects = await core.db.query(lastRetrospectives({ latest: secondsAfter(now, 86_400) }));
   const directory = await core.directories.fresh();
   const due = projects.filter(({ id, last }) => {
-    const { retrospectiveEveryDays } = limitsOf(directory.project(id));
-    return secondsAfter(last, retrospectiveEveryDays * 86_400) <= core.clock.now();
+    const pause = limitsOf(directory.project(id)).retrospectiveEveryDays * 86_400;
+    return isDue(secondsAfter(last, pause), now, pause + 86_400);
   });
   for (const { id } of due) {
     try {

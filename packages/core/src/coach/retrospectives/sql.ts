@@ -141,10 +141,11 @@ export const tasksSharingKeys = statement<
 );
 
 /** Each project with the end of its last retrospective, the longest ago first. Prisma's nested `take` would read them all. */
-export const lastRetrospectives = statement<void, { id: string; last: Date }>(
-  () => sql`
+export const lastRetrospectives = statement<{ latest: Date }, { id: string; last: Date }>(
+  ({ latest }) => sql`
     SELECT id, last FROM "Project" project, LATERAL (
       SELECT coalesce(
-        (SELECT "to" FROM "Retrospective" WHERE "projectId" = project.id ORDER BY id DESC LIMIT 1), project."createdAt") AS last) looked
+        (SELECT "to" FROM "Retrospective" WHERE "projectId" = project.id AND "to" <= ${latest} ORDER BY id DESC LIMIT 1),
+        project."createdAt") AS last) looked
     ORDER BY last, id`,
 );

@@ -1,5 +1,14 @@
 import { DateTime } from "luxon";
-import { type Core, type Draft, type Project, pageSize, type Spending } from "../../kernel/index.ts";
+import {
+  budgetLevelAt,
+  type Core,
+  type Draft,
+  type Project,
+  pageSize,
+  type Spending,
+  write,
+} from "../../kernel/index.ts";
+import { settleBudget } from "./settle-budget.ts";
 
 export function spendingId(project: Project, now: Date): string {
   return `${project.id} ${dayIn(project, now)}`;
@@ -22,11 +31,32 @@ export async function spend(
       tokens: 0,
       cost: 0,
     });
-  return draft.update("Spending", today, {
+  draft.update("Spending", today, {
     runs: today.runs + (used.runs ?? 0),
     tokens: today.tokens + (used.tokens ?? 0),
     cost: today.cost + (used.cost ?? 0),
   });
+  await settleBudget(draft, project, today);
+  return today;
+}
+
+/** Call with the project as a write leaves it, where its budget or its day may have changed. */
+export async function reviewBudget(draft: Draft, project: Project): Promise<void> {
+  await settleBudget(draft, project, await draft.row("Spending", spendingId(project, draft.now)));
+}
+
+/** For the sweep: a new day changes the levels without any write. */
+export async function reviewBudgets(core: Core): Promise<void> {
+  const { projects } = (await core.directories.known()).rows;
+  const now = core.clock.now();
+  const today = await core.db.byIds(
+    "Spending",
+    projects.map((project) => spendingId(project, now)),
+  );
+  for (const project of projects) {
+    if (project.budgetLevel !== budgetLevelAt(project, today.get(spendingId(project, now))))
+      await write(core, project.id, (draft) => reviewBudget(draft, draft.project));
+  }
 }
 
 export type DaySpending = Pick<Spending, "day" | "runs" | "tokens" | "cost">;

@@ -17,6 +17,8 @@ export function grantLease(draft: Draft, run: Run): string {
     id: run.id,
     seenSeq: draft.sequence.events,
     handBackSeq: 0,
+    watchedSeconds: 0,
+    watchedAt: draft.now,
     revoked: false,
     skipsSecondReader: false,
     ...counts,

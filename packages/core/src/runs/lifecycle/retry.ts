@@ -4,6 +4,7 @@ import {
   dropRun,
   isOpen,
   keepWakes,
+  LONGEST_RETRY_SECONDS,
   nextTurn,
   pendingRun,
   placeHold,
@@ -19,7 +20,7 @@ import { type Draft, limitsOf, type Run, secondsAfter, type Task } from "../../k
  */
 export type Failure = "attempt" | "permanent" | "credential" | "outage" | "unclaimed";
 
-const RETRY_SECONDS = [60, 300];
+const RETRY_SECONDS = [60, LONGEST_RETRY_SECONDS];
 
 export async function retry(
   draft: Draft,
@@ -64,7 +65,7 @@ export async function retry(
     failure === "permanent"
       ? "A run failed in a way that no retry can mend."
       : `${attempts === 1 ? "One attempt" : `${attempts} attempts in a row`} failed.`;
-  if (counted) return placeHold(draft, counted, "FAILED_RUNS", why);
+  if (counted) return placeHold(draft, counted, "FAILED_RUNS", why, run);
   if (next.status === "WAITING" && !personWaits) dropRun(draft, task, next, why);
   const text = `The Coach could not finish its ${run.kind.toLowerCase()}. ${why} The last: ${error}`;
   addToInboxes(draft, draft.directory.adminsOf(draft.project), {

@@ -1,5 +1,12 @@
 import { z } from "zod";
-import { liveRunsOf, locateTask, pendingRun, requireUnblocked, wake } from "../../board/index.ts";
+import {
+  awaitsRetry,
+  liveRunsOf,
+  locateTask,
+  pendingRun,
+  requireUnblocked,
+  wake,
+} from "../../board/index.ts";
 import { idempotencyKey, operation, type Run, reference, refuse, writeAs } from "../../kernel/index.ts";
 import { beginRun } from "./begin-run.ts";
 import { type Claim, handOver } from "./claim.ts";
@@ -30,7 +37,7 @@ export const startRun = operation(
       if (task.hold) return { hold: task.hold };
       if (why) refuse("CONFLICT", `The run cannot start: ${why}.`);
       const run = (await pendingRun(draft, task, actor.id, "WORK")) as Run;
-      if (run.notBefore && run.notBefore > draft.now) {
+      if (awaitsRetry(run, draft.now)) {
         const retryAt = run.notBefore.toISOString();
         refuse("CONFLICT", `Your last attempt on this task failed. The next is due at ${retryAt}.`, {
           retryAt,

@@ -1,7 +1,8 @@
 import type { LiveRun } from "../../board/index.ts";
-import type { Core, Directory, Project, Run } from "../../kernel/index.ts";
+import { budgetLevelAt, type Core, type Directory, type Project, type Run } from "../../kernel/index.ts";
 import { spendingId } from "../budget/spending.ts";
 import { runningAndSpent, type Slot, type Spent } from "../sql.ts";
+import { pausedUntil } from "./rate-limit.ts";
 
 export const queueTexts = {
   TASK_BUSY: "Another run is working on this task",
@@ -54,13 +55,12 @@ export class Admission {
     if (!credential) return null;
     if (this.slotsOf("credentialId", credential.id).length >= credential.maxConcurrentRuns)
       return "CREDENTIAL_BUSY";
-    return credential.rateLimitedUntil && credential.rateLimitedUntil > this.now ? "RATE_LIMITED" : null;
+    return pausedUntil(credential, this.now) ? "RATE_LIMITED" : null;
   }
 
   isOverBudget(projectId: string): boolean {
-    const { dailyRunLimit, dailyTokenLimit } = this.directory.project(projectId);
     const today = this.spent.find((each) => each.projectId === projectId);
-    return (today?.runs ?? 0) >= dailyRunLimit || (today?.tokens ?? 0) >= dailyTokenLimit;
+    return budgetLevelAt(this.directory.project(projectId), today) === "SPENT";
   }
 
   freeSlots(agentId: string): number {

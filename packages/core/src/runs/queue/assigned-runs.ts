@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import { AGAIN, ANY_RUN, OFFERS_LAPSED } from "../../board/index.ts";
 import {
   type Caller,
+  isDue,
   padded,
   type Run,
   secondsAfter,
@@ -25,7 +26,8 @@ export function watchAssignedRuns(caller: Caller): AsyncIterableIterator<Run> {
   function* offer(runs: Run[]): Generator<Run> {
     for (const run of runs) {
       const [earlier, now] = [offeredAt.get(run.id), core.clock.now()];
-      if (earlier && now < secondsAfter(earlier, core.settings.leaseSeconds / 2)) continue;
+      const standsFor = core.settings.leaseSeconds / 2;
+      if (earlier && !isDue(secondsAfter(earlier, standsFor), now, standsFor)) continue;
       offeredAt.set(run.id, now);
       yield run;
     }

@@ -1,6 +1,15 @@
-import { ANY_RUN, isLive, settleRun } from "../../board/index.ts";
-import { type Core, type Draft, type FollowUps, idsOf, type Run, write } from "../../kernel/index.ts";
+import { ANY_RUN, isLive, LONGEST_RETRY_SECONDS, settleRun } from "../../board/index.ts";
+import {
+  type Core,
+  type Draft,
+  type FollowUps,
+  idsOf,
+  latestPossible,
+  type Run,
+  write,
+} from "../../kernel/index.ts";
 import { agentsWithQueue, type LocatedRun, unclaimedRuns, unsettledRuns } from "../sql.ts";
+import { endAbsence } from "./absent-agents.ts";
 
 const BATCH = 200;
 
@@ -10,7 +19,9 @@ export async function serveWakes(core: Core): Promise<void> {
   const connected = directory.rows.actors.filter((actor) => actor.runtime && directory.isConnected(actor));
   const ids = connected.map((agent) => agent.id);
   const external = connected.filter((agent) => agent.runtime === "EXTERNAL").map((agent) => agent.id);
-  const unsettled = await core.db.query(unsettledRuns({ connected: ids, external, now: core.clock.now() }));
+  const now = core.clock.now();
+  const latest = latestPossible(now, LONGEST_RETRY_SECONDS);
+  const unsettled = await core.db.query(unsettledRuns({ connected: ids, external, now, latest }));
   await inBatches(core, unsettled, resettle);
   // A limit may have been raised, or a delay or a day may have passed.
   const queued = await core.db.query(agentsWithQueue({ agentIds: ids }));
@@ -38,7 +49,8 @@ export async function offerUnclaimed(draft: Draft, agent: FollowUps["offerUnclai
   await forLiveRuns(draft, idsOf(await draft.core.db.query(unclaimedRuns(agent))), requeue);
 }
 
-function requeue(draft: Draft, run: Run): Promise<void> {
+async function requeue(draft: Draft, run: Run): Promise<void> {
+  if (draft.directory.isConnected(draft.directory.actor(run.agentId))) await endAbsence(draft, run.agentId);
   return resettle(draft, draft.update("Run", run, { unclaimed: false }));
 }
 

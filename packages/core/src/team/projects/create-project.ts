@@ -39,6 +39,7 @@ export function newProject(key: string, name: string, createdAt: Date): Project 
     timeZone: "UTC",
     dailyRunLimit: 500,
     dailyTokenLimit: 100_000_000,
+    budgetLevel: "AMPLE",
     approveCoachChanges: false,
     requireReview: true,
     limits: {},

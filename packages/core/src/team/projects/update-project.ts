@@ -10,6 +10,7 @@ import {
   reference,
   textLimits,
 } from "../../kernel/index.ts";
+import { reviewBudget } from "../../runs/index.ts";
 
 export const updateProject = projectOperation({
   input: z.object({
@@ -38,6 +39,7 @@ export const updateProject = projectOperation({
         draft.update("Task", task, { nextRoundAt: nextRoundAfter(task, project.timeZone, draft.now) });
       }
     }
+    await reviewBudget(draft, project);
     // A larger budget lets queued runs start.
     signalFreedRuns(draft, [
       ...draft.directory.roster(project),

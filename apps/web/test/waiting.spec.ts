@@ -1,0 +1,89 @@
+import { queuedOn, updateAgent, updateProject } from "@dugout/testkit/runs";
+import { it } from "vitest";
+import { expect, useBrowser } from "./browser.ts";
+import { confirm, controls } from "./controls.ts";
+import { inspect } from "./inspect.ts";
+
+const { dugout, open, openForTwo } = useBrowser({});
+const { admin } = dugout;
+
+it("shows a hand-back to both people, brings an ignored one to the inbox, and withdraws or cancels it", async () => {
+  const team = await dugout.team();
+  const task = await team.task({ title: "Send the newsletter" });
+  await team.engineer.work(task);
+  const { first, second } = await openForTwo(`/tasks/${task.key}`, team.key);
+  const notice = (page) => page.getByRole("status", { name: "Hand-back" });
+  const handBackInVain = async () => {
+    await controls(second).press("More actions");
+    await second.getByRole("menuitem", { name: /Hand back/ }).click();
+    await controls(second).fill({ "Why should it stop?": "Do NOT send" });
+    await confirm(second, "Hand back");
+    await expect(notice(first)).toContainText("Do NOT send");
+    await team.engineer.work(task);
+    await expect(notice(second)).toContainText("has not answered");
+  };
+
+  await handBackInVain();
+  await inspect(second, "hand-back");
+  await controls(first).press("Withdraw");
+  await expect(notice(second)).toBeHidden();
+  expect(await queuedOn(admin, task)).toEqual({ engineer: ["ASSIGNED"] });
+
+  await handBackInVain();
+  await second.goto("/inbox");
+  await controls(second.getByRole("article", { name: /Hand-back/ })).press("Cancel task…");
+  await confirm(second, "Cancel task");
+  await expect(second.getByRole("heading", { name: "Nothing needs you" })).toBeVisible();
+  await expect(notice(first)).toBeHidden();
+});
+
+it("says a spent budget on the board, the task, the inbox and the budget page, until it is raised", async () => {
+  const team = await dugout.team();
+  await updateProject(admin, team.key, { dailyRunLimit: 1 });
+  const [spender, waiting] = [
+    await team.task({ title: "Goes first" }),
+    await team.task({ title: "Has to wait" }),
+  ];
+  const { first, second } = await openForTwo(`/p/${team.key}`, team.key);
+  await expect(second.getByText("Has to wait")).toBeVisible();
+  await team.engineer.work(spender);
+  await expect(second.getByRole("status", { name: "Budget" })).toContainText("budget is spent");
+  await expect(second.getByText("Budget spent", { exact: true })).toBeVisible();
+  await inspect(second, "budget-board");
+  await second.goto(`/tasks/${waiting.key}`);
+  await expect(second.getByText(/No run starts until midnight/)).toBeVisible();
+
+  await first.goto("/inbox");
+  await controls(first.getByRole("article", { name: /Budget spent/ })).follow("Change the budget");
+  await expect(first.getByRole("status", { name: "Budget" })).toContainText("budget is spent");
+  const budget = controls(controls(first).card("Daily budget"));
+  await budget.fill({ "Runs a day": "50" });
+  await budget.press("Save");
+  await expect(first.getByRole("status", { name: "Budget" })).toBeHidden();
+  await expect(second.getByText(/No run starts until midnight/)).toBeHidden();
+});
+
+it("leads from the inbox to an agent that is away and to a failed run", async () => {
+  const team = await dugout.team();
+  const page = await open("/inbox", { as: await dugout.person(team.key, "ADMIN"), latency: 200 });
+  await updateProject(admin, team.key, { limits: { attempts: 1 } });
+  await (await team.captain.claim(await team.task({ assignee: "captain" }))).finish(
+    "FAILED",
+    "No disk left.",
+  );
+  await updateAgent(admin, team.engineer, { paused: true });
+  await team.task();
+
+  await dugout.advance({ seconds: 15 });
+  await updateProject(admin, team.key, { dailyRunLimit: 1 });
+  const away = page.getByRole("article", { name: /Agent away/ });
+  await expect(away).toContainText("who is paused");
+  await expect(away.getByRole("link", { name: /^Open/ })).toHaveAttribute(
+    "href",
+    `/p/${team.key}/agents/engineer`,
+  );
+  await expect(controls(page).link("View the failed run")).toBeVisible();
+  await inspect(page, "inbox-waiting");
+  await updateAgent(admin, team.engineer, { paused: false });
+  await expect(away).toBeHidden();
+});
