@@ -35,7 +35,7 @@ function Profile({ agent }: { agent: Agent }): ReactNode {
   const form = useForm({
     draft: `agent:${agent.id}`,
     initial,
-    submit: ({ name, handle, manager }) =>
+    submit: (_, { name, handle, manager }) =>
       act(UpdateAgent, {
         input: { agent: agent.id, name, handle, manager: manager === initial.manager ? undefined : manager },
       }),

@@ -57,7 +57,7 @@ function Workspace({
   const form = useForm({
     draft: `grants:${agent}`,
     initial,
-    submit: ({ workspace, hosts }) =>
+    submit: ({ hosts }, { workspace }) =>
       act(Update, {
         input: {
           agent,

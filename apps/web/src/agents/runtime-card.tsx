@@ -37,8 +37,11 @@ export function RuntimeCard({ agent }: { agent: Agent }): ReactNode {
       credential: agent.credential?.id ?? "",
       command: printCommand(agent.command ?? []),
     },
-    submit({ credential, command, ...rest }) {
-      const outside = choices && { credential: credential || null, command: readCommand(command) };
+    submit(_, { credential, command, ...rest }) {
+      const outside = choices && {
+        credential: credential === "" ? null : credential,
+        command: command === undefined ? undefined : readCommand(command),
+      };
       return act(UpdateAgent, { input: { agent: agent.id, ...rest, ...outside } });
     },
     onDone: () => toast("Saved. It applies from the next run."),

@@ -1,9 +1,9 @@
 import { useState } from "react";
 import type { Refusal } from "../api/refusal.ts";
 import { useProject } from "../shell/project.ts";
+import { useMoveTask } from "../tasks/cancel-task.tsx";
 import { type Status, statusNames } from "../tasks/status.tsx";
 import type { TaskRow } from "../tasks/task-row.ts";
-import { updateTask } from "../tasks/update-task.ts";
 
 export interface Moves {
   /** Undefined for someone who may not move tasks. */
@@ -14,10 +14,13 @@ export interface Moves {
 
 export function useMoves(): Moves {
   const [last, setLast] = useState<Moves["last"]>();
+  const moveTask = useMoveTask();
   const move: Moves["move"] = async (task, status) => {
     if (!status || status === task.status) return;
     setLast({ id: task.id });
-    const { refusal } = await updateTask(task, { status });
+    const outcome = await moveTask(task, status);
+    if (!outcome) return;
+    const { refusal } = outcome;
     setLast({
       id: task.id,
       refusal,

@@ -125,7 +125,7 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
             task={task}
             draft={draft}
             submit={answer ?? "Reply"}
-            replyTo={comment && { id: comment.id }}
+            replyTo={comment && { id: comment.id, isQuestion: answer === "Answer" }}
             onReplyEnd={() => {
               setReplying(false);
               dismiss();

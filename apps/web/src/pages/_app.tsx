@@ -8,8 +8,10 @@ import { CrashBoundary } from "../shell/crash-boundary.tsx";
 import { paths } from "../shell/paths.ts";
 import { Shell } from "../shell/shell.tsx";
 import { SignedIn } from "../shell/signed-in.tsx";
+import { useDoubleClickGuard } from "../ui/stray-clicks.ts";
 
 export default function App({ Component, router }: AppProps): ReactNode {
+  useDoubleClickGuard();
   return (
     <CSPProvider disableStyleElements>
       <Head>

@@ -20,10 +20,10 @@ export function Budget({
   const form = useForm<Record<"dailyRunLimit" | "dailyTokenLimit", number | null>, unknown>({
     draft: `budget:${key}`,
     initial: { dailyRunLimit, dailyTokenLimit },
-    async submit(values): Promise<Outcome> {
+    async submit(values, typed): Promise<Outcome> {
       const [field] = Object.entries(values).find(([, value]) => value === null) ?? [];
       if (field) return { refusal: { field, message: "Give a number. With 0, nothing may be spent." } };
-      return act(UpdateProject, { input: { project: key, ...values } });
+      return act(UpdateProject, { input: { project: key, ...typed } });
     },
     onDone: () => toast("Saved."),
   });

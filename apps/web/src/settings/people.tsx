@@ -124,9 +124,9 @@ function EditPerson({
   const form = useForm({
     draft: `person:${id}`,
     initial: { name, handle, email: email ?? "", globalAdmin },
-    submit: (values) =>
+    submit: (_, typed) =>
       act(UpdatePerson, {
-        input: { person: id, ...values, email: values.email === (email ?? "") ? undefined : values.email },
+        input: { person: id, ...typed, email: typed.email === (email ?? "") ? undefined : typed.email },
       }),
     onDone: onClose,
   });

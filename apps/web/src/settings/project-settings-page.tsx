@@ -59,7 +59,7 @@ function General({
   const form = useForm({
     draft: `general:${key}`,
     initial: { name, timeZone, approveCoachChanges },
-    submit: (values) => act(UpdateProject, { input: { project: key, ...values } }),
+    submit: (_, typed) => act(UpdateProject, { input: { project: key, ...typed } }),
     onDone: () => toast("Saved."),
   });
   return (

@@ -14,6 +14,7 @@ import Router from "next/router";
 import type { ReactNode } from "react";
 import { useStore } from "../api/store.ts";
 import { type Command, Palette } from "../search/palette.tsx";
+import { CancelDialog } from "../tasks/cancel-task.tsx";
 import { NewTaskDialog } from "../tasks/new-task.tsx";
 import { useHotkeys } from "../ui/use-hotkeys.ts";
 import { overlay } from "./overlay.ts";
@@ -37,6 +38,7 @@ export function Commands(): ReactNode {
 
   if (shown?.kind === "palette") return <Palette commands={commands} onClose={close} />;
   if (shown?.kind === "shortcuts") return <Shortcuts commands={commands} onClose={close} />;
+  if (shown?.kind === "cancel-task") return <CancelDialog task={shown.task} onClose={close} />;
   return shown && <NewTaskDialog place={shown} onClose={close} />;
 }
 

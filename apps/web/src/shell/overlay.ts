@@ -1,5 +1,6 @@
 import { createStore } from "../api/store.ts";
 import type { Status } from "../tasks/status.tsx";
+import type { TaskRow } from "../tasks/task-row.ts";
 
 export interface NewTaskPlace {
   project: string;
@@ -9,5 +10,9 @@ export interface NewTaskPlace {
 
 /** The dialogs that can be opened from any page. */
 export const overlay = createStore<
-  { kind: "palette" } | { kind: "shortcuts" } | ({ kind: "new-task" } & NewTaskPlace) | undefined
+  | { kind: "palette" }
+  | { kind: "shortcuts" }
+  | { kind: "cancel-task"; task: TaskRow }
+  | ({ kind: "new-task" } & NewTaskPlace)
+  | undefined
 >(undefined);

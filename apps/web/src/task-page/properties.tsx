@@ -1,6 +1,7 @@
 import { UserRound } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { useProject } from "../shell/project.ts";
+import { useMoveTask } from "../tasks/cancel-task.tsx";
 import { actorChoices, Picker } from "../tasks/picker.tsx";
 import { priorityChoices } from "../tasks/priority.tsx";
 import { statusChoices } from "../tasks/status.tsx";
@@ -15,6 +16,7 @@ import type { Task } from "./task-query.ts";
 
 export function Properties({ task }: { task: Task }): ReactNode {
   const { agents, mentionable } = useProject();
+  const moveTask = useMoveTask();
   const id = useId();
   const press = (name: string) => () => document.getElementById(id + name)?.click();
   useHotkeys({ s: press("status"), p: press("priority"), a: press("assignee") });
@@ -33,7 +35,7 @@ export function Properties({ task }: { task: Task }): ReactNode {
             label="Status"
             value={task.status}
             choices={statusChoices}
-            onChange={(status) => attempt(updateTask(task, { status }))}
+            onChange={(status) => attempt(moveTask(task, status))}
           />
         )}
       </Property>
@@ -93,7 +95,9 @@ export function Properties({ task }: { task: Task }): ReactNode {
               { value: "", label: "Automatic", icon: <UserRound /> },
               ...actorChoices(mentionable.filter(onTeam)),
             ]}
-            onChange={(reviewer) => attempt(updateTask(task, { reviewer: reviewer || null }))}
+            onChange={(reviewer) =>
+              attempt(updateTask(task, { reviewer: reviewer || null, version: task.reviewerVersion }))
+            }
           />
         )}
       </Property>

@@ -5,14 +5,14 @@ import { Problem } from "../ui/problem.tsx";
 interface PropertyProps {
   label: string;
   /** Pass a change through `attempt`, and its refusal shows under this property. */
-  children: ReactNode | ((attempt: (change: Promise<Outcome>) => void) => ReactNode);
+  children: ReactNode | ((attempt: (change: Promise<Outcome | undefined>) => void) => ReactNode);
 }
 
 export function Property({ label, children }: PropertyProps): ReactNode {
   const [refusal, setRefusal] = useState<Refusal>();
-  const attempt = (change: Promise<Outcome>): void => {
+  const attempt = (change: Promise<Outcome | undefined>): void => {
     setRefusal(undefined);
-    void change.then((outcome) => setRefusal(outcome.refusal));
+    void change.then((outcome) => setRefusal(outcome?.refusal));
   };
   return (
     <div className="property">

@@ -8,16 +8,17 @@ import { Button, IconButton } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { Time } from "../ui/time.tsx";
-import { useForm } from "../ui/use-form.ts";
+
 import { Property } from "./property.tsx";
 import { TaskFinder } from "./task-finder.tsx";
 import type { Task } from "./task-query.ts";
+import { Overtaken, useTextEdit } from "./text-edit.tsx";
 
 const none = <span className="property-value faint">None</span>;
 
 export function Parent({ task }: { task: Task }): ReactNode {
-  const [finding, setFinding] = useState(false);
-  const find = (): void => setFinding(true);
+  const [finding, setFinding] = useState<{ version: number }>();
+  const find = (): void => setFinding({ version: task.parentVersion });
   return (
     <Property label="Parent">
       {(attempt) => (
@@ -32,7 +33,7 @@ export function Parent({ task }: { task: Task }): ReactNode {
                     small
                     label="Remove the parent"
                     icon={X}
-                    onClick={() => attempt(updateTask(task, { parent: null }))}
+                    onClick={() => attempt(updateTask(task, { parent: null, version: task.parentVersion }))}
                   />
                 </>
               )}
@@ -50,8 +51,8 @@ export function Parent({ task }: { task: Task }): ReactNode {
             <TaskFinder
               label="Choose the parent"
               except={[task.id]}
-              onPick={(parent) => attempt(updateTask(task, { parent }))}
-              onClose={() => setFinding(false)}
+              onPick={(parent) => attempt(updateTask(task, { parent, version: finding.version }))}
+              onClose={() => setFinding(undefined)}
             />
           )}
         </>
@@ -65,43 +66,38 @@ export function Blockers({ task }: { task: Task }): ReactNode {
   const ids = task.blockedBy.map(({ id }) => id);
   return (
     <Property label="Blocked by">
-      {(attempt) => {
-        // The list is replaced whole, so the version guards against dropping one that was added meanwhile.
-        const save = (blockedBy: string[]): void =>
-          attempt(updateTask(task, { blockedBy, version: task.version }));
-        return (
-          <>
-            {task.blockedBy.map((blocker) => (
-              <span key={blocker.id} className="property-value related">
-                <TaskLink task={blocker} />
-                {task.viewerCanEdit && (
-                  <IconButton
-                    small
-                    label={`Remove blocker ${blocker.key}`}
-                    icon={X}
-                    onClick={() => save(ids.filter((id) => id !== blocker.id))}
-                  />
-                )}
-              </span>
-            ))}
-            {task.viewerCanEdit ? (
-              <Button small look="quiet" icon={Plus} onClick={() => setFinding(true)}>
-                Add blocker
-              </Button>
-            ) : (
-              ids.length === 0 && none
-            )}
-            {finding && (
-              <TaskFinder
-                label="Choose a blocker"
-                except={[task.id, ...ids]}
-                onPick={(id) => save([...ids, id])}
-                onClose={() => setFinding(false)}
-              />
-            )}
-          </>
-        );
-      }}
+      {(attempt) => (
+        <>
+          {task.blockedBy.map((blocker) => (
+            <span key={blocker.id} className="property-value related">
+              <TaskLink task={blocker} />
+              {task.viewerCanEdit && (
+                <IconButton
+                  small
+                  label={`Remove blocker ${blocker.key}`}
+                  icon={X}
+                  onClick={() => attempt(updateTask(task, { removeBlockers: [blocker.id] }))}
+                />
+              )}
+            </span>
+          ))}
+          {task.viewerCanEdit ? (
+            <Button small look="quiet" icon={Plus} onClick={() => setFinding(true)}>
+              Add blocker
+            </Button>
+          ) : (
+            ids.length === 0 && none
+          )}
+          {finding && (
+            <TaskFinder
+              label="Choose a blocker"
+              except={[task.id, ...ids]}
+              onPick={(id) => attempt(updateTask(task, { addBlockers: [id] }))}
+              onClose={() => setFinding(false)}
+            />
+          )}
+        </>
+      )}
     </Property>
   );
 }
@@ -110,11 +106,13 @@ export function Schedule({ task }: { task: Task }): ReactNode {
   const [editing, setEditing] = useState(false);
   const close = (): void => setEditing(false);
   const name = task.cadence ? cadenceName(task.cadence) : "Never";
-  const form = useForm({
-    initial: { cadence: task.cadence ?? "" },
-    submit: ({ cadence }) => updateTask(task, { cadence: cadence || null }),
+  const edit = useTextEdit({
+    saved: task.cadence ?? "",
+    version: task.version,
+    save: (cadence, version) => updateTask(task, { cadence: cadence || null, version }),
     onDone: close,
   });
+  const { form } = edit;
   return (
     <Property label="Repeats">
       {task.viewerCanEdit ? (
@@ -124,7 +122,10 @@ export function Schedule({ task }: { task: Task }): ReactNode {
           icon={Repeat}
           className={task.cadence ? "picker" : ""}
           aria-label={`Repeats: ${name}`}
-          onClick={() => setEditing(true)}
+          onClick={() => {
+            edit.begin();
+            setEditing(true);
+          }}
         >
           {name}
         </Button>
@@ -143,7 +144,8 @@ export function Schedule({ task }: { task: Task }): ReactNode {
           onClose={close}
         >
           <Form form={form}>
-            <CadenceField {...form.field("cadence")} />
+            <CadenceField {...form.field("text")} />
+            <Overtaken edit={edit} shown={name} />
             <FormActions form={form} submit="Save" onCancel={close} />
           </Form>
         </Dialog>

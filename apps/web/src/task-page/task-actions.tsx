@@ -5,15 +5,16 @@ import { act, useAction } from "../api/use-action.ts";
 import { isLive } from "../runs/run-status.tsx";
 import { StopRun } from "../runs/stop-run.ts";
 import { overlay } from "../shell/overlay.ts";
+import { CancelDialog } from "../tasks/cancel-task.tsx";
 import { RunNow } from "../tasks/run-now.ts";
 import { isClosed } from "../tasks/status.tsx";
-import { updateTask } from "../tasks/update-task.ts";
 import { Button, IconButton } from "../ui/button.tsx";
-import { Confirm, Dialog } from "../ui/dialog.tsx";
+import { Dialog } from "../ui/dialog.tsx";
 import { TextArea } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { HeaderProblem } from "../ui/header-problem.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
+import { useJustChanged } from "../ui/stray-clicks.ts";
 import { toast } from "../ui/toast.tsx";
 import { useForm } from "../ui/use-form.ts";
 import type { Task } from "./task-query.ts";
@@ -33,6 +34,7 @@ export function TaskActions({ task }: { task: Task }): ReactNode {
   const close = (): void => setDialog(undefined);
   const live = task.runs.nodes.filter(isLive);
   const current = live.find(({ status }) => status === "RUNNING") ?? live[0];
+  const swapped = useJustChanged(Boolean(current));
   const open = !isClosed(task.status);
   const copyLink = (): Promise<void> =>
     navigator.clipboard.writeText(location.origin + location.pathname).then(() => toast("Link copied."));
@@ -40,12 +42,24 @@ export function TaskActions({ task }: { task: Task }): ReactNode {
   return (
     <>
       {task.viewerCanSteer && current && (
-        <Button small icon={Square} pending={stop.pending} onClick={() => stop.run({ run: current.id })}>
+        <Button
+          small
+          icon={Square}
+          disabled={swapped}
+          pending={stop.pending}
+          onClick={() => stop.run({ run: current.id })}
+        >
           Stop
         </Button>
       )}
       {task.viewerCanSteer && !current && open && (
-        <Button small icon={Play} pending={runNow.pending} onClick={() => runNow.run({ task: task.id })}>
+        <Button
+          small
+          icon={Play}
+          disabled={swapped}
+          pending={runNow.pending}
+          onClick={() => runNow.run({ task: task.id })}
+        >
           Run now
         </Button>
       )}
@@ -73,17 +87,7 @@ export function TaskActions({ task }: { task: Task }): ReactNode {
         )}
       </Menu>
       {dialog === "hand-back" && <HandBackDialog task={task} onClose={close} />}
-      {dialog === "cancel" && (
-        <Confirm
-          title={`Cancel ${task.key}?`}
-          description="Work on it stops at once, and nothing is cleared up. You can reopen it later."
-          action="Cancel task"
-          dismiss="Keep it"
-          danger
-          onConfirm={() => updateTask(task, { status: "CANCELLED" })}
-          onClose={close}
-        />
-      )}
+      {dialog === "cancel" && <CancelDialog task={task} onClose={close} />}
     </>
   );
 }

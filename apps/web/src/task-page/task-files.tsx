@@ -16,10 +16,8 @@ export function TaskFiles({ task }: { task: Task }): ReactNode {
   const { attachments, viewerCanEdit } = task;
   const [refusal, setRefusal] = useState<Refusal>();
   const [removing, setRemoving] = useState<Attachment>();
-  const save = (files: Attachment[]): ReturnType<typeof updateTask> =>
-    updateTask(task, { attachments: files.map(({ id }) => id), version: task.version });
   const uploads = useUploads(task.project.key, async (added) =>
-    setRefusal((await save([...attachments, ...added])).refusal),
+    setRefusal((await updateTask(task, { addAttachments: added.map(({ id }) => id) })).refusal),
   );
 
   if (!viewerCanEdit) return <FileList files={attachments} />;
@@ -40,7 +38,7 @@ export function TaskFiles({ task }: { task: Task }): ReactNode {
           title={`Remove ${removing.name}?`}
           action="Remove"
           danger
-          onConfirm={() => save(attachments.filter(({ id }) => id !== removing.id))}
+          onConfirm={() => updateTask(task, { removeAttachments: [removing.id] })}
           onClose={() => setRemoving(undefined)}
         />
       )}

@@ -2,13 +2,15 @@ import { graphql, type ResultOf } from "../api/graphql.ts";
 import { Attachment } from "../files/use-uploads.ts";
 import { Branch } from "../tasks/branch.ts";
 import { HandedBack } from "../tasks/hand-back-actions.tsx";
-import { TaskRow } from "../tasks/task-row.ts";
+import { TaskRow, TaskTexts } from "../tasks/task-row.ts";
 
 export const TaskQuery = graphql(
   `query Task($key: ID!) {
     task(id: $key) {
       ...TaskRow
-      description rules summary holdText waitingOnText nextRoundAt
+      ...TaskTexts
+      reviewerVersion: versionOf(field: REVIEWER) parentVersion: versionOf(field: PARENT)
+      holdText waitingOnText nextRoundAt
       viewerCanComment viewerCanEdit viewerCanSteer viewerCanReopen viewerCanCancel
       viewerCanRequestCancellation viewerCanReleaseHold
       project { id key }
@@ -27,7 +29,7 @@ export const TaskQuery = graphql(
       }
     }
   }`,
-  [TaskRow, HandedBack, Branch, Attachment],
+  [TaskRow, TaskTexts, HandedBack, Branch, Attachment],
 );
 
 export type Task = ResultOf<typeof TaskQuery>["task"];

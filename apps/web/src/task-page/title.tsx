@@ -4,20 +4,23 @@ import { updateTask } from "../tasks/update-task.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { TextField } from "../ui/fields.tsx";
 import { Form } from "../ui/form.tsx";
-import { useForm } from "../ui/use-form.ts";
+
 import { useHotkeys } from "../ui/use-hotkeys.ts";
 import { useReturningFocus } from "../ui/use-returning-focus.ts";
 import type { Task } from "./task-query.ts";
+import { Overtaken, useTextEdit } from "./text-edit.tsx";
 
 export function Title({ task }: { task: Task }): ReactNode {
-  const form = useForm({
+  const edit = useTextEdit({
     draft: `title:${task.id}`,
-    initial: { title: task.title },
-    submit: (values) => updateTask(task, values),
+    saved: task.title,
+    version: task.version,
+    save: (title, version) => updateTask(task, { title, version }),
   });
+  const { form } = edit;
   const editing = form.dirty && !form.pending;
   const pencil = useReturningFocus(editing);
-  const rename = (): void => form.set({ title: task.title });
+  const rename = (): void => edit.begin();
   useHotkeys({ r: task.viewerCanEdit && !form.dirty && rename });
 
   if (!editing) {
@@ -29,22 +32,25 @@ export function Title({ task }: { task: Task }): ReactNode {
     );
   }
   return (
-    <Form form={form} className="task-heading">
-      <TextField
-        label="Title"
-        hideLabel
-        autoFocus
-        onFocus={(event) => form.refusal || event.target.select()}
-        onKeyDown={(event) => event.key === "Escape" && form.reset()}
-        {...form.field("title")}
-        refusal={form.refusal}
-      />
-      <Button look="quiet" onClick={form.reset}>
-        Cancel
-      </Button>
-      <Button type="submit" look="primary">
-        Save
-      </Button>
-    </Form>
+    <>
+      <Form form={form} className="task-heading">
+        <TextField
+          label="Title"
+          hideLabel
+          autoFocus
+          onFocus={(event) => form.refusal || event.target.select()}
+          onKeyDown={(event) => event.key === "Escape" && form.reset()}
+          {...form.field("text")}
+          refusal={form.refusal}
+        />
+        <Button look="quiet" onClick={form.reset}>
+          Cancel
+        </Button>
+        <Button type="submit" look="primary">
+          Save
+        </Button>
+      </Form>
+      <Overtaken edit={edit} />
+    </>
   );
 }

@@ -2,11 +2,10 @@ import { type ReactNode, useState } from "react";
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import { useAction } from "../api/use-action.ts";
 import { Button } from "../ui/button.tsx";
-import { Confirm } from "../ui/dialog.tsx";
 import { Problem } from "../ui/problem.tsx";
+import { CancelDialog } from "./cancel-task.tsx";
 import { RunNow } from "./run-now.ts";
 import { TaskRow } from "./task-row.ts";
-import { updateTask } from "./update-task.ts";
 
 export const HandedBack = graphql(
   `fragment HandedBack on Task {
@@ -45,17 +44,7 @@ export function HandBackActions({ task }: { task: ResultOf<typeof HandedBack> })
         </Button>
       )}
       <Problem refusal={withdraw.refusal ?? askAgain.refusal} />
-      {cancelling && (
-        <Confirm
-          title={`Cancel ${task.key}?`}
-          description="Work on it and on its open sub-tasks stops at once, and nothing is cleared up. You can reopen it later."
-          action="Cancel task"
-          dismiss="Keep it"
-          danger
-          onConfirm={() => updateTask(task, { status: "CANCELLED" })}
-          onClose={() => setCancelling(false)}
-        />
-      )}
+      {cancelling && <CancelDialog task={task} onClose={() => setCancelling(false)} />}
     </>
   );
 }

@@ -5,26 +5,35 @@ import { act } from "../api/use-action.ts";
 import { cadenceName } from "../tasks/cadence.ts";
 import { type Priority, priorityNames } from "../tasks/priority.tsx";
 import { type Status, statusNames } from "../tasks/status.tsx";
+import { TaskTexts } from "../tasks/task-row.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/dialog.tsx";
 import { Time } from "../ui/time.tsx";
 import type { Change } from "./use-thread.ts";
 
-const Restore = graphql(`
+const Restore = graphql(
+  `
   mutation RestoreText($task: ID!, $change: ID!, $version: Int) {
-    restoreText(task: $task, change: $change, version: $version) { id version description rules summary }
-  }
-`);
+    restoreText(task: $task, change: $change, version: $version) { id ...TaskTexts }
+  }`,
+  [TaskTexts],
+);
+
+const versions = {
+  DESCRIPTION: "descriptionVersion",
+  RULES: "rulesVersion",
+  SUMMARY: "summaryVersion",
+} as const;
 
 interface ChangeEntryProps {
-  task: { id: string; version: number; viewerCanEdit: boolean };
+  task: TaskTexts & { id: string; viewerCanEdit: boolean };
   change: Change;
 }
 
 export function ChangeEntry({ task, change }: ChangeEntryProps): ReactNode {
   const { field, author, before, after } = change;
-  const [restoring, setRestoring] = useState(false);
+  const [restoring, setRestoring] = useState<{ version: number }>();
   const isText = field === "DESCRIPTION" || field === "RULES" || field === "SUMMARY";
   const line = (
     <>
@@ -46,7 +55,7 @@ export function ChangeEntry({ task, change }: ChangeEntryProps): ReactNode {
         <Excerpt label="Before" text={before} />
         <Excerpt label="After" text={after} />
         {task.viewerCanEdit && before && (
-          <Button small icon={History} onClick={() => setRestoring(true)}>
+          <Button small icon={History} onClick={() => setRestoring({ version: task[versions[field]] })}>
             Restore the earlier text
           </Button>
         )}
@@ -56,8 +65,8 @@ export function ChangeEntry({ task, change }: ChangeEntryProps): ReactNode {
           title={`Restore the earlier ${field.toLowerCase()}?`}
           description="The whole text goes back to how it was before this edit. The present one can be restored in turn."
           action="Restore"
-          onConfirm={() => act(Restore, { task: task.id, change: change.id, version: task.version })}
-          onClose={() => setRestoring(false)}
+          onConfirm={() => act(Restore, { task: task.id, change: change.id, version: restoring.version })}
+          onClose={() => setRestoring(undefined)}
         />
       )}
     </details>

@@ -14,6 +14,7 @@ import { Button, IconButton } from "../ui/button.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { Problem } from "../ui/problem.tsx";
+import { useJustChanged } from "../ui/stray-clicks.ts";
 import { useForm } from "../ui/use-form.ts";
 import { useIdempotencyKey } from "../ui/use-idempotency-key.ts";
 import { MentionBox } from "./mention-box.tsx";
@@ -30,6 +31,7 @@ export interface Commentable {
   id: string;
   waitingOn: Enum<"WaitingOn"> | null;
   branch: Branch | null;
+  version: number;
   status: Status;
   project: { key: string };
   viewerCanEdit: boolean;
@@ -40,6 +42,7 @@ export interface Commentable {
 export interface Quote {
   id: string;
   text?: string;
+  isQuestion?: boolean;
 }
 
 interface ComposerProps {
@@ -76,12 +79,13 @@ export function Composer({
       const input = {
         task: task.id,
         body: toCoach && !/^@coach\b/i.test(body) ? `@coach\n${body}` : body,
-        replyTo: replyTo?.id,
+        // "@ada this one is for you" under a question passes it on. As a reply it would answer it.
+        replyTo: replyTo?.isQuestion && /^\s*@/.test(body) ? undefined : replyTo?.id,
         attachments: files.map(({ id }) => id),
       };
       const idempotencyKey = once.keyFor({ ...input, status });
       return confirmingUnmerged((leaveUnmerged) => {
-        const comment = { ...input, idempotencyKey, leaveUnmerged };
+        const comment = { ...input, idempotencyKey, leaveUnmerged, version: task.version };
         return merges
           ? act(Approve, { input: { ...comment, head: headToMerge(unmerged) } })
           : act(AddComment, { input: { ...comment, status } });
@@ -100,7 +104,7 @@ export function Composer({
     intent.current = what;
     void form.submit();
   };
-  const extra = { disabled: uploads.pending || form.pending };
+  const extra = { disabled: useJustChanged(task.status) || uploads.pending || form.pending };
 
   return (
     <div className="composer" {...uploads.target}>

@@ -2,6 +2,7 @@ import { useRouter } from "next/router";
 import { type ReactNode, useEffect, useRef } from "react";
 import { graphql } from "../api/graphql.ts";
 import { useRead } from "../api/use-read.ts";
+import type { TaskTexts } from "../tasks/task-row.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { Button } from "../ui/button.tsx";
 import { useDraft } from "../ui/drafts.ts";
@@ -21,7 +22,7 @@ const Reviews = graphql(`query TaskReviews($task: ID!) { task(id: $task) { id re
 export function Thread({
   task,
 }: {
-  task: Commentable & { version: number; viewerCanComment: boolean };
+  task: Commentable & TaskTexts & { viewerCanComment: boolean };
 }): ReactNode {
   const { entries, refusal, loadEarlier } = useThread(task.id);
   const byCoach = entries?.some(({ author }) => author?.handle === "coach");

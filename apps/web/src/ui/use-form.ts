@@ -32,7 +32,8 @@ interface FormOptions<Values, Data> {
   secrets?: (keyof Values)[];
   /** May change, as the server's values do: only the fields that were typed in stay as they are. */
   initial: Values;
-  submit(values: Values): Promise<Outcome<Data>>;
+  /** Where settings are saved, send only `typed`: the other values may be older than what somebody else has saved. */
+  submit(values: Values, typed: Partial<Values>): Promise<Outcome<Data>>;
   onDone?(data: Data): void;
 }
 
@@ -42,7 +43,8 @@ export function useForm<Values extends object, Data>(options: FormOptions<Values
   const [unstored, setUnstored] = useState<Partial<Values>>();
   const [state, setState] = useState<{ pending: boolean; refusal?: Refusal }>({ pending: false });
   const sending = useRef(false);
-  const values = { ...options.initial, ...stored.value, ...unstored };
+  const typed = { ...stored.value, ...unstored } as Partial<Values>;
+  const values = { ...options.initial, ...typed };
   const { pending, refusal } = state;
   const shown = new Set<string>();
 
@@ -82,7 +84,7 @@ export function useForm<Values extends object, Data>(options: FormOptions<Values
       if (sending.current) return;
       sending.current = true;
       setState({ pending: true });
-      const outcome = await options.submit(values).finally(() => {
+      const outcome = await options.submit(values, typed).finally(() => {
         sending.current = false;
       });
       if (outcome.refusal) return setState({ pending: false, refusal: outcome.refusal });

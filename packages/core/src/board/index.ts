@@ -18,10 +18,11 @@ export { findInboxItem, type InboxUpdate, readInbox, watchInbox } from "./inbox/
 export { changeAssignee, findAssignee } from "./tasks/assign-task.ts";
 export { requireUnblocked } from "./tasks/blockers.ts";
 export { correctedSchedule, nextRoundAfter } from "./tasks/cadence.ts";
-export { changeField, preloadForChange } from "./tasks/change-field.ts";
+export { changeField, fieldVersion, preloadForChange } from "./tasks/change-field.ts";
 export { requireNoStrayWork } from "./tasks/closing-gates.ts";
 export { createTask } from "./tasks/create-task.ts";
 export { describeTask, taskLine } from "./tasks/describe-task.ts";
+export { editUnlessOvertaken } from "./tasks/edit-conflicts.ts";
 export { fileTask } from "./tasks/file-task.ts";
 export { findTask, locateTask } from "./tasks/find-task.ts";
 export { listSubtasks, listTasks } from "./tasks/list-tasks.ts";

@@ -103,6 +103,30 @@ export const triggersThatFit = statement<
     JOIN "Entry" entry USING (id) WHERE size <= ${characters} ORDER BY seq`,
 );
 
+/**
+ * Newest first: people's comments, agents' questions to them and send-backs, without the comments that woke the run.
+ * The condition is that of the index Entry_lasting. With each comes what it answers, or what was said with it.
+ */
+export const lastingEntries = statement<TriggerSpan & { limit: number }, Entry & { lasting: boolean }>(
+  ({ task, from, to, addressed, limit }) => sql`
+    WITH chosen AS (
+      SELECT ${columnsOf("Entry")} FROM "Entry"
+      WHERE "taskId" = ${task} AND seq <= ${to} AND NOT (seq >= ${from} AND woke && ${addressed})
+        AND (kind = 'COMMENT' AND ("runId" IS NULL OR 'admin' = ANY(mentions))
+          OR field = 'STATUS' AND before = 'IN_REVIEW' AND after IN ('BACKLOG', 'TODO', 'IN_PROGRESS'))
+      ORDER BY seq DESC LIMIT ${limit})
+    SELECT ${columnsOf("Entry")}, true AS lasting FROM chosen
+    UNION ALL
+    SELECT ${columnsOf("Entry", "answered")}, false FROM chosen JOIN "Entry" answered ON answered.id = chosen."replyToId"
+    UNION ALL
+    SELECT ${columnsOf("Entry", "said")}, false FROM chosen, LATERAL (
+      SELECT ${columnsOf("Entry")} FROM "Entry"
+      WHERE "taskId" = chosen."taskId" AND "runId" = chosen."runId" AND kind = 'COMMENT' AND seq <= ${to}
+      ORDER BY seq DESC LIMIT 3) said
+    WHERE chosen.kind = 'CHANGE'
+    ORDER BY seq DESC`,
+);
+
 /** A briefing is only a record for people to read, so the run does not wait for the disk. */
 export const storeBriefing = statement<Briefing>(
   ({ id, text }) => sql`

@@ -2,10 +2,12 @@ import { z } from "zod";
 import {
   addComment,
   addToInboxes,
+  editUnlessOvertaken,
   findTask,
   isOpen,
   postNotice,
   requestStatus,
+  requireUnblocked,
   taskKey,
   wake,
 } from "../board/index.ts";
@@ -60,7 +62,9 @@ export const approveTask = operation(
       const [own, task] = [draft as CallerDraft, await draft.task(id)];
       return input.body?.trim() || input.attachments?.length
         ? addComment.handle(own, task, { ...input, body: input.body ?? "", status: "DONE" })
-        : requestStatus(own, task, "DONE", input);
+        : editUnlessOvertaken(own, task, { version: input.version, fields: ["STATUS"] }, () =>
+            requestStatus(own, task, "DONE", input),
+          );
     };
     if (!unmerged) return write(caller, projectId, finish).then(() => findTask(caller, id));
 
@@ -130,6 +134,7 @@ async function passGates(
   if (!repository || branch?.head !== head)
     refuse("CONFLICT", "The branch changed during the merge. Try again.");
   const byAgent = draft.viewer.actor.kind === "AGENT";
+  if (byAgent) await requireUnblocked(draft, task);
   const personMerges = byAgent ? await checkAgentsMerge(draft, task, repository, branch) : null;
   recordApproval(draft, task, branch);
   if (personMerges) requestMerge(draft, task, branch);

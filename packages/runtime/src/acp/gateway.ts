@@ -7,6 +7,7 @@ import { bearerToken, limitsOf, tokenHash } from "@dugout/core/kernel";
 import { networkCause } from "../forges/forge-fault.ts";
 import { serveMcp } from "../mcp/serve-mcp.ts";
 import type { Turn } from "../runtime.ts";
+import { ToolCalls } from "../tools/tool-calls.ts";
 import { type ProviderRequest, providerRequest } from "./provider-request.ts";
 import { UsageMeter } from "./usage-meter.ts";
 
@@ -28,10 +29,12 @@ export class Gateway {
   private halt!: (why: ProviderFault | "steps") => void;
   private readonly underWay = new Set<Promise<void>>();
   private readonly closing = new AbortController();
+  private readonly calls: ToolCalls;
   private steps = 0;
   private faults = 0;
 
   constructor(private readonly turn: Turn) {
+    this.calls = new ToolCalls(turn.core, turn.tools);
     this.halted = new Promise((resolve) => {
       this.halt = resolve;
     });
@@ -55,7 +58,8 @@ export class Gateway {
     if (!keys.some((key) => tokenHash(String(key)) === tokenHash(this.key)))
       return sendError(response, 401, "Send the run's key.");
     const url = new URL(request.url ?? "/", "http://gateway");
-    if (url.pathname === "/mcp") return serveMcp(turn.core, turn.tools, request, response);
+    if (url.pathname === "/mcp")
+      return serveMcp(turn.tools, (name, input) => this.calls.call(name, input), request, response);
 
     const outgoing =
       request.method === "POST" && providerRequest(turn.access, url, headers, await readJson(request));
@@ -63,6 +67,7 @@ export class Gateway {
     if (turn.signal.aborted || this.closing.signal.aborted)
       return sendError(response, 400, "The run has ended.");
     if (outgoing.metered && ++this.steps > limitsOf(turn.project).runSteps) return this.halt("steps");
+    if (outgoing.metered) this.calls.shown();
     const relaying = this.relay(outgoing, response);
     this.underWay.add(relaying);
     await relaying.finally(() => this.underWay.delete(relaying));

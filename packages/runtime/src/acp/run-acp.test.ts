@@ -84,6 +84,20 @@ test.each([
   },
 );
 
+test("finish_run counts only once the model has been asked again after a refusal", async () => {
+  const { note, status } = await run(`
+    const tool = (name, input) => fetch(ANTHROPIC_BASE_URL + "/mcp", {
+      method: "POST",
+      headers: { authorization: "Bearer " + ANTHROPIC_API_KEY, "content-type": "application/json", accept: "application/json, text/event-stream" },
+      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: input } }),
+    }).then((response) => response.text());
+    await tool("update_task", { parent: "NOPE-1" });
+    const early = await tool("finish_run", { outcome: "SUCCEEDED", note: "Moved it." });
+    await ask("/messages", {});
+    await tool("finish_run", { outcome: "SUCCEEDED", note: "Refused first: " + early.includes("has not ended") });`);
+  expect({ status, note }).toEqual({ status: "SUCCEEDED", note: "Refused first: true" });
+});
+
 test("the sandbox holds neither the provider's key nor a token, and its own key opens nothing else", async () => {
   const { note, requests } = await run(`
     const seen = JSON.stringify([process.env, params]);

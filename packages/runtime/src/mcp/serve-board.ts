@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { findTask } from "@dugout/core/board";
 import type { Caller } from "@dugout/core/kernel";
 import { reportRun } from "@dugout/core/runs";
+import { callTool } from "../tools/call-tool.ts";
 import { boardTools } from "../tools/catalogue.ts";
 import { heedingHandBack } from "../tools/heed-hand-back.ts";
 import { pullRequestTools } from "../workspaces/pull-request-tools.ts";
@@ -17,10 +18,6 @@ export async function serveBoard(
   if (run) await reportRun(caller, {});
   const task = run?.taskId ? await findTask(caller, run.taskId) : null;
   const tools = [...boardTools(caller, task), ...(await pullRequestTools(caller))];
-  await serveMcp(
-    caller.core,
-    tools.map((tool) => heedingHandBack(caller, tool)),
-    request,
-    response,
-  );
+  const heeding = tools.map((tool) => heedingHandBack(caller, tool));
+  await serveMcp(tools, (name, input) => callTool(caller.core, heeding, name, input), request, response);
 }

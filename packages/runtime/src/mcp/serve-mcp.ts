@@ -1,18 +1,19 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Core } from "@dugout/core/kernel";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { type CallToolResult, createMcpHandler, Server } from "@modelcontextprotocol/server";
-import { callTool, type ToolResult } from "../tools/call-tool.ts";
+import type { ToolResult } from "../tools/call-tool.ts";
 import type { Tool } from "../tools/tool.ts";
+
+type Call = (name: string, input: unknown) => Promise<ToolResult>;
 
 /** Answers one request of MCP's streamable HTTP. There are no sessions, so any node can answer any request. */
 export async function serveMcp(
-  core: Core,
   tools: Tool[],
+  call: Call,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  const handler = createMcpHandler(() => serverWith(core, tools));
+  const handler = createMcpHandler(() => serverWith(tools, call));
   try {
     await toNodeHandler(handler)(request as IncomingMessage & { method: string; url: string }, response);
   } finally {
@@ -20,7 +21,7 @@ export async function serveMcp(
   }
 }
 
-function serverWith(core: Core, tools: Tool[]): Server {
+function serverWith(tools: Tool[], call: Call): Server {
   const server = new Server({ name: "dugout", version: "0.1.0" }, { capabilities: { tools: {} } });
   server.setRequestHandler("tools/list", () => ({
     tools: tools.map(({ name, description, inputSchema, readOnly = false }) => ({
@@ -31,7 +32,7 @@ function serverWith(core: Core, tools: Tool[]): Server {
     })),
   }));
   server.setRequestHandler("tools/call", async ({ params }) =>
-    asContent(await callTool(core, tools, params.name, params.arguments ?? {})),
+    asContent(await call(params.name, params.arguments ?? {})),
   );
   return server;
 }

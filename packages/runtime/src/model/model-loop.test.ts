@@ -61,6 +61,24 @@ describe.each(providers)("on the %s wire format", (kind) => {
     ]);
   });
 
+  it("shows the model a refusal before a finish_run of the same answer counts, wherever that stands", async () => {
+    const together = (...replies) => ({ toolCalls: replies.flatMap((reply) => reply.toolCalls) });
+    const finish = (note) => call("finish_run", { outcome: "SUCCEEDED", note });
+    const bad = call("update_task", { parent: "NOPE-1" });
+    const { task, run, requests } = await scripted([
+      together(bad, finish("Moved it.")),
+      together(finish("Moved it now."), bad),
+      together(finish("There is no such parent."), call("update_task", { summary: "Not moved" })),
+    ]);
+    const [missing, goesOn] = [/^NOT_FOUND/, /^CONFLICT: Your run has not ended.*update_task/].map((text) =>
+      expect.stringMatching(text),
+    );
+    expect(requests.at(-1)?.results).toEqual([missing, goesOn, goesOn, missing]);
+    expect(run.status).toBe("SUCCEEDED");
+    expect(await comments(task)).toEqual(["There is no such parent."]);
+    expect((await dugout.admin.task(task)).summary).toBe("Not moved");
+  });
+
   it("books tokens with the cached ones apart, at the prices that an admin gave", async () => {
     await configure({ prices: { input: 2, cachedInput: 1, output: 10 } });
     const usage = { input: 1000, cached: 3000, output: 50 };

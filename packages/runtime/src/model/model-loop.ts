@@ -3,7 +3,8 @@ import { limitsOf, textLimits } from "@dugout/core/kernel";
 import { clip } from "../clip.ts";
 import { endingFor } from "../hosting/provider-ending.ts";
 import type { Outcome, Turn } from "../runtime.ts";
-import { callTool, type ToolResult } from "../tools/call-tool.ts";
+import type { ToolResult } from "../tools/call-tool.ts";
+import { FINISH, ToolCalls } from "../tools/tool-calls.ts";
 import type { Reply, ToolCall } from "./ask-model.ts";
 import { askPatiently } from "./ask-patiently.ts";
 import { compact, isNearlyFull, makeRoom } from "./compaction.ts";
@@ -48,12 +49,7 @@ export async function runModel(turn: Turn): Promise<Outcome> {
     conversation.addReply(reply);
 
     if (reply.calls.length > 0) {
-      const results: { call: ToolCall; result: ToolResult }[] = [];
-      for (const call of reply.calls) {
-        const overtaken = results.some(({ result }) => result.news);
-        results.push({ call, result: overtaken ? NOT_MADE : await perform(turn, call, reply) });
-      }
-      conversation.addResults(results);
+      conversation.addResults(await performAll(turn, reply));
       acted = true;
       answer = "";
       continue;
@@ -91,7 +87,23 @@ async function nextReply(
   return fault;
 }
 
-async function perform(turn: Turn, { name, input }: ToolCall, reply: Reply): Promise<ToolResult> {
+/** Finishing comes last wherever the model put it, so that it cuts off no other call. */
+async function performAll(turn: Turn, reply: Reply): Promise<{ call: ToolCall; result: ToolResult }[]> {
+  const calls = new ToolCalls(turn.core, turn.tools);
+  const results = new Map<ToolCall, ToolResult>();
+  for (const call of reply.calls.toSorted((a, b) => Number(a.name === FINISH) - Number(b.name === FINISH))) {
+    const overtaken = [...results.values()].some(({ news }) => news);
+    results.set(call, overtaken ? NOT_MADE : await perform(turn, calls, call, reply));
+  }
+  return reply.calls.map((call) => ({ call, result: results.get(call) as ToolResult }));
+}
+
+async function perform(
+  turn: Turn,
+  calls: ToolCalls,
+  { name, input }: ToolCall,
+  reply: Reply,
+): Promise<ToolResult> {
   // Masked first, so that the cut cannot leave half a secret.
   const log = (text: string): void => turn.reporter.log(clip(turn.reporter.masked(text), LOGGED_CHARACTERS));
   log(`→ ${name} ${JSON.stringify(input)}`);
@@ -99,8 +111,12 @@ async function perform(turn: Turn, { name, input }: ToolCall, reply: Reply): Pro
     reply.finish === "length" ? "Your output limit cut them off. Send less at once." : "Send them again.";
   const result =
     typeof input === "string"
-      ? { text: `BAD_INPUT: The arguments are not a valid JSON object. ${advice}`, isError: true, files: [] }
-      : await callTool(turn.core, turn.tools, name, name === "finish_run" ? withAnswer(input, reply) : input);
+      ? calls.note(name, {
+          text: `BAD_INPUT: The arguments are not a valid JSON object. ${advice}`,
+          isError: true,
+          files: [],
+        })
+      : await calls.call(name, name === FINISH ? withAnswer(input, reply) : input);
   turn.signal.throwIfAborted();
   log(`${result.isError ? "✗" : "←"} ${result.text}`);
   return result;

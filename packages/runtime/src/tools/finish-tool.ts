@@ -8,10 +8,14 @@ export type Finish = (caller: Caller, input: Finishing) => Promise<unknown>;
 
 export function finishRunTool(finish: Finish): BoardTool {
   // A run that Dugout hosts brings its own `finish`, which takes the note for the agent's last reply.
-  const posted = finish === finishRun ? "" : " With SUCCEEDED it counts as your last reply.";
+  // Dugout cannot tell what an outside model has been shown, so that one is only advised.
+  const more =
+    finish === finishRun
+      ? " Call it alone, once you have your other calls' results."
+      : " With SUCCEEDED it counts as your last reply.";
   return operationTool({
     name: "finish_run",
-    description: `Ends your turn. FAILED is retried later, so give the reason in \`note\`.${posted}`,
+    description: `Ends your turn. FAILED is retried later, so give the reason in \`note\`.${more}`,
     operation: operation(finishRun.input, finish),
     present: () => "Your run has ended.",
   });

@@ -75,7 +75,15 @@ export const updateTaskTool: BoardTool = operationTool({
   description:
     'Changes the fields that you give, all or none; "" clears one. Reassigning your own task hands it off when your run ends.',
   operation: updateTask,
-  fields: { attachments: null, leaveUnmerged: null, version: "Refuse if the task has changed since" },
+  fields: {
+    version: "Refuse if a field that you set has changed since",
+    blockedBy: null,
+    attachments: null,
+    addAttachments: null,
+    removeAttachments: null,
+    openSubtaskCount: null,
+    leaveUnmerged: null,
+  },
   present: standing,
 });
 

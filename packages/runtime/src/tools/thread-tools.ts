@@ -31,6 +31,6 @@ export const addCommentTool: BoardTool = operationTool({
   name: "add_comment",
   description: "Posts Markdown on a task's thread.",
   operation: addComment,
-  fields: { attachments: null, status: null, leaveUnmerged: null, replyTo: "A comment's id" },
+  fields: { attachments: null, status: null, version: null, leaveUnmerged: null, replyTo: "A comment's id" },
   present: ({ id, unheard }) => [`Posted as ${id}.`, ...unheard].join("\n"),
 });

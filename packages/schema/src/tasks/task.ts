@@ -1,4 +1,5 @@
 import {
+  fieldVersion,
   findTask,
   type NO_HAND_BACK,
   opensRounds,
@@ -7,7 +8,7 @@ import {
   waitingOn,
   waitingReasons,
 } from "@dugout/core/board";
-import { Hold, Priority, TaskKind, TaskStatus } from "@dugout/core/enums";
+import { Hold, Priority, TaskField, TaskKind, TaskStatus } from "@dugout/core/enums";
 import type { Task } from "@dugout/core/kernel";
 import { AgentType } from "../agents/agent.ts";
 import { builder } from "../builder.ts";
@@ -32,6 +33,7 @@ export const waitColumns = {
 export const TaskStatusType = builder.enumType(TaskStatus, { name: "TaskStatus" });
 export const PriorityType = builder.enumType(Priority, { name: "Priority" });
 export const TaskKindType = builder.enumType(TaskKind, { name: "TaskKind" });
+export const TaskFieldType = builder.enumType(TaskField, { name: "TaskField" });
 const HoldType = builder.enumType(Hold, { name: "Hold" });
 const WaitingOnType = builder.enumType("WaitingOn", {
   description: "The first that applies.",
@@ -62,6 +64,13 @@ export const TaskType = builder.prismaObject("Task", {
     id: t.exposeID("id"),
     key: t.string({ resolve: (task, _, { viewer }) => taskKey(viewer.directory, task) }),
     version: t.exposeInt("version", { description: "Moves when a field changes, not with comments." }),
+    versionOf: t.int({
+      select: { version: true, fieldVersions: true },
+      description:
+        "The oldest `version` with which this field can be changed. Read it together with the field.",
+      args: { field: t.arg({ type: TaskFieldType, required: true }) },
+      resolve: (task, { field }) => fieldVersion(task, field),
+    }),
     project: t.field({
       type: ProjectType,
       resolve: (task, _, { viewer }) => viewer.directory.project(task.projectId),

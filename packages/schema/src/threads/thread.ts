@@ -1,16 +1,15 @@
 import { addComment, changedText, readThreads } from "@dugout/core/board";
-import { TaskField } from "@dugout/core/enums";
+import type { TaskField } from "@dugout/core/enums";
 import type { Entry } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { backwardArgs, connection, forwardArgs } from "../connections.ts";
 import { inputFrom } from "../derived-inputs.ts";
 import { loadActor, loadEntry, loadRow, optional, pageOfEach } from "../loaders.ts";
 import { ActorType } from "../people/actor.ts";
-import { TaskType } from "../tasks/task.ts";
+import { TaskFieldType, TaskType } from "../tasks/task.ts";
 
 const typeNames = { COMMENT: "Comment", CHANGE: "Change", NOTICE: "Notice" };
 const entryColumns = { id: true, kind: true, taskId: true } as const;
-const TaskFieldType = builder.enumType(TaskField, { name: "TaskField" });
 
 export const ThreadEntryType = builder.prismaInterface("Entry", {
   name: "ThreadEntry",

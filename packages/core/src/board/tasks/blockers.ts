@@ -1,9 +1,12 @@
 import { type CallerDraft, type Draft, type Lookup, refuse, type Task } from "../../kernel/index.ts";
+import { openInboxItems } from "../inbox/inbox-items.ts";
 import { settleRuns } from "../wakes/settle-runs.ts";
 import { wakeToStart } from "../wakes/wake.ts";
 import { changeField } from "./change-field.ts";
 import { relatedTask } from "./find-task.ts";
+import { callReviewer } from "./reviewer.ts";
 import { isOpen, keysOf, openSubtasks, taskKey } from "./task.ts";
+import { MAX_BLOCKERS } from "./task-fields.ts";
 
 export const blockedTasks: Lookup<"Task"> = {
   table: "Task",
@@ -20,6 +23,11 @@ export async function findBlockers(draft: CallerDraft, references: string[]): Pr
 }
 
 export async function setBlockers(draft: CallerDraft, task: Task, references: string[]): Promise<void> {
+  if (references.length > MAX_BLOCKERS) {
+    refuse("TOO_LARGE", `A task has at most ${MAX_BLOCKERS} blockers. Remove one first.`, {
+      limit: MAX_BLOCKERS,
+    });
+  }
   const blockers = await findBlockers(draft, references);
   const blockerIds = blockers.map((blocker) => blocker.id);
   if (blockerIds.join() === task.blockerIds.join()) return;
@@ -44,7 +52,7 @@ export async function requireUnblocked(draft: Draft, task: Task): Promise<void> 
   const keys = keysOf(draft.directory, (await blockersOf(draft, task)).filter(isOpen));
   refuse(
     "CONFLICT",
-    `This task cannot start while it is blocked by ${keys}. Close or remove what blocks it.`,
+    `This task cannot go ahead while it is blocked by ${keys}. Close or remove what blocks it.`,
   );
 }
 
@@ -87,8 +95,14 @@ export function requireClosableBlockers(draft: Draft, task: Task): void {
 async function countOpenBlockers(draft: Draft, task: Task, openBlockers: number): Promise<void> {
   const freed = task.openBlockers > 0 && openBlockers === 0;
   draft.update("Task", task, { openBlockers });
-  if (freed) await wakeToStart(draft, task, "UNBLOCKED");
-  else settleRuns(draft, task);
+  if (!freed) settleRuns(draft, task);
+  else if (task.status === "IN_REVIEW") await callReviewerAgain(draft, task);
+  else await wakeToStart(draft, task, "UNBLOCKED");
+}
+
+/** An agent could not finish the task while it was blocked. A person's inbox item has stayed open. */
+async function callReviewerAgain(draft: Draft, task: Task): Promise<void> {
+  if ((await openInboxItems(draft, task.id, ["REVIEW"])).length === 0) await callReviewer(draft, task);
 }
 
 function blockersOf(draft: Draft, task: Task): Promise<Task[]> {

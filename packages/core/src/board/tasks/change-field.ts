@@ -25,10 +25,23 @@ export function changeField(
   patch: Partial<Task>,
   shown: Shown,
 ): Entry {
-  draft.update("Task", task, patch);
+  const fieldVersions = { others: task.version, ...versionsOf(task), [field]: task.version + 1 };
+  draft.update("Task", task, { ...patch, fieldVersions });
   touch(draft, task);
   if (field !== "SUMMARY" && shown.authorId !== null) noteProgress(draft);
   return addEntry(draft, task, { kind: "CHANGE", field, ...shown });
+}
+
+type Versioned = Pick<Task, "version" | "fieldVersions">;
+
+/** The field has had its present value since this version at the latest. */
+export function fieldVersion(task: Versioned, field: TaskField): number {
+  const versions = versionsOf(task);
+  return versions[field] ?? versions.others ?? task.version;
+}
+
+function versionsOf(task: Versioned): Partial<Record<TaskField | "others", number>> {
+  return (task.fieldVersions ?? {}) as Record<string, number>;
 }
 
 export function touch(draft: Draft, task: Task): void {

@@ -48,7 +48,7 @@ export const createTask = projectOperation({
       ...(input.cadence?.trim() && standingFields(draft, placed, input.cadence)),
     });
     if (blockers.length > 0) requireClosableBlockers(draft, task);
-    if (status === "IN_PROGRESS") await requireUnblocked(draft, task);
+    if (status === "IN_PROGRESS" || status === "IN_REVIEW") await requireUnblocked(draft, task);
     if (task.cadence && isDuration(task.cadence)) {
       draft.update("Task", task, { nextRoundAt: draft.now });
       await openRound(draft, task);

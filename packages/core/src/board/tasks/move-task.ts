@@ -79,6 +79,8 @@ export async function loseOpenSubtask(draft: Draft, parent: Task, wasRound: bool
   draft.update("Task", parent, { openSubtasks: parent.openSubtasks - 1 });
   watchHandBack(draft, parent);
   if (wasRound || !isOpen(parent) || parent.status === "BACKLOG" || parent.openSubtasks > 1) return;
+  // Its last blocker will wake it.
+  if (parent.openBlockers > 0 && parent.kind !== "STANDING") return;
   if ((await openSubtasks(draft, parent)).some((task) => task.kind !== "ROUND")) return;
   await wake(draft, parent, draft.directory.actor(parent.assigneeId), "SUBTASKS_CLOSED");
 }

@@ -23,7 +23,10 @@ export async function requestStatus(
   if (!isOpen(task)) await requireReopenable(draft, task, status);
   if (status === "CANCELLED") return cancelTask(draft, task);
   if (status === "DONE") await requireFinishable(draft, task, Boolean(confirmed.leaveUnmerged));
-  if (status === "IN_PROGRESS" && task.status !== "IN_REVIEW") await requireUnblocked(draft, task);
+  // A reviewer can always send work back. If it has been blocked meanwhile, it waits to be started again.
+  if (status === "IN_PROGRESS" && task.status === "IN_REVIEW" && task.openBlockers > 0)
+    return setStatus(draft, task, "TODO");
+  if (status === "IN_PROGRESS" || status === "IN_REVIEW") await requireUnblocked(draft, task);
   await setStatus(draft, task, status);
 }
 
@@ -31,6 +34,7 @@ async function requireFinishable(draft: CallerDraft, task: Task, leaveUnmerged: 
   requireNotStanding(draft, task);
   await requireClosedSubtasks(draft, task);
   requireAnswered(draft, task);
+  if (draft.viewer.actor.kind === "AGENT") await requireUnblocked(draft, task);
   requireMerged(draft, task, leaveUnmerged);
   await draft.react("taskClosing", task);
 }

@@ -1,4 +1,4 @@
-import type { Draft, Task, TaskStatus } from "../../kernel/index.ts";
+import type { Draft, Run, Task, TaskStatus } from "../../kernel/index.ts";
 import { endHandBack, inheritHandBack } from "../hand-backs/open-hand-back.ts";
 import { inheritHold, releaseOnClose } from "../holds/holds.ts";
 import { addToInboxes, closeInboxItems } from "../inbox/inbox-items.ts";
@@ -38,7 +38,8 @@ async function close(draft: Draft, task: Task): Promise<void> {
   draft.update("Task", task, { nextRoundAt: null });
   await endHandBack(draft, task);
   for (const run of await liveRunsOf(draft, task)) {
-    if (run.kind === "WORK" && run.status !== "RUNNING") dropRun(draft, task, run, "The task was closed.");
+    if (run.kind === "WORK" && run.status !== "RUNNING" && !outlastsClosing(draft, run))
+      dropRun(draft, task, run, "The task was closed.");
   }
   await releaseOnClose(draft, task);
   await answerQuestions(draft, task);
@@ -50,6 +51,12 @@ async function close(draft: Draft, task: Task): Promise<void> {
   draft.update("Task", task, { completions: task.completions + 1 });
   tellRequester(draft, task);
   await draft.react("taskFinished", task);
+}
+
+/** An agent that closes a task does not take back what a person asked of another agent there. */
+function outlastsClosing({ actor }: Draft, run: Run): boolean {
+  const addressed = run.reasons.includes("MENTION") || run.reasons.includes("REPLY");
+  return addressed && run.byPerson && actor?.kind === "AGENT" && actor.id !== run.agentId;
 }
 
 async function reopen(draft: Draft, task: Task): Promise<void> {

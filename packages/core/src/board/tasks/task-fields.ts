@@ -19,6 +19,13 @@ export const leaveUnmergedInput = z.boolean().nullish().meta({
   apiDescription: "A person's confirmation that the task is DONE although some of its code is not merged.",
 });
 
+export const MAX_BLOCKERS = 200;
+const blockerList = z.array(identifier).max(MAX_BLOCKERS).nullish();
+
+export const versionInput = z.int().nullish().meta({
+  apiDescription: "The version that you read. It is CONFLICT to change a field that has changed since.",
+});
+
 /** What both creating and updating take. GraphQL's inputs, the tools' and the clients' types are derived from it. */
 const sharedInput = {
   title: line(textLimits.title),
@@ -29,7 +36,7 @@ const sharedInput = {
   assignee: reference.nullish().meta({ apiDescription: "A handle. Without one, the Captain." }),
   reviewer: reference.nullish(),
   parent: identifier.nullish(),
-  blockedBy: z.array(identifier).max(200).nullish(),
+  blockedBy: blockerList,
   cadence: text(200)
     .nullish()
     .meta({ apiDescription: "An ISO 8601 duration, or a cron line in the project's time zone." }),
@@ -41,7 +48,7 @@ export const newTaskInput = z.object({ project: reference, ...sharedInput, idemp
 export const taskChangesInput = z
   .object({
     task: identifier,
-    version: z.int().nullish().meta({ apiDescription: "Where given and outdated, the update is CONFLICT." }),
+    version: versionInput,
     ...sharedInput,
     title: sharedInput.title.optional(),
     summary: text(textLimits.summary).nullish(),
@@ -50,6 +57,16 @@ export const taskChangesInput = z
     priority: priorityInput.optional(),
     attachments: attachmentIds.meta({
       apiDescription: "The whole list: the files that stay, and new uploads.",
+    }),
+    addAttachments: attachmentIds.meta({
+      apiDescription: "Uploads to add. Adding and removing never conflict.",
+    }),
+    removeAttachments: attachmentIds,
+    addBlockers: blockerList,
+    removeBlockers: blockerList,
+    openSubtaskCount: z.int().min(0).nullish().meta({
+      apiDescription:
+        "With CANCELLED, how many open sub-tasks you know to go with it. If it has more, that is OPEN_SUBTASKS.",
     }),
   })
   .meta({ apiDescription: "An absent field stays, and null clears." });
@@ -71,6 +88,7 @@ type Placement =
 export function blankTask(): Omit<Task, Placement> {
   return {
     version: 1,
+    fieldVersions: { others: 1 },
     kind: "WORK",
     description: "",
     rules: "",

@@ -4,20 +4,25 @@ import {
   type Entry,
   idempotencyKey,
   identifier,
+  may,
   permit,
   refuse,
   scopedKey,
   type Task,
+  type TaskStatus,
   text,
   textLimits,
 } from "../../kernel/index.ts";
 import { takeUploads } from "../attachments/attach-file.ts";
 import { attachmentIds } from "../attachments/attachment.ts";
+import { editUnlessOvertaken } from "../tasks/edit-conflicts.ts";
 import { requestStatus } from "../tasks/request-status.ts";
-import { leaveUnmergedInput, statusInput } from "../tasks/task-fields.ts";
+import { isOpen } from "../tasks/task.ts";
+import { leaveUnmergedInput, statusInput, versionInput } from "../tasks/task-fields.ts";
 import { taskOperation } from "../tasks/task-operation.ts";
 import { deliverComment } from "./deliver-comment.ts";
 import { addEntry } from "./entries.ts";
+import { mentionedHandles } from "./mentions.ts";
 
 /** `unheard` says, for each mention that woke nobody, why. */
 export type PostedComment = Entry & { unheard: string[] };
@@ -33,6 +38,7 @@ export const addComment = taskOperation({
         "Moves the task too. Both apply or neither does, and an agent whom both wake runs once.",
     }),
     leaveUnmerged: leaveUnmergedInput,
+    version: versionInput,
     idempotencyKey,
   }),
   permit: "comment",
@@ -53,12 +59,36 @@ export const addComment = taskOperation({
       attachments: await takeUploads(draft, input.attachments),
       idempotencyKey: key,
     });
-    const unheard = await deliverComment(draft, task, comment, replyTo);
+    const { status, version } = input;
     // In the comment's transaction, so that their wakes merge before a run can start.
-    if (input.status) await requestStatus(draft, task, input.status, input);
+    const move = async (): Promise<void> => {
+      if (status)
+        await editUnlessOvertaken(draft, task, { version, fields: ["STATUS"] }, () =>
+          requestStatus(draft, task, status, input),
+        );
+    };
+    // Ending the work drops its wakes, so the comment's come afterwards, as they would on a task that had ended before.
+    const ends = status && (status === "BACKLOG" || !isOpen({ status }));
+    if (ends) {
+      requireNoQuestion(draft, task, comment, status);
+      await move();
+    }
+    const unheard = await deliverComment(draft, task, comment, replyTo);
+    if (!ends) await move();
     return { ...comment, unheard };
   },
 });
+
+function requireNoQuestion({ viewer }: CallerDraft, task: Task, comment: Entry, status: TaskStatus): void {
+  if (viewer.actor.kind === "PERSON" || status === task.status || isOpen({ status })) return;
+  if (status === "CANCELLED" && may(viewer, "cancelOutright", task.projectId)) return;
+  if (mentionedHandles(comment.body).includes("admin")) {
+    refuse(
+      "AWAITING_ADMIN",
+      "This comment asks @admin, so the task must stay open for the answer. Send it without a status.",
+    );
+  }
+}
 
 async function commentOn(draft: CallerDraft, task: Task, id: string): Promise<Entry> {
   const entry = await draft.row("Entry", id);

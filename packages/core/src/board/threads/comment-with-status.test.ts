@@ -1,6 +1,6 @@
 import { refused } from "@dugout/testkit/client";
 import { useDugout } from "@dugout/testkit/dugout";
-import { queuedOn } from "@dugout/testkit/runs";
+import { noticesOn, queuedOn } from "@dugout/testkit/runs";
 import { expect, it } from "vitest";
 
 const dugout = useDugout();
@@ -38,6 +38,33 @@ it("posts nothing where the status is refused, be it for a gate that the comment
   const before = await dugout.admin.thread(task);
   await refused(run.comment(task, "@admin which currency?", { status: "DONE" }), "AWAITING_ADMIN");
   expect(await dugout.admin.thread(task)).toEqual(before);
+});
+
+it.each(["DONE", "CANCELLED", "BACKLOG"])(
+  "wakes whom a person mentions while setting %s, and nobody else",
+  async (status) => {
+    const { team, task } = await inReview();
+    await dugout.admin.comment(task, "@captain please announce it", { status });
+    expect(await queuedOn(dugout.admin, task)).toEqual({ captain: ["MENTION"] });
+    expect((await team.captain.claim(task)).run.triggers).toMatchObject([
+      { body: "@captain please announce it" },
+    ]);
+  },
+);
+
+it("starts no run with the comment that puts a task in the backlog", async () => {
+  const { task } = await inReview();
+  await dugout.admin.comment(task, "Not this month.", { status: "BACKLOG" });
+  expect(await queuedOn(dugout.admin, task)).toEqual({});
+});
+
+it("says why an agent's mention woke nobody as it finished, and keeps a person's earlier one", async () => {
+  const team = await dugout.team();
+  const task = await team.task();
+  await dugout.admin.comment(task, "@captain what did this cost?");
+  await team.engineer.work(task, (run) => run.comment(task, "@reviewer have a look", { status: "DONE" }));
+  expect(await noticesOn(dugout.admin, task)).toContain("@reviewer was not woken: the task is closed");
+  expect(await queuedOn(dugout.admin, task)).toEqual({ captain: ["MENTION"] });
 });
 
 it("gives the Coach, who may only comment, no way to move a task", async () => {

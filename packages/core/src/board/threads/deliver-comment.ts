@@ -29,9 +29,14 @@ export async function deliverComment(
 
   // While the Coach's finding holds the task, a mention is an answer to it, and no feature may take it for a request.
   const mayBeRequest = byPerson && task.hold !== "RETROSPECTIVE";
-  const answered = new Set(byPerson ? await answerQuestions(draft, task) : []);
-  if (replyTo?.authorId && replyTo.authorId !== author.id) answered.add(directory.actor(replyTo.authorId));
-  if (byPerson) await personStepsIn(draft, task);
+  const repliedTo = replyTo?.authorId ? [directory.actor(replyTo.authorId)] : [];
+  const others = [...mentioned.values(), ...repliedTo].filter((actor) => actor.id !== author.id);
+  // What people say among themselves answers no agent's question and releases no hold.
+  const amongPeople = (toAdmins || others.length > 0) && !others.some(isAgent);
+  const steers = byPerson && !amongPeople;
+  const answered = new Set(steers ? await answerQuestions(draft, task) : []);
+  for (const actor of repliedTo) if (actor.id !== author.id) answered.add(actor);
+  if (steers) await personStepsIn(draft, task);
 
   const unheard: string[] = [];
   for (const agent of new Set([...mentioned.values()].filter(isAgent))) {
@@ -58,6 +63,14 @@ export async function deliverComment(
     text: `@${author.handle} wrote to you.`,
   });
 
+  if (byPerson && amongPeople && task.askerIds.length > 0) {
+    const askers = task.askerIds.map((id) => `@${directory.actor(id).handle}`).join(" and ");
+    postNotice(
+      draft,
+      task,
+      `That comment addresses only people, so the question from ${askers} stays open. Reply to the question to answer it.`,
+    );
+  }
   if (unheard.length > 0) postNotice(draft, task, unheard.join(" "));
   return unheard;
 }

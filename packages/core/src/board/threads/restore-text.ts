@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type Entry, reference, refuse, type Task } from "../../kernel/index.ts";
 import { changeText, longTexts } from "../tasks/change-field.ts";
+import { editUnlessOvertaken } from "../tasks/edit-conflicts.ts";
 import { taskOperation } from "../tasks/task-operation.ts";
-import { requireVersion } from "../tasks/update-task.ts";
 
 /** Which of the three texts an entry records a change of, if any. */
 export function changedText(entry: Pick<Entry, "field">): keyof typeof longTexts | undefined {
@@ -16,7 +16,6 @@ export const restoreText = taskOperation({
   input: z.object({ task: reference, change: reference, version: z.int().nullish() }),
   permit: "editTasks",
   async handle(draft, task, input): Promise<Task> {
-    requireVersion(draft, task, input.version);
     const change = await draft.row("Entry", input.change);
     const name = change?.taskId === task.id ? changedText(change) : undefined;
     if (!change || !name) {
@@ -25,7 +24,9 @@ export const restoreText = taskOperation({
         "`change` is not an edit of this task's description, rules or summary. Give the id of one.",
       );
     }
-    changeText(draft, task, name, change.body);
+    await editUnlessOvertaken(draft, task, { version: input.version, fields: [longTexts[name]] }, () =>
+      changeText(draft, task, name, change.body),
+    );
     return task;
   },
 });

@@ -20,7 +20,7 @@ const meanings = {
   ASSIGNED: { ...work, toStart: true },
   UNBLOCKED: { ...work, toStart: true },
   READY_FOR_REVIEW: { ...work, for: "agent" },
-  SENT_BACK: work,
+  SENT_BACK: { ...work, toStart: true },
   MENTION: { ...work, for: "agent" },
   REPLY: { ...work, for: "agent" },
   COMMENT: { ...work, unaddressed: true },

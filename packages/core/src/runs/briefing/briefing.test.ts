@@ -18,18 +18,67 @@ it("has the three texts and each waking comment in full, and is kept on the run"
   expect((await admin.ask(`{ run(id: "${run.id}") { briefing } }`)).briefing === briefing).toBe(true);
 });
 
-it("has the thread since the agent last looked, newest kept, and says where it is cut", async () => {
+it("has what agents said since the agent last looked, newest kept, and says where it is cut", async () => {
   const team = await dugout.team();
   const task = await team.task();
-  await admin.comment(task, "@owner seen before");
+  const captain = await team.captain.claim(await team.task({ assignee: "captain" }));
+  await captain.comment(task, "seen before");
   await team.engineer.work(task);
-  for (const body of ["oldest", `long ${"x".repeat(50_000)}`, "newest"])
-    await admin.comment(task, `@owner ${body}`);
+  for (const body of ["oldest", `long ${"x".repeat(50_000)}`, "newest"]) await captain.comment(task, body);
   await runNow(admin, task);
   const { briefing } = await team.engineer.claim(task);
-  expect(briefing).toMatch(/Some entries are left out[\s\S]*@owner long x+… \[cut[\s\S]*@owner newest/);
+  expect(briefing).toMatch(
+    /Any other entries are left out[\s\S]*Some entries are left out[\s\S]*long x+… \[cut[\s\S]*\nnewest/,
+  );
   expect(briefing).not.toMatch(/seen before|oldest/);
   expect(briefing.length).toBeLessThan(26_000);
+});
+
+it("keeps people's comments, what they answer, and send-backs with their reasons, however much follows", async () => {
+  const team = await dugout.team();
+  const task = await team.task();
+  await team.engineer.work(task, (run) => run.comment(task, "@admin may I change the ledger?"));
+  await admin.comment(task, "No, never touch bin/ledger.js");
+  await team.engineer.work(task, (run) => run.comment(task, "First try.", { status: "IN_REVIEW" }));
+  await team.reviewer.work(task, async (run) => {
+    await run.comment(task, "The totals are wrong.");
+    await run.updateTask(task, { status: "IN_PROGRESS" });
+  });
+  await admin.comment(task, `A log: ${"x".repeat(90_000)}`);
+  await team.engineer.work(task, async (run) => {
+    await Promise.all(Array.from({ length: 110 }, (_, index) => run.comment(task, `Note ${index}`)));
+    await run.updateTask(task, { status: "IN_REVIEW" });
+  });
+  await team.reviewer.work(task);
+  await admin.updateTask(task, { status: "IN_PROGRESS" });
+  const { briefing } = await team.engineer.claim(task);
+  const inOrder = [
+    "may I change the ledger",
+    "never touch bin/ledger.js",
+    "The totals are wrong",
+    '"IN_REVIEW" → "IN_PROGRESS"',
+    "A log: x+… \\[cut",
+    "Some entries are left out",
+    '"IN_REVIEW" → "IN_PROGRESS"',
+  ];
+  expect(briefing).toMatch(new RegExp(inOrder.join("[^]*")));
+  expect(briefing).not.toContain("First try");
+});
+
+it("says where to read on when people have said more than a briefing holds", async () => {
+  const team = await dugout.team();
+  const task = await team.task({ status: "BACKLOG" });
+  await admin.comment(task, "The very first");
+  await Promise.all(Array.from({ length: 200 }, (_, index) => admin.comment(task, `Remark ${index}`)));
+  await runNow(admin, task);
+  const { briefing } = await team.engineer.claim(task);
+  expect(briefing.match(/Remark \d+/g)).toHaveLength(200);
+  const [, before] = /read_thread with before: (\d+)/.exec(briefing);
+  const { thread } = await admin.task(
+    task,
+    `thread(last: 5, before: "${before}") { nodes { ... on Comment { body } } }`,
+  );
+  expect(thread.nodes).toEqual([{ body: "The very first" }]);
 });
 
 describe("after more than a page of waking comments, some of them long", () => {

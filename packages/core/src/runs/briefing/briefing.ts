@@ -1,6 +1,7 @@
 import { describeEntry, describeTask, sectionsFor } from "../../board/index.ts";
 import type { Core, Directory, Entry, Run, Task } from "../../kernel/index.ts";
 import { shortened } from "../log/append-log.ts";
+import { lastingWords } from "./lasting-words.ts";
 import { HEADING_CHARACTERS, triggersWithin } from "./triggers.ts";
 
 const THREAD_CHARACTERS = 24_000;
@@ -11,7 +12,10 @@ const TRIGGER_CHARACTERS = 510_000;
 const HANDED_BACK =
   "Clear up what you made and call answer_cancellation with WOUND_DOWN, or with KEEP and the reason why finishing is better.";
 
-/** The task and the comments that woke the agent in full, and as much as fits of the thread since it last looked. */
+/**
+ * The task and the comments that woke the agent in full, what people have said there at any time,
+ * and as much as fits of the rest of the thread since it last looked.
+ */
 export async function workBriefing(
   core: Core,
   directory: Directory,
@@ -20,20 +24,36 @@ export async function workBriefing(
 ): Promise<string> {
   if (!task) throw new Error(`Run ${run.id} has no task to work on`);
   const { section, legend } = sectionsFor(core, run);
-  const [about, triggers, recent] = await Promise.all([
+  const [about, triggers, lasting, { lookedTo, recent }] = await Promise.all([
     describeTask(core, directory, task, section),
     triggersWithin(core, run, run.credentialId ? TRIGGER_CHARACTERS : Number.MAX_SAFE_INTEGER),
+    lastingWords(core, run),
     sinceLastLook(core, run),
   ]);
 
   const woke = new Set(triggers.entries.map((entry) => entry.id));
-  const others = recent.filter((entry) => !woke.has(entry.id));
+  const whole = new Map([...lasting.entries, ...triggers.entries].map((entry) => [entry.id, entry]));
+  const others = recent.filter((entry) => !whole.has(entry.id));
   const kept = newestThatFit(others);
   const cut = recent.length > THREAD_ENTRIES || kept.at(-1) !== others.at(-1);
+  const shown = [...whole.values(), ...kept].sort((a, b) => a.seq - b.seq);
+  const described = (entries: Entry[]): string[] =>
+    entries.map((entry) =>
+      describeEntry(directory, entry, section, woke.has(entry.id) ? "this woke you" : ""),
+    );
+  const earlier = shown.filter(({ seq }) => seq <= lookedTo);
+  const lastingCut =
+    lasting.cutBefore &&
+    `People's earliest comments are left out too. For those, call read_thread with before: ${lasting.cutBefore}.`;
   const gaps = [
     triggers.leftOut > 0 &&
       `${triggers.leftOut} earlier comments also woke you, and are too long to show here.`,
     (cut || triggers.leftOut > 0) && "Some entries are left out. read_thread pages through all of them.",
+    !lookedTo && lastingCut,
+  ];
+  const earlierGaps = [
+    "Your earlier runs have seen this. What people decided here still holds. Only their comments, questions to them and send-backs are shown. Any other entries are left out: read_thread has them.",
+    lastingCut,
   ];
 
   return [
@@ -43,10 +63,10 @@ export async function workBriefing(
     ...(task.handBackById && task.assigneeId === run.agentId
       ? [section("your task is handed back", HANDED_BACK)]
       : []),
+    ...(lookedTo ? [section("thread before you last looked", earlierGaps.filter(Boolean).join(" "))] : []),
+    ...described(earlier),
     section("thread since you last looked", gaps.filter(Boolean).join(" ")),
-    ...[...triggers.entries, ...kept]
-      .sort((a, b) => a.seq - b.seq)
-      .map((entry) => describeEntry(directory, entry, section, woke.has(entry.id) ? "this woke you" : "")),
+    ...described(shown.slice(earlier.length)),
   ].join("\n\n");
 }
 
@@ -68,15 +88,20 @@ function newestThatFit(newestFirst: Entry[]): Entry[] {
 }
 
 /** Newest first. A run that failed may have read nothing, so it does not count as a look. */
-async function sinceLastLook({ db }: Core, { taskId, agentId, wokenTo }: Run): Promise<Entry[]> {
+async function sinceLastLook(
+  { db }: Core,
+  { taskId, agentId, wokenTo }: Run,
+): Promise<{ lookedTo: number; recent: Entry[] }> {
   const last = await db.prisma.run.findFirst({
     where: { taskId, agentId, status: { in: ["SUCCEEDED", "NOTHING_TO_DO"] } },
     orderBy: { id: "desc" },
     select: { wokenTo: true },
   });
-  return db.prisma.entry.findMany({
-    where: { taskId: taskId as string, seq: { gt: last?.wokenTo ?? 0, lte: wokenTo ?? 0 } },
+  const lookedTo = last?.wokenTo ?? 0;
+  const recent = await db.prisma.entry.findMany({
+    where: { taskId: taskId as string, seq: { gt: lookedTo, lte: wokenTo ?? 0 } },
     orderBy: { seq: "desc" },
     take: THREAD_ENTRIES + 1,
   });
+  return { lookedTo, recent };
 }

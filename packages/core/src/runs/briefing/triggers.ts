@@ -27,7 +27,7 @@ export async function triggersWithin(
 
 export const HEADING_CHARACTERS = 150;
 
-function spanOf(run: WokenRun): TriggerSpan {
+export function spanOf(run: WokenRun): TriggerSpan {
   const addressed = run.reasons.some((reason) => meaningOf(reason).unaddressed)
     ? [run.agentId, THE_ASSIGNEE]
     : [run.agentId];

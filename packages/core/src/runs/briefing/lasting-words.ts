@@ -1,0 +1,42 @@
+import type { Core, Entry, Run } from "../../kernel/index.ts";
+import { shortened } from "../log/append-log.ts";
+import { lastingEntries } from "../sql.ts";
+import { spanOf } from "./triggers.ts";
+
+const ENTRIES = 200;
+const CHARACTERS = 60_000;
+
+export interface LastingWords {
+  entries: Entry[];
+  /** Where the thread has more of them than a briefing holds, the `seq` of the earliest that it has. */
+  cutBefore: number | undefined;
+}
+
+/** What an agent must know however long ago it was said, since it remembers nothing between runs. */
+export async function lastingWords(core: Core, run: Run): Promise<LastingWords> {
+  const rows = await core.db.query(lastingEntries({ ...spanOf(run), limit: ENTRIES + 1 }));
+  const chosen = rows.filter(({ lasting }) => lasting);
+  const surplus = chosen[ENTRIES];
+  const entries = [...new Map(rows.map((row) => [row.id, row])).values()].filter(
+    ({ id }) => id !== surplus?.id,
+  );
+  const share = fairShare(
+    entries.map(({ body }) => body.length),
+    CHARACTERS,
+  );
+  return {
+    entries: entries.map((entry) => ({ ...entry, body: shortened(entry.body, share) })),
+    cutBefore: surplus && chosen[ENTRIES - 1]?.seq,
+  };
+}
+
+/** The greatest length to which texts can be cut so that all fit. A pasted log thus never pushes out a short instruction. */
+function fairShare(lengths: number[], room: number): number {
+  let left = room;
+  for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
+    const share = Math.floor(left / (lengths.length - index));
+    if (length > share) return share;
+    left -= length;
+  }
+  return room;
+}
