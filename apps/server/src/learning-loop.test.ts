@@ -99,10 +99,12 @@ describe("with MODEL agents and nothing set up but a credential", () => {
   );
 
   it("reminds a Coach that only talks, and fails its run if it never submits", async () => {
-    const task = await dugout.admin.createTask({ project: await dugout.project(), status: "BACKLOG" });
+    const task = await dugout.admin.createTask({ project: await dugout.project() });
+    await settled(dugout, task);
     provider.script({ agent: "coach", task: task.key }, "Looks clean.", "Yes, clean.", "Clean, as I said.");
     await dugout.admin.updateTask(task, { status: "DONE" });
-    expect(await ended(dugout, task)).toMatchObject([
+    expect(await ended(dugout, task, 2)).toMatchObject([
+      { status: "NOTHING_TO_DO" },
       { status: "FAILED", error: "It ended without submitting." },
     ]);
     expect(JSON.stringify(provider.requests.at(-1)?.body)).toContain("until you call submit_review");

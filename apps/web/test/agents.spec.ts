@@ -89,6 +89,9 @@ it("shows rules as they are learned, and rolls back one agent's part of a change
   await expect(row(SUITE)).toContainText(`prevented nothing on ${task.key}`);
   await coached.review(() => [{ credit: euros }]);
   await expect(row(EUROS)).toContainText("1 catch");
+  await expect(row(EUROS)).toContainText(`Judged together with a rule of Reviewer: ${CHECK}`);
+  const missed = await coached.review((r) => [r.miss(costly.rule)]);
+  await expect(row(SUITE)).toContainText(`1 miss${missed.task.key}It was ignored`);
   await inspect(page, "agent");
 
   await controls(page.getByRole("navigation", { name: "Agent" })).follow("History");
@@ -108,6 +111,7 @@ it("shows rules as they are learned, and rolls back one agent's part of a change
   await fill({ Rule: "Run the browser suite before a hand-over." });
   await press("Commit");
   await expect(row("before a hand-over")).toContainText("Five minutes for each change");
+  await expect(row("before a hand-over")).toContainText("Reworded since");
   await press("Remove rule");
   await confirm(page, "Remove");
   await expect(card("Rejected rules")).toContainText("before a hand-over");

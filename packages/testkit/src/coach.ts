@@ -27,6 +27,10 @@ export class Reviewing {
     return { add: { agent: "engineer", text, addsCheck: false, evidence: this.evidence, ...more } };
   }
 
+  miss(rule: string): object {
+    return { miss: { rule, evidence: this.evidence } };
+  }
+
   reword(rule: string, text: string, more: object = {}): object {
     return { reword: { rule, text, addsCheck: false, evidence: this.evidence, ...more } };
   }
@@ -52,7 +56,10 @@ export class Coached {
 
   /** A task of the engineer's that was corrected and finished. */
   async finished(fields: object = {}): Promise<{ task: any; evidence: string[] }> {
-    const task = await this.team.task({ status: "BACKLOG", ...fields });
+    const task = await this.team.task(fields);
+    await (await (this.team[(fields as any).assignee] ?? this.team.engineer).start(task)).finish();
+    // There the correction wakes nobody.
+    await this.admin.updateTask(task, { status: "BACKLOG" });
     const { id } = await this.admin.comment(task, "That is not how we do it here.");
     await this.admin.updateTask(task, { status: "DONE" });
     return { task, evidence: [id] };

@@ -59,6 +59,7 @@ async function fill(dugout: TestDugout, key: string, word: string, ceo, ceoInHq)
   }));
   await (await coach.claim(reviewed)).mutate("submitReview", { summary: word, rules }, "id");
   const unreviewed = await team.task({ title: word });
+  await team.engineer.work(unreviewed);
   await admin.updateTask(unreviewed, { status: "DONE" });
 
   await git(remote, "checkout", "-b", `dugout/${queued.key.toLowerCase()}`);

@@ -1,4 +1,4 @@
-import { Flag, ShieldCheck } from "lucide-react";
+import { EyeOff, Flag, ShieldCheck } from "lucide-react";
 import Link from "next/link";
 import { Fragment, type ReactNode } from "react";
 import { graphql, type ResultOf } from "../api/graphql.ts";
@@ -15,7 +15,9 @@ import { useReturningFocus } from "../ui/use-returning-focus.ts";
 
 export const Rule = graphql(
   `fragment Rule on LearnedRule {
-    id text cost catches
+    id text cost catches misses needsRewording
+    missedOn { id key }
+    judgedWith { id text agent { id name } }
     learnedFrom { id key title }
     markedOn { id key title }
     caughtOn { id key title }
@@ -28,7 +30,7 @@ export const Rule = graphql(
 
 export type Rule = ResultOf<typeof Rule>;
 
-const MOST_CATCHES = 5;
+const MOST_TASKS = 5;
 
 /** The Coach may merge or drop a rule while someone rewords it. What they typed stays on the page. */
 export function VanishedRule({ path }: { path: string }): ReactNode {
@@ -75,11 +77,29 @@ export function RuleRow({ rule }: { rule: Rule }): ReactNode {
               <ShieldCheck />
               {counted(catches, "catch", "catches")}
             </span>
-            {caughtOn.slice(0, MOST_CATCHES).map(({ key }) => (
+            {caughtOn.slice(0, MOST_TASKS).map(({ key }) => (
               <TaskLink key={key} task={{ key }} />
             ))}
           </p>
         )}
+        {rule.misses > 0 && (
+          <p className="rule-facts">
+            <span className={rule.needsRewording ? "chip warn" : "chip"}>
+              <EyeOff />
+              {counted(rule.misses, "miss", "misses")}
+            </span>
+            {rule.missedOn.slice(-MOST_TASKS).map(({ key }) => (
+              <TaskLink key={key} task={{ key }} />
+            ))}
+            {rule.needsRewording ? "It was ignored, so the Coach is asked to reword it" : "Reworded since"}
+          </p>
+        )}
+        {rule.judgedWith.map((partner) => (
+          <p key={partner.id} className="muted">
+            Judged together with a rule of {partner.agent?.name ?? "the whole team"}:{" "}
+            <q dir="auto">{partner.text}</q>
+          </p>
+        ))}
         {markedOn && (
           <p className="rule-facts">
             <span className="chip warn">

@@ -1,8 +1,16 @@
 export { BRIEFING_TOKENS, BYTES_PER_TOKEN, sizeOf } from "./briefing/briefing-budget.ts";
 export { coachBriefing } from "./briefing/coach-briefing.ts";
 export { bringBackRule } from "./lessons/bring-back-rule.ts";
+export { partnersIn } from "./lessons/partners.ts";
 export { type RejectedRule, rejectedRules, rejections, rejectionsOf } from "./lessons/rejected-rules.ts";
-export { caughtOn, ruleRecordsOf, runsWithRule } from "./lessons/rule-record.ts";
+export {
+  caughtOn,
+  lessonsIn,
+  missedOn,
+  openMisses,
+  ruleRecordsOf,
+  runsWithRule,
+} from "./lessons/rule-record.ts";
 export { findingsAnswered, judgingOf, retrospectiveStatuses } from "./retrospectives/read-retrospectives.ts";
 export { rotateRetrospectives, runRetrospective } from "./retrospectives/run-retrospective.ts";
 export { submitRetrospective } from "./retrospectives/submit-retrospective.ts";

@@ -53,7 +53,7 @@ export { lastCommits, listCommits } from "./history/history.ts";
 export { Lineage, lineagesOf, pathOnRoster, presentPath, type Stay } from "./history/lineage.ts";
 export { baseOfRun, pinRun, systemPromptOf, systemPromptsOf } from "./prompts/pin-run.ts";
 export { starterText } from "./prompts/starter-texts.ts";
-export { systemPromptAt } from "./prompts/system-prompt.ts";
+export { listedRule, systemPromptAt } from "./prompts/system-prompt.ts";
 export { decideProposal } from "./proposals/decide-proposal.ts";
 export { findProposal, proposedChanges, proposeFiles, waitingProposals } from "./proposals/proposals.ts";
 export { replicaOf } from "./replica/replica.ts";

@@ -3,6 +3,10 @@ import {
   type CoachingWeek,
   caughtOn,
   coachingWeeks,
+  lessonsIn,
+  missedOn,
+  openMisses,
+  partnersIn,
   type RejectedRule,
   rejectedRules,
   rejections,
@@ -11,6 +15,7 @@ import {
   runsWithRule,
 } from "@dugout/core/coach";
 import { may } from "@dugout/core/kernel";
+import { headOf, placeOf, visibleProjectAt } from "@dugout/core/memory";
 import { AgentType } from "../agents/agent.ts";
 import { builder } from "../builder.ts";
 import { forwardArgs } from "../connections.ts";
@@ -26,6 +31,11 @@ import { EvidenceType, loadEvidence, visible } from "./review.ts";
 
 const loadRecord = batched(({ core }, paths: readonly string[]) => ruleRecordsOf(core, paths));
 
+const loadPartners = batched(async ({ core, viewer: { directory } }, projectIds: readonly string[]) => {
+  const head = await headOf(core);
+  return Promise.all(projectIds.map((id) => partnersIn(core, directory, head, directory.project(id))));
+});
+
 builder.objectFields(LearnedRuleType, (t) => ({
   catches: t.int({
     description: "The number of tasks on which the Coach credited it, or a rule that was merged into it.",
@@ -39,9 +49,41 @@ builder.objectFields(LearnedRuleType, (t) => ({
         caughtOn(await loadRecord(context, id)).map((taskId) => loadTask(context, taskId)),
       ),
   }),
+  misses: t.int({
+    description: "The number of tasks on which it was ignored, in any of its wordings.",
+    resolve: async ({ id }, _, context) => missedOn(await loadRecord(context, id)).length,
+  }),
+  missedOn: t.field({
+    type: [TaskType],
+    resolve: async ({ id }, _, context) =>
+      visible(
+        context,
+        missedOn(await loadRecord(context, id)).map((taskId) => loadTask(context, taskId)),
+      ),
+  }),
+  needsRewording: t.boolean({
+    description: "It was ignored as it reads now, so the Coach's briefings ask for a new wording.",
+    resolve: async (rule, _, context) => openMisses(await loadRecord(context, rule.id), rule).length > 0,
+  }),
+  judgedWith: t.field({
+    type: [LearnedRuleType],
+    description:
+      "The rules that other agents got from the same mistake. They are marked together or not at all.",
+    resolve: async ({ id }, _, context) =>
+      (await loadPartners(context, visibleProjectAt(context.viewer, id).id)).get(id) ?? [],
+  }),
+  agent: t.field({
+    type: AgentType,
+    nullable: true,
+    description: "Null for a rule of the whole roster.",
+    resolve: ({ id }, _, { viewer }) => {
+      const { handle } = placeOf(id);
+      return handle ? viewer.directory.rosterAgent(visibleProjectAt(viewer, id), handle) : null;
+    },
+  }),
   evidence: t.field({
     type: [EvidenceType],
-    resolve: async ({ id }, _, context) => loadEvidence(context, await loadRecord(context, id)),
+    resolve: async ({ id }, _, context) => loadEvidence(context, lessonsIn(await loadRecord(context, id))),
   }),
   runs: t.field({
     type: RunConnection,

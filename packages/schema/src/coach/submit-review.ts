@@ -43,6 +43,10 @@ const MergeRules = builder.inputType("MergeRules", {
   }),
 });
 
+const MissRule = builder.inputType("MissRule", {
+  fields: (t) => ({ rule: t.id(required), evidence: t.idList(evidence) }),
+});
+
 const RuleChange = builder.inputType("RuleChange", {
   isOneOf: true,
   fields: (t) => ({
@@ -51,7 +55,11 @@ const RuleChange = builder.inputType("RuleChange", {
     merge: t.field({ type: MergeRules }),
     remove: t.id(),
     mark: t.id({ description: "It made work and prevented nothing. A mark from a second task removes it." }),
-    credit: t.id({ description: "It caught something. This clears its mark." }),
+    credit: t.id({
+      description:
+        "It caught something. This clears its mark, and those of the rules that it is judged with.",
+    }),
+    miss: t.field({ type: MissRule, description: "Its agent had it and did not follow it." }),
   }),
 });
 

@@ -1,5 +1,14 @@
-import type { Section } from "../../board/index.ts";
-import type { Actor, Core, Directory, Project, Run } from "../../kernel/index.ts";
+import { type Section, taskKey } from "../../board/index.ts";
+import {
+  type Actor,
+  type Core,
+  type Directory,
+  idsOf,
+  type Project,
+  type ReviewChange,
+  type Run,
+  type Task,
+} from "../../kernel/index.ts";
 import {
   customPromptPath,
   fileAt,
@@ -12,11 +21,13 @@ import {
   skillFiles,
 } from "../../memory/index.ts";
 import { memoryOfRun } from "../lessons/memory-of-run.ts";
+import { partnersIn } from "../lessons/partners.ts";
 import { proposedRules, rejectedRules } from "../lessons/rejected-rules.ts";
-import { caughtOn, ruleRecordsOf } from "../lessons/rule-record.ts";
+import { caughtOn, citedIn, missedOn, openMisses, ruleRecordsOf } from "../lessons/rule-record.ts";
 import { clip, fitTogether, sizeOf } from "./briefing-budget.ts";
 
 const LIST_BYTES = 3000;
+const MISSES_SHOWN = 3;
 
 /** What the agents of a review are told, and what they may not be taught, within `room` bytes. Rules come before prompts. */
 export async function teamMemory(
@@ -31,7 +42,7 @@ export async function teamMemory(
     agent ? directory.project(agent.projectId as string) : project;
   const owners = [null, ...agents];
   const paths = owners.map((agent) => (agent ? promptPath(homeOf(agent), agent) : customPromptPath(project)));
-  const [prompts, rules, rejected, waiting] = await Promise.all([
+  const [prompts, rules, rejected, waiting, partners] = await Promise.all([
     readTexts(
       core,
       owners.map((agent, index) => fileAt(memoryOf(homeOf(agent)), paths[index] as string)),
@@ -39,10 +50,13 @@ export async function teamMemory(
     Promise.all(owners.map((agent) => readRules(core, memoryOf(homeOf(agent)), homeOf(agent), agent))),
     rejectedRules(core, project),
     proposedRules(core, project, "WAITING"),
+    partnersIn(core, directory, memoryOf(project), project),
   ]);
   const ids = rules.flat().map(({ id }) => id);
   const records = await ruleRecordsOf(core, ids);
-  const catchesOf = (id: string): number => caughtOn(records[ids.indexOf(id)] ?? []).length;
+  const recordOf = (id: string): ReviewChange[] => records[ids.indexOf(id)] ?? [];
+  const partnersOf = (id: string): string[] =>
+    idsOf(partners.get(id) ?? []).filter((other) => ids.includes(other));
 
   const list = (heading: string, lines: string[]): string[] =>
     lines.length > 0
@@ -53,6 +67,15 @@ export async function teamMemory(
     ...filesUnder(memoryOf(project), `${projectFolder(project)}/docs`),
   ];
   const lists = [
+    ...list(
+      "rules that were ignored as they read now: reword each in this review, unless no wording would have helped",
+      await describeMisses(
+        core,
+        directory,
+        project,
+        rules.flat().map((rule) => ({ rule, record: recordOf(rule.id) })),
+      ),
+    ),
     ...list(
       "rules that people rejected, which you may not write again",
       rejected.map(({ text }) => JSON.stringify(text)),
@@ -71,7 +94,10 @@ export async function teamMemory(
   const books = owners.map((agent, index) => {
     const own = rules[index] ?? [];
     const heading = `learned rules of ${name(agent)}: ${own.length} of at most ${core.settings.maxRules}`;
-    return section(heading, own.map((rule) => describeRule(rule, catchesOf(rule.id))).join("\n"));
+    return section(
+      heading,
+      own.map((rule) => describeRule(rule, recordOf(rule.id), partnersOf(rule.id))).join("\n"),
+    );
   });
   const told = owners.map((agent, index) =>
     section(`what ${name(agent)} is told: ${paths[index]}`, prompts[index]?.trim()),
@@ -87,12 +113,44 @@ export async function teamMemory(
   return [...shownPrompts.flatMap((prompt, index) => [prompt, shownBooks[index]]), ...lists].join("\n\n");
 }
 
-function describeRule({ id, text, cost, marked, tasks }: LearnedRule, catches: number): string {
+function describeRule(
+  { id, text, cost, marked, tasks }: LearnedRule,
+  record: ReviewChange[],
+  partners: string[],
+): string {
+  const [catches, misses] = [caughtOn(record).length, missedOn(record).length];
   const notes = [
     tasks.length > 0 && `from ${tasks.slice(-3).join(", ")}`,
     cost && `costs ${JSON.stringify(cost)}`,
     catches > 0 && `catches: ${catches}`,
+    misses > 0 && `misses: ${misses}`,
     marked && `marked on ${marked}`,
+    partners.length > 0 && `judged with ${partners.join(" and ")}`,
   ].filter(Boolean);
   return `- ${id}: ${JSON.stringify(text)}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`;
+}
+
+async function describeMisses(
+  core: Core,
+  directory: Directory,
+  project: Project,
+  rules: { rule: LearnedRule; record: ReviewChange[] }[],
+): Promise<string[]> {
+  const ignored = rules
+    .map(({ rule, record }) => ({ rule, misses: openMisses(record, rule).slice(-MISSES_SHOWN) }))
+    .filter(({ misses }) => misses.length > 0);
+  const tasks = await core.db.byIds(
+    "Task",
+    ignored.flatMap(({ misses }) => missedOn(misses)),
+  );
+  return ignored.map(({ rule, misses }) => {
+    const places = misses.map((miss) => {
+      const task = tasks.get(miss.taskId) as Task;
+      if (task.projectId !== project.id) return "a task of another project";
+      const evidence =
+        miss.projectId === project.id ? ` (evidence ${citedIn([miss]).slice(0, 2).join(", ")})` : "";
+      return taskKey(directory, task) + evidence;
+    });
+    return `${rule.id}: on ${places.join(" and ")}`;
+  });
 }

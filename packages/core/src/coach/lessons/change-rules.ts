@@ -1,5 +1,6 @@
 import { type ReviewChangeKind, refuse } from "../../kernel/index.ts";
 import type { RuleChange, Wording } from "../reviews/review-input.ts";
+import { judgeRules } from "./judge-rules.ts";
 import type { Rule, RuleBook } from "./rule-book.ts";
 
 /** What one change did to the book. */
@@ -28,15 +29,11 @@ export async function changeRules(
   const distinct = ({ distinctFrom }: Wording): string[] =>
     (distinctFrom ?? []).map((path) => book.pathOf(path));
   const worded = ({ text, cost }: Wording): Pick<Rule, "text" | "cost"> => ({ text, cost: cost || null });
-  const judge = onceEach(book, "marked or credited");
+  const judge = onceEach(book, "marked, credited or missed");
   const rewrite = onceEach(book, "reworded, merged or removed");
 
-  for (const { mark, credit } of changes) {
-    if (credit != null) record("CREDIT", { ...judge(credit), marked: null });
-    if (mark == null) continue;
-    const rule = judge(mark);
-    record(rule.marked && rule.marked !== taskKey ? "DROP" : "MARK", { ...rule, marked: taskKey });
-  }
+  for (const { kind, rule, evidence } of await judgeRules(book, taskKey, changes, judge))
+    record(kind, rule, { evidence });
 
   for (const { add, reword, merge, remove } of changes) {
     if (remove != null) record("REMOVE", rewrite(remove));

@@ -17,6 +17,7 @@ import type { ReviewScope } from "../reviews/review-scope.ts";
 import { usedRulePaths } from "../sql.ts";
 import { wordsOf } from "./likeness.ts";
 import { memoryOfRun } from "./memory-of-run.ts";
+import { partnersIn } from "./partners.ts";
 
 const NAME_CHARACTERS = 48;
 
@@ -103,6 +104,21 @@ export class RuleBook {
       });
     }
     return this.rules.get(id);
+  }
+
+  /** For each rule, those from the same mistake whose agents had a part in this task. */
+  async partnersOf(rules: Rule[]): Promise<Map<Rule, Rule[]>> {
+    if (rules.length === 0) return new Map();
+    const { core, directory, project } = this.draft;
+    const partners = await partnersIn(core, directory, this.memory, project);
+    const involved = ({ owner: { agent } }: Rule): boolean =>
+      agent ? this.scope.agents.includes(agent) : project.id !== directory.hq.id;
+    return new Map(
+      rules.map((rule) => [
+        rule,
+        (partners.get(rule.id) ?? []).flatMap(({ id }) => this.rules.get(id) ?? []).filter(involved),
+      ]),
+    );
   }
 
   /** Named after its first words. No path is used twice, so a rule never inherits another's record. */

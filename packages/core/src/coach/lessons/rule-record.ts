@@ -11,7 +11,7 @@ import {
   readPage,
   visibleProjects,
 } from "../../kernel/index.ts";
-import { Lineage, lineagesOf, placeOf, visibleProjectAt } from "../../memory/index.ts";
+import { Lineage, lineagesOf, placeOf, type RuleFile, visibleProjectAt } from "../../memory/index.ts";
 import { changesOfRules, countRunsHoldingRule, runsHoldingRule } from "../sql.ts";
 
 /**
@@ -54,6 +54,25 @@ export async function ruleRecordsOf(core: Core, paths: readonly string[]): Promi
 /** The tasks on which a rule was credited. Each counts once, however often it was reviewed. */
 export function caughtOn(record: ReviewChange[]): string[] {
   return [...new Set(record.filter(({ kind }) => kind === "CREDIT").map(({ taskId }) => taskId))];
+}
+
+/** The tasks on which a rule was ignored, each once. */
+export function missedOn(record: ReviewChange[]): string[] {
+  return [...new Set(record.filter(({ kind }) => kind === "MISS").map(({ taskId }) => taskId))];
+}
+
+/** The misses of a rule in its present wording. A new wording answers them, whoever writes it. */
+export function openMisses(record: ReviewChange[], { text }: Pick<RuleFile, "text">): ReviewChange[] {
+  return record.filter((change) => change.kind === "MISS" && change.text === text);
+}
+
+/** The changes that a rule was learned through, as opposed to those that say how it has done. */
+export function lessonsIn(record: ReviewChange[]): ReviewChange[] {
+  return record.filter(({ kind }) => kind !== "MISS");
+}
+
+export function citedIn(changes: ReviewChange[]): string[] {
+  return [...new Set(changes.flatMap(({ entryIds, runIds }) => [...entryIds, ...runIds]))];
 }
 
 /** The runs whose prompt held the rule, in any of its wordings. Newest first. */

@@ -120,7 +120,6 @@ describe("a retrospective", () => {
   it("takes `@coach` on a finished task as the answer to its finding, not as a wish for a review", async () => {
     const { c, task } = await troubled(dugout);
     await dugout.admin.updateTask(task, { status: "DONE" });
-    await (await c.coach.claim(task)).mutate("submitReview", { summary: "Reviewed." }, "id");
     await judge(c);
     await dugout.admin.comment(task, "@coach yes, do that.");
     expect(await c.coach.queuedRun(task)).toMatchObject({ reasons: ["MENTION", "REPLY"] });

@@ -21,7 +21,11 @@ it("leaves each task exactly one summary and one commit, wherever in a review th
   const admin = new Client(server, dugout.adminToken);
   const coach = await connectExternal(admin, "HQ", "coach");
   const keys = ["A", "B", "C", "D", "E", "F"];
-  for (const key of keys) await admin.mutate("createProject", { key, name: key }, "id");
+  const engineers = {};
+  for (const key of keys) {
+    await admin.mutate("createProject", { key, name: key }, "id");
+    engineers[key] = await connectExternal(admin, key, "engineer");
+  }
 
   const tasks: { key: string; lesson: string; evidence: string[] }[] = [];
   const review = async (task, run) => {
@@ -34,7 +38,9 @@ it("leaves each task exactly one summary and one commit, wherever in a review th
   for (const [round, lesson] of LESSONS.entries()) {
     const batch: typeof tasks = [];
     for (const project of keys) {
-      const { key } = await admin.createTask({ project, assignee: "engineer", status: "BACKLOG" });
+      const { key } = await admin.createTask({ project, assignee: "engineer" });
+      await engineers[project].work(key);
+      await admin.updateTask(key, { status: "BACKLOG" });
       batch.push({ key, lesson, evidence: [(await admin.comment(key, "Wrong.")).id] });
       await admin.updateTask(key, { status: "DONE" });
     }

@@ -155,7 +155,9 @@ it("takes a review from nobody but the Coach's review run", async () => {
 
 it("keeps the Coach from teaching itself through HQ's roster", async () => {
   const coach = await dugout.agent("HQ", "coach");
-  const task = await dugout.admin.createTask({ project: "HQ", status: "BACKLOG" });
+  const ceo = await dugout.agent("HQ", "ceo");
+  const task = await dugout.admin.createTask({ project: "HQ" });
+  await ceo.work(task);
   const { id } = await dugout.admin.comment(task, "Too long.");
   await dugout.admin.updateTask(task, { status: "DONE" });
   const r = new Reviewing(await coach.claim(task), task, [id]);

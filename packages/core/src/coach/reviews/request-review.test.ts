@@ -79,6 +79,48 @@ it("reviews no cancelled task, coherence review or task filed from one", async (
     expect((await dugout.admin.runs(task)).filter(({ agent }) => agent.handle === "coach")).toEqual([]);
 });
 
+it("reviews without a run the tasks on which no agent worked, whoever closes them, until a person asks", async () => {
+  const c = await Coached.start(dugout);
+  const [backlog, queued, tidied] = [
+    await c.team.task({ status: "BACKLOG" }),
+    await c.team.task(),
+    await c.team.task({ status: "BACKLOG" }),
+  ];
+  await dugout.admin.comment(backlog, "No longer needed.", { status: "DONE" });
+  await dugout.admin.updateTask(queued, { status: "DONE" });
+  await c.team.captain.work(await c.team.task({ assignee: "captain" }), (run) =>
+    run.updateTask(tidied, { status: "DONE" }),
+  );
+
+  await dugout.advance({ minutes: 30 });
+  for (const task of [backlog, queued, tidied]) {
+    expect((await dugout.admin.runs(task)).filter(({ agent }) => agent.handle === "coach")).toEqual([]);
+    expect((await dugout.admin.task(task, "review { run { id } summary { body } }")).review).toEqual({
+      run: null,
+      summary: { body: expect.stringContaining("No agent worked") },
+    });
+  }
+
+  await dugout.admin.comment(backlog, "@coach look all the same.");
+  await (await claim(c, backlog)).submit();
+  await finishAgain(backlog);
+  expect(await completionsReviewed(backlog)).toEqual([1, 1, 2]);
+});
+
+it("asks the Coach where an agent worked only on a sub-task, or only in the comment that finished the task", async () => {
+  const c = await Coached.start(dugout);
+  const [parent, answered] = [
+    await c.team.task({ status: "BACKLOG" }),
+    await c.team.task({ status: "BACKLOG" }),
+  ];
+  await c.finished({ parent: parent.key });
+  await dugout.admin.updateTask(parent, { status: "DONE" });
+  await c.team.captain.work(await c.team.task({ assignee: "captain" }), (run) =>
+    run.comment(answered, "It is 42.", { status: "DONE" }),
+  );
+  for (const task of [parent, answered]) expect(await c.coach.queuedRun(task)).toBeDefined();
+});
+
 it("picks up at the heartbeat a review that was stopped", async () => {
   const c = await Coached.start(dugout);
   const r = await c.reviewing();
@@ -147,6 +189,7 @@ it("counts an agent's send-backs week by week, beside the commits of its rules",
   for (const status of ["TODO", "IN_REVIEW"]) await dugout.admin.updateTask(task, { status });
   await dugout.admin.updateTask(task, { status: "TODO", assignee: "captain" });
   await dugout.advance({ days: 14 });
+  await dugout.admin.mutate("updateAgent", { agent: c.team.engineer.id, paused: false }, "id");
   const { commit } = await c.teach("Keep amounts of money as whole cents.");
 
   const { coaching } = await c.memory.agent(

@@ -14,6 +14,7 @@ import {
   write,
 } from "../../kernel/index.ts";
 import { tasksOwedReview } from "../sql.ts";
+import { reviewWithoutModel, wasWorkedOn } from "./unworked-task.ts";
 
 const CATCH_UP_BATCH = 200;
 
@@ -30,7 +31,9 @@ export async function isReviewable(draft: Draft, task: Task): Promise<boolean> {
 }
 
 export async function requestReview(draft: Draft, task: Task): Promise<void> {
-  if (await isReviewable(draft, task)) await wakeForReview(draft, task);
+  if (!(await isReviewable(draft, task))) return;
+  if (await wasWorkedOn(draft, task)) await wakeForReview(draft, task);
+  else reviewWithoutModel(draft, task);
 }
 
 /** A person who mentions the Coach on a finished task asks for another review. */

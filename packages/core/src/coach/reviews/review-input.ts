@@ -51,10 +51,14 @@ const ruleChange = z
     remove: reference.nullish().describe("The path of a rule that is wrong or out of date"),
     mark: reference.nullish().describe("The path of a rule that made work here and prevented nothing"),
     credit: reference.nullish().describe("The path of a rule that caught or prevented a mistake here"),
+    miss: z
+      .strictObject({ rule: ruleId, evidence })
+      .nullish()
+      .describe("A rule that its agent had here and did not follow"),
   })
   .refine(
     (change) => Object.values(change).filter((value) => value != null).length === 1,
-    "needs exactly one of add, reword, merge, remove, mark and credit",
+    "needs exactly one of add, reword, merge, remove, mark, credit and miss",
   );
 
 // A model that leaves out or misnames `content` has not asked for the file to be deleted.

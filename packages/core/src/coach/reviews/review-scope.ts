@@ -39,8 +39,13 @@ export async function reviewScopeOf(core: Core, directory: Directory, task: Task
   };
 }
 
-/** Sorts the cited ids into entries and runs. Refuses any that is not on a task of the scope. */
-export async function findEvidence(core: Core, scope: ReviewScope, cited: string[]): Promise<Evidence> {
+/** Sorts the cited ids into entries and runs. Refuses any that is not on a task of the scope, or among `earlier`. */
+export async function findEvidence(
+  core: Core,
+  scope: ReviewScope,
+  cited: string[],
+  earlier: string[],
+): Promise<Evidence> {
   const { entry, run } = core.db.prisma;
   const query = {
     where: { id: { in: padded(cited) } },
@@ -48,7 +53,10 @@ export async function findEvidence(core: Core, scope: ReviewScope, cited: string
     orderBy: { id: "asc" },
   } as const;
   const [entryIds = [], runIds = []] = (await Promise.all([entry.findMany(query), run.findMany(query)])).map(
-    (rows) => idsOf(rows.filter(({ taskId }) => scope.taskIds.includes(taskId as string))),
+    (rows) =>
+      idsOf(
+        rows.filter(({ id, taskId }) => scope.taskIds.includes(taskId as string) || earlier.includes(id)),
+      ),
   );
   const stray = cited.find((id) => !entryIds.includes(id) && !runIds.includes(id));
   if (stray !== undefined) {

@@ -41,7 +41,10 @@ it("writes one summary and one commit, ends the run, and gives the next run the 
     awaitingAdmin: false,
     review: { id: review.id },
   });
-  expect(await dugout.admin.runs(r.task)).toMatchObject([{ status: "SUCCEEDED", reasons: ["REVIEW"] }]);
+  expect(await dugout.admin.runs(r.task)).toMatchObject([
+    { status: "SUCCEEDED", reasons: ["REVIEW"] },
+    { agent: { handle: "engineer" } },
+  ]);
   expect(await dugout.admin.inbox(r.task)).toEqual([]);
   await refused(r.submit(), "UNAUTHENTICATED");
 

@@ -3,6 +3,7 @@ import { newId, projectOperation, type Review, type Run, refuse, type Viewer } f
 import { endRun } from "../../runs/index.ts";
 import { changeRules } from "../lessons/change-rules.ts";
 import { checkCopies } from "../lessons/check-copies.ts";
+import { checkMisses } from "../lessons/misses.ts";
 import { RuleBook } from "../lessons/rule-book.ts";
 import { documentEdits, saveLessons } from "../lessons/save-lessons.ts";
 import { subjectOfReview, wakeForReview } from "./request-review.ts";
@@ -24,11 +25,13 @@ export const submitReview = projectOperation({
 
     const book = await RuleBook.open(draft, scope, run);
     const documents = documentEdits(draft.project, book, input.files ?? []);
+    const earlier = await checkMisses(draft, scope, book, input.rules ?? []);
     const applied = await changeRules(book, taskKey(directory, task), input.rules ?? []);
     const evidence = await findEvidence(
       core,
       scope,
       applied.flatMap((change) => change.evidence),
+      earlier,
     );
     const doubtful = await checkCopies(draft, book, applied);
 
@@ -64,8 +67,8 @@ export const submitReview = projectOperation({
         mergedFrom,
         entryIds: evidence.entryIds.filter((id) => cited.includes(id)),
         runIds: evidence.runIds.filter((id) => cited.includes(id)),
-        proposalId: saved.proposalOf.get(rule.id)?.id ?? null,
         broughtBack: false,
+        proposalId: kind === "MISS" ? null : (saved.proposalOf.get(rule.id)?.id ?? null),
       });
     }
     raiseAlert(draft, task, review);

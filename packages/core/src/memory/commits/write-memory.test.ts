@@ -171,6 +171,7 @@ describe("who may write", () => {
     const memory = new MemoryClient(dugout.admin, team.key);
     const [ceo, coach] = [await dugout.agent("HQ", "ceo"), await dugout.agent("HQ", "coach")];
     const done = await team.task();
+    await team.engineer.work(done);
     await dugout.admin.updateTask(done, { status: "DONE" });
     const writers = {
       viewer: await dugout.person(team.key, "VIEWER"),

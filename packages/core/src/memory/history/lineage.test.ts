@@ -190,7 +190,7 @@ describe("a new agent with a retired one's handle", () => {
       { commit: { oid: written.oid } },
     ]);
     expect(await c.rules("veteran", record)).toEqual([
-      { evidence: [expect.anything()], runs: { totalCount: 1 } },
+      { evidence: [expect.anything()], runs: { totalCount: 2 } },
     ]);
     expect((await memory.project("rejectedRules { id }")).rejectedRules[0].id).toContain("/veteran/");
   });
@@ -202,8 +202,10 @@ describe("a new agent with a retired one's handle", () => {
     await hire(c.team.key, "engineer");
     expect((await refused(c.memory.decide(proposal, true), "BAD_INPUT")).message).toContain("retired");
     // Nor does that proposal stand in the way of its own.
+    const retired = c.team.engineer;
+    c.team.engineer = await dugout.agent(c.team.key, "engineer");
     await c.teach(EUROS);
-    await rehire(c.team.engineer, "veteran");
+    await rehire(retired, "veteran");
     await c.memory.decide(proposal, true);
     expect([await c.rules("engineer", "text"), await c.rules("veteran", "text")]).toEqual([
       [],

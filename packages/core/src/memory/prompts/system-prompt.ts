@@ -101,7 +101,12 @@ function shallowest(tree: Tree, path: string): string[] {
 }
 
 function listOf(rules: LearnedRule[]): string {
-  return rules.map(({ text }) => `- ${text.replaceAll("\n", "\n  ")}`).join("\n");
+  return rules.map(({ text }) => listedRule(text)).join("\n");
+}
+
+/** A rule as it stands in a system prompt. */
+export function listedRule(text: string): string {
+  return `- ${text.replaceAll("\n", "\n  ")}`;
 }
 
 /** Nothing where there is nothing to say. */

@@ -1,0 +1,51 @@
+import { addEntry } from "../../board/index.ts";
+import { type Draft, idsOf, newId, type Task } from "../../kernel/index.ts";
+import { branchOfTask, participantsOfTasks } from "../sql.ts";
+
+const SUMMARY = "No agent worked on this task, so there is nothing to learn from it.";
+
+/** Whether an agent other than the Coach has run or commented on the task or on anything under it. */
+export async function wasWorkedOn(draft: Draft, task: Task): Promise<boolean> {
+  const { core, directory, viewer } = draft;
+  if (viewer?.run?.taskId === task.id) return true;
+  const agentIds = idsOf(
+    directory.rows.actors.filter(
+      (actor) =>
+        actor.kind === "AGENT" &&
+        actor !== directory.coach &&
+        [task.projectId, directory.hq.id].includes(actor.projectId as string),
+    ),
+  );
+  const isWorker = (id: string | null): boolean => id !== null && agentIds.includes(id);
+  if (
+    draft.findAdded("Entry", { taskId: task.id, kind: "COMMENT" }).some(({ authorId }) => isWorker(authorId))
+  )
+    return true;
+  const taskIds = idsOf(await core.db.query(branchOfTask({ taskId: task.id })));
+  return (await core.db.query(participantsOfTasks({ taskIds, agentIds }))).some(({ id }) => isWorker(id));
+}
+
+/** Settles the completion that this write makes with a review that has no run. */
+export function reviewWithoutModel(draft: Draft, task: Task): void {
+  const summary = addEntry(draft, task, {
+    kind: "COMMENT",
+    body: SUMMARY,
+    authorId: draft.directory.coach.id,
+    runId: null,
+  });
+  draft.insert("Review", {
+    id: newId(),
+    projectId: task.projectId,
+    taskId: task.id,
+    runId: null,
+    completion: task.completions,
+    summaryId: summary.id,
+    commitOid: null,
+    proposalIds: [],
+    lessonNumber: null,
+    alert: null,
+    createdAt: draft.now,
+  });
+  for (const verdict of draft.findAdded("Verdict", { taskId: task.id }))
+    draft.update("Verdict", verdict, { unreviewed: false });
+}
