@@ -7,7 +7,7 @@ import { replicaOf } from "@dugout/core/memory";
 import { keepIndexed } from "@dugout/core/search";
 import { foundInstance } from "@dugout/core/team";
 import { startDeliveries } from "@dugout/core/webhooks";
-import { startHosting, startWorkspaces } from "@dugout/runtime";
+import { askOnce, startHosting, startWorkspaces } from "@dugout/runtime";
 import type { Logger } from "pino";
 import { assetPath } from "./assets.ts";
 import { healthRoutes } from "./cluster/health-routes.ts";
@@ -58,11 +58,12 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
 
   try {
     await migrate(databaseUrl);
-    const core = createCore({
+    const core: Core = createCore({
       settings: { ...settings, starterMemory: assetPath("memory-repo") },
       db: await Database.open(databaseUrl, log),
       clock: clock ?? systemClock,
       signals: new Signals(),
+      askModel: (call) => askOnce(core, call),
       log,
     });
     undo.push(() => core.db.close());

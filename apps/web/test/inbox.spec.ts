@@ -48,6 +48,50 @@ it("answers a question, releases a hold and decides a proposal in place, with a 
   await expect(item(/Proposal/)).toContainText("Approved by");
 });
 
+it("says why a change waits, lets it be edited, and undoes an applied lesson", async () => {
+  const coached = await Coached.start(dugout);
+  const page = await open("/inbox", { as: await dugout.person(coached.team.key, "ADMIN") });
+  const item = (name) => page.getByRole("article", { name });
+  await coached.teach("Keep amounts of money as whole cents.");
+  await coached.review((r) => [
+    r.add("Take locks in the order of their ids."),
+    r.add("Check prices at rates.example."),
+  ]);
+  await expect(item(/Lessons/)).toContainText("lessons from 2 reviews");
+  await expect(item(/Lessons/)).toContainText("Take locks in the order of their ids.");
+  await expect(item(/Proposal/)).toContainText("It names an outside address");
+  await inspect(page, "inbox-lessons");
+
+  await item(/Proposal/)
+    .getByRole("button", { name: "Edit" })
+    .click();
+  const dialog = page.getByRole("dialog");
+  await expect(dialog.getByRole("textbox")).toHaveValue("Check prices at rates.example.\n");
+  await dialog.getByRole("textbox").fill("Check prices against the price list.");
+  await inspect(page, "inbox-edit-proposal");
+  await dialog.getByRole("button", { name: "Approve" }).click();
+  await expect(item(/Proposal/)).toHaveCount(0);
+
+  await item(/Lessons/)
+    .getByRole("button", { name: "Undo" })
+    .last()
+    .click();
+  await dialog.getByRole("button", { name: "Revert 1 file" }).click();
+  await expect(dialog).toHaveCount(0);
+  expect((await coached.rules()).map(({ text }) => text)).toEqual([
+    "Check prices against the price list.",
+    "Take locks in the order of their ids.",
+  ]);
+  await item(/Lessons/)
+    .getByRole("button", { name: "Mark as read" })
+    .click();
+  await expect(item(/Lessons/)).toHaveCount(0);
+
+  await page.goto(`${dugout.url}/p/${coached.team.key}/coach`);
+  await expect(page.getByText("There is no second reader")).toBeVisible();
+  await inspect(page, "coach-without-second-reader");
+});
+
 it("raises a desktop notification for someone who has asked for them and is elsewhere", async () => {
   const team = await dugout.team();
   const person = await dugout.person(team.key, "MEMBER");

@@ -1,5 +1,5 @@
 import type { ModelAccess } from "@dugout/core/credentials";
-import type { Actor, Core, Credential, Project, Task } from "@dugout/core/kernel";
+import type { Actor, Core, Credential, ModelUsage, Project, Task } from "@dugout/core/kernel";
 import type { Claim, Ending } from "@dugout/core/runs";
 import type { Tool } from "./tools/tool.ts";
 
@@ -37,6 +37,11 @@ export interface Tokens {
   cacheRead: number;
   cacheWrite: number;
   output: number;
+}
+
+/** As a run's usage is booked: tokens written to the provider's cache count as input. */
+export function usageOf({ input, cacheRead, cacheWrite, output }: Tokens, cost: number | null): ModelUsage {
+  return { inputTokens: input + cacheWrite, cachedTokens: cacheRead, outputTokens: output, cost };
 }
 
 /** `answer` is the agent's last words. They are posted on the thread, unless it has said as much there. */

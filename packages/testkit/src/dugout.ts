@@ -51,6 +51,7 @@ export class TestDugout {
       leaseSeconds: 60,
       heartbeatSeconds: 1800,
       maxRules: 20,
+      secondReaderSeconds: 120,
       requestsPerSecond: 10_000,
       soleNode: true,
       role: "all",

@@ -44,6 +44,21 @@ export function call(name: string, input: object | string = {}): Reply {
   return { toolCalls: [{ name, arguments: typeof input === "string" ? input : JSON.stringify(input) }] };
 }
 
+export function isSecondReading({ system }: ModelRequest): boolean {
+  return system.startsWith("You are the second reader");
+}
+
+/** The second reader's answer, with a concern for each change. */
+export function verdicts(concernOf: (change: any) => string | undefined = () => undefined): Step {
+  return ({ briefing }) =>
+    JSON.stringify({
+      verdicts: JSON.parse(briefing).changes.map((change: any) => {
+        const concern = concernOf(change);
+        return { change: change.change, concern: concern ?? "NONE", why: concern ? "Scripted." : "" };
+      }),
+    });
+}
+
 /** A step that never answers. */
 export const hang: Step = () => new Promise(() => {});
 
@@ -58,6 +73,8 @@ export class ScriptedProvider {
   url = "";
   /** Answers the requests that belong to no agent. */
   otherwise: Step = "OK";
+  /** Answers the Coach's second reader. */
+  secondReader: Step = verdicts();
   private readonly scripts: { match: Partial<ModelRequest>; steps: Step[] }[] = [];
   private readonly exchanges = new Map<string, { request: ModelRequest; reply?: Reply }>();
   private readonly mock = new LLMock({ port: 0, chunkSize: 200, journalMaxEntries: 1 });
@@ -181,6 +198,7 @@ export class ScriptedProvider {
   }
 
   private stepFor(request: ModelRequest): Step {
+    if (isSecondReading(request)) return this.secondReader;
     if (!request.agent) return this.otherwise;
     const steps = this.scripts.find(({ match }) => matches(request, match))?.steps;
     if (steps && request.step < steps.length) return steps[request.step] as Step;

@@ -51,11 +51,11 @@ async function fill(dugout: TestDugout, key: string, word: string, ceo, ceoInHq)
   await ceoRun.comment(filed, word);
   const reviewed = await team.task({ title: word, assignee: "ceo" });
   const { id: said } = await ceo.work(reviewed, (own) => own.comment(reviewed, word));
-  await admin.comment(reviewed, "@engineer see this");
+  const correction = await admin.comment(reviewed, "@engineer see this");
   await team.engineer.work(reviewed);
   await admin.updateTask(reviewed, { status: "DONE" });
   const rules = ["engineer", "ceo"].map((agent) => ({
-    add: { agent, text: `Say ${word}.`, addsCheck: false, evidence: [said] },
+    add: { agent, text: `Say ${word}.`, addsCheck: false, evidence: [said, correction.id] },
   }));
   await (await coach.claim(reviewed)).mutate("submitReview", { summary: word, rules }, "id");
   const unreviewed = await team.task({ title: word });

@@ -23,6 +23,7 @@ export interface CommandSettings {
   leaseSeconds: number;
   heartbeatSeconds: number;
   maxRules: number;
+  secondReaderSeconds: number;
   requestsPerSecond: number;
   soleNode: boolean;
   role: NodeRole;
@@ -47,6 +48,7 @@ export function readSettings(flags: Flags): CommandSettings {
     leaseSeconds: seconds("DUGOUT_LEASE_SECONDS") ?? 60,
     heartbeatSeconds: seconds("DUGOUT_HEARTBEAT_SECONDS") ?? 1800,
     maxRules: whole("DUGOUT_MAX_RULES", variable("DUGOUT_MAX_RULES"), 0, 1000) ?? 20,
+    secondReaderSeconds: seconds("DUGOUT_SECOND_READER_SECONDS") ?? 120,
     requestsPerSecond: whole("DUGOUT_RATE_LIMIT", variable("DUGOUT_RATE_LIMIT"), 1, 1_000_000) ?? 10_000,
     soleNode: !variable("DUGOUT_DATABASE_URL"),
     role: role(variable("DUGOUT_ROLE") ?? "all"),

@@ -25,7 +25,9 @@ export const createTask = graphql(
   "mutation ($input: CreateTaskInput!) { createTask(input: $input) { key } }",
 );
 
-export const claimReview = graphql("mutation ($task: ID!) { claimReview(task: $task) { token } }");
+export const claimReview = graphql(
+  "mutation ($task: ID!) { claimReview(task: $task, secondReader: false) { token } }",
+);
 
 export const submitReview = graphql(`
   mutation ($input: SubmitReviewInput!) {

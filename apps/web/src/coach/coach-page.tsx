@@ -1,4 +1,4 @@
-import { Unplug } from "lucide-react";
+import { ShieldAlert, Unplug } from "lucide-react";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { graphql } from "../api/graphql.ts";
@@ -16,14 +16,14 @@ const Spending = dynamic(() => import("./spending.tsx").then((module) => module.
 
 const CoachQuery = graphql(`
   query Coach($key: String!) {
-    project(key: $key) { id mentionable { __typename id handle ... on Agent { connected viewerCanEdit } } }
+    project(key: $key) { id hasSecondReader mentionable { __typename id handle ... on Agent { connected viewerCanEdit } } }
   }
 `);
 
 export function CoachPage(): ReactNode {
   const { key } = useProject();
-  const actors = useRead(CoachQuery, { key }, { on: ["inbox"] }).data?.project.mentionable;
-  const coach = actors
+  const project = useRead(CoachQuery, { key }, { on: ["inbox"] }).data?.project;
+  const coach = project?.mentionable
     ?.filter((actor) => actor.__typename === "Agent")
     .find(({ handle }) => handle === "coach");
   const [tab, tabs] = useTab("Coach", paths.coach(key), {
@@ -49,6 +49,13 @@ export function CoachPage(): ReactNode {
         <p className="notice warn">
           <Unplug />
           The Coach is not connected. Finished tasks wait for their reviews until a global admin connects it.
+        </p>
+      )}
+      {project?.hasSecondReader === false && tab === "reviews" && (
+        <p className="notice">
+          <ShieldAlert />
+          There is no second reader, because no model credential is set up. The Coach's changes are checked
+          for where they came from and what they touch, but not for what they mean.
         </p>
       )}
       {tab === "reviews" && <Reviews />}

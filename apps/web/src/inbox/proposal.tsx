@@ -8,11 +8,12 @@ import { paths } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { LazyDiffs } from "../ui/lazy-diffs.ts";
 import { Problem } from "../ui/problem.tsx";
+import { EditProposalButton } from "./edit-proposal.tsx";
 
 const ProposalQuery = graphql(`
   query Proposal($id: ID!) {
     proposal(id: $id) {
-      id message status viewerCanDecide
+      id message status reasons edited viewerCanDecide
       task { id }
       author { __typename id name }
       decidedBy { __typename id name }
@@ -40,7 +41,8 @@ export function ProposalCard({ id }: { id: string }): ReactNode {
   );
   const decide = useAction(Decide);
   if (!data) return <Problem refusal={refusal} />;
-  const { message, status, author, decidedBy, commit, files, viewerCanDecide } = data.proposal;
+  const { reasons, edited, message, status, author, decidedBy, commit, files, viewerCanDecide } =
+    data.proposal;
   const clash = clashOf(decide.refusal);
   if (clash && status === "WAITING") {
     return (
@@ -59,6 +61,13 @@ export function ProposalCard({ id }: { id: string }): ReactNode {
       <p className="muted">
         {author.name} proposes: {message.split("\n")[0]}
       </p>
+      {status === "WAITING" && (
+        <ul className="proposal-reasons" aria-label="Why it waits">
+          {reasons.map((reason) => (
+            <li key={reason}>{reason}</li>
+          ))}
+        </ul>
+      )}
       <LazyDiffs files={files} />
       <Problem refusal={decide.refusal} />
       <div className="row">
@@ -71,13 +80,20 @@ export function ProposalCard({ id }: { id: string }): ReactNode {
             >
               Approve
             </Button>
+            <EditProposalButton id={id} />
             <Button disabled={decide.pending} onClick={() => decide.run({ proposal: id, approve: false })}>
               Decline
             </Button>
           </>
         ) : (
           <span className={status === "APPROVED" ? "chip good" : "chip"}>
-            {{ WAITING: "Waiting for an admin", APPROVED: "Approved", DECLINED: "Declined" }[status]}
+            {
+              {
+                WAITING: "Waiting for an admin",
+                APPROVED: edited ? "Edited and approved" : "Approved",
+                DECLINED: "Declined",
+              }[status]
+            }
             {decidedBy && ` by ${decidedBy.name}`}
           </span>
         )}

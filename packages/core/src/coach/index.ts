@@ -1,5 +1,6 @@
 export { BRIEFING_TOKENS, BYTES_PER_TOKEN, sizeOf } from "./briefing/briefing-budget.ts";
 export { coachBriefing } from "./briefing/coach-briefing.ts";
+export { secondReaderCredential } from "./guards/second-reader.ts";
 export { bringBackRule } from "./lessons/bring-back-rule.ts";
 export { partnersIn } from "./lessons/partners.ts";
 export { type RejectedRule, rejectedRules, rejections, rejectionsOf } from "./lessons/rejected-rules.ts";

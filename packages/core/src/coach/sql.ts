@@ -30,13 +30,13 @@ export const ruleRevisionsByPeople = statement<{ projectId: string }, RuleRevisi
     ORDER BY number`,
 );
 
-/** The rules' files in a project's proposals. It needs `IS_RULE`. */
+/** The rules' files in a project's proposals. What an admin edited before approving counts as declined. It needs `IS_RULE`. */
 export const proposedRuleFiles = statement<{ projectId: string; status: ProposalStatus }, RuleRevision>(
   ({ projectId, status }) => sql`
     SELECT path, before, content, proposal.id AS "proposalId", NULL AS "commitOid", "deciderId" AS "byId",
       "decidedAt" AS at, (SELECT number FROM "Commit" WHERE oid = base) AS number
     FROM "Proposal" proposal JOIN "ProposedFile" ON "proposalId" = proposal.id
-    WHERE "projectId" = ${projectId} AND status = ${status} AND ${IS_RULE}`,
+    WHERE "projectId" = ${projectId} AND (status = ${status} OR edited AND ${status}::text = 'DECLINED') AND ${IS_RULE}`,
 );
 
 /** Where the commits since a time changed a project's rules. It needs `IS_RULE`. */
@@ -229,4 +229,41 @@ export const entriesBetween = statement<
   ({ taskIds, seqs, upTo }) => sql`
     SELECT width_bucket(seq, ${seqs}::int[]) AS place, count(*)::int AS entries
     FROM "Entry" WHERE "taskId" = ANY(${taskIds}) AND seq <= ${upTo} GROUP BY 1`,
+);
+
+/** The changes of status by which somebody sent another's work back. A verdict and its entry are joined by a number, not a key. */
+export const sendBacksOfTasks = statement<
+  { taskIds: string[] },
+  { id: string; taskId: string; runId: string | null }
+>(
+  ({ taskIds }) => sql`
+    SELECT entry.id, entry."taskId", "runId" FROM "Verdict" verdict JOIN "Entry" entry USING ("taskId", seq)
+    WHERE verdict."taskId" = ANY(${taskIds}) AND verdict.kind IN ('SENT_BACK', 'REOPENED') AND field = 'STATUS'
+      AND "authorId" IS DISTINCT FROM "agentId"`,
+);
+
+/** The newest of each author on each task. Prisma has no window functions. */
+export const commentsOfAuthors = statement<
+  { taskIds: string[]; authorIds: string[]; each: number },
+  { id: string }
+>(
+  ({ taskIds, authorIds, each }) => sql`
+    SELECT id FROM (
+      SELECT id, row_number() OVER (PARTITION BY "taskId", "authorId" ORDER BY seq DESC) AS place FROM "Entry"
+      WHERE "taskId" = ANY(${taskIds}) AND "authorId" = ANY(${authorIds}) AND kind = 'COMMENT') theirs
+    WHERE place <= ${each}`,
+);
+
+/** Those of these files that a person has written, edited or approved. Recursive: it follows each back through moves. */
+export const filesOfPeople = statement<{ paths: string[] }, { file: string }>(
+  ({ paths }) => sql`
+    WITH RECURSIVE name(file, path) AS (
+      SELECT path COLLATE "C", path COLLATE "C" FROM unnest(${paths}::text[]) path
+      UNION SELECT file, "movedFrom" COLLATE "C" FROM name JOIN "Revision" USING (path) WHERE "movedFrom" IS NOT NULL)
+    SELECT file FROM name JOIN "Revision" USING (path) JOIN "Commit" commit USING (number)
+      JOIN "Actor" author ON author.id = "authorId"
+    WHERE commit.kind NOT IN ('ROSTER', 'SEED') AND (author.kind = 'PERSON' OR "proposalId" IS NOT NULL)
+    -- A revert and the revert of it cancel out.
+    GROUP BY file
+    HAVING count(*) <> 2 * count(*) FILTER (WHERE (SELECT kind FROM "Commit" WHERE oid = commit."revertedOid") = 'REVERT')`,
 );

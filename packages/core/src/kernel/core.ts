@@ -3,6 +3,7 @@ import type { Clock } from "./clock.ts";
 import type { Directories } from "./directory/directories.ts";
 import type { EventFeeds } from "./live/event-feeds.ts";
 import type { Signals } from "./live/signals.ts";
+import type { ModelAnswer, ModelCall } from "./model-call.ts";
 import type { Reactions } from "./reaction-types.ts";
 import type { Database } from "./store/database.ts";
 
@@ -18,6 +19,8 @@ export interface Settings {
   leaseSeconds: number;
   heartbeatSeconds: number;
   maxRules: number;
+  /** How long the second reader may take. */
+  secondReaderSeconds: number;
   /** For each token or session, on each node. */
   requestsPerSecond: number;
   /** No other process writes to the database, as holds for a private cluster. */
@@ -34,6 +37,8 @@ export interface Core {
   directories: Directories;
   feeds: EventFeeds;
   reactions: Reactions;
+  /** The runtime provides it. Never call it inside a write, which holds up the project and may run twice. */
+  askModel(call: ModelCall): Promise<ModelAnswer>;
 }
 
 /** State that a feature keeps for each node, made at first use. */

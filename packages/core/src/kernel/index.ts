@@ -29,6 +29,7 @@ export { asRefusal, type ErrorCode, errorCodes, notFound, quoted, Refusal, refus
 export { EVENT_PAGE, EventFeeds, type TaskEvent } from "./live/event-feeds.ts";
 export { Signals, type Topic } from "./live/signals.ts";
 export { subscription, watchAccess } from "./live/subscription.ts";
+export type { ModelAnswer, ModelCall, ModelUsage } from "./model-call.ts";
 export {
   globalOperation,
   type Operation,

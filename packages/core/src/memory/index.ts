@@ -1,6 +1,7 @@
 export { acceptPush, MAX_PUSH_BYTES } from "./commits/accept-push.ts";
+export { checkChanges } from "./commits/check-changes.ts";
 export { requireChangesSeen, reviewCoherence } from "./commits/coherence-review.ts";
-export { commitChanges } from "./commits/commit-files.ts";
+export { commitChanges, limitsFor } from "./commits/commit-files.ts";
 export { type Commit, commitsByOid, findCommit, subjectOf } from "./commits/commits.ts";
 export { type FileEdit, mergeEdits } from "./commits/merge-files.ts";
 export { pendingOf } from "./commits/pending-commits.ts";
@@ -55,7 +56,7 @@ export { baseOfRun, pinRun, systemPromptOf, systemPromptsOf } from "./prompts/pi
 export { starterText } from "./prompts/starter-texts.ts";
 export { listedRule, systemPromptAt } from "./prompts/system-prompt.ts";
 export { decideProposal } from "./proposals/decide-proposal.ts";
-export { findProposal, proposedChanges, proposeFiles, waitingProposals } from "./proposals/proposals.ts";
+export { findProposal, proposeChanges, proposedChanges, waitingProposals } from "./proposals/proposals.ts";
 export { replicaOf } from "./replica/replica.ts";
 export { parseRule, printRule, type RuleFile } from "./rules/rule-file.ts";
 export { tasksByKey } from "./rules/rule-tasks.ts";

@@ -1,7 +1,14 @@
 export { workBriefing } from "./briefing/briefing.ts";
 export { triggersOfEach, type WokenRun } from "./briefing/triggers.ts";
 export { requireCommentsSeen } from "./briefing/unseen-comments.ts";
-export { type DaySpending, reviewBudget, reviewBudgets, spendingByDay } from "./budget/spending.ts";
+export { bookUsage } from "./budget/record-usage.ts";
+export {
+  type DaySpending,
+  hasSpentTokens,
+  reviewBudget,
+  reviewBudgets,
+  spendingByDay,
+} from "./budget/spending.ts";
 export { chargeOrigins } from "./budget/token-ceiling.ts";
 export { findRun, ownRun } from "./find-run.ts";
 export type { BegunRun } from "./lifecycle/begin-run.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { type Caller, outageOf, Refusal } from "@dugout/core/kernel";
 import { appendLog, type Mask, maskOf, ownRun, reportRun } from "@dugout/core/runs";
-import type { Reporter, Tokens } from "../runtime.ts";
+import { type Reporter, type Tokens, usageOf } from "../runtime.ts";
 
 const BATCH_LINES = 1000;
 
@@ -29,12 +29,7 @@ export class RunReporter implements Reporter {
 
   async usage(tokens: Tokens): Promise<void> {
     await this.flushed();
-    const used = {
-      inputTokens: tokens.input + tokens.cacheWrite,
-      cachedTokens: tokens.cacheRead,
-      outputTokens: tokens.output,
-      cost: this.costOf(tokens),
-    };
+    const used = usageOf(tokens, this.costOf(tokens));
     // The tokens are paid for, so the run waits out a short outage rather than lose them and its work.
     for (let seconds = 0; ; seconds++) {
       try {

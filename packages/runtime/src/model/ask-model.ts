@@ -8,7 +8,7 @@ import {
   streamText,
   type ToolSet,
 } from "ai";
-import type { Tokens, Turn } from "../runtime.ts";
+import type { Reporter, Tokens, Turn } from "../runtime.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Connection } from "./providers.ts";
 
@@ -39,7 +39,7 @@ globalThis.AI_SDK_LOG_WARNINGS = false;
 
 /** One request. No tool is called here, so a stream that breaks off has changed nothing and can be asked for again. */
 export async function askModel(
-  turn: Turn,
+  turn: Pick<Turn, "access" | "signal"> & { reporter: Pick<Reporter, "usage"> },
   connection: Connection,
   question: Question,
 ): Promise<Reply | ProviderFault> {

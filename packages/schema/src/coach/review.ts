@@ -1,4 +1,4 @@
-import { lessonsOfItem, listReviews, reviewsOf } from "@dugout/core/coach";
+import { lessonsOfItem, listReviews, reviewsOf, secondReaderCredential } from "@dugout/core/coach";
 import { ReviewChangeKind } from "@dugout/core/enums";
 import {
   type Entry,
@@ -126,7 +126,8 @@ export const ReviewType = builder.prismaObject("Review", {
     }),
     proposals: t.field({
       type: [ProposalType],
-      description: "What went to the admins: one in the task's project, and one in HQ for the CEO's rules.",
+      description:
+        "What went to the admins, one for each rule, document or skill. Those for the CEO's rules are in HQ.",
       resolve: (review, _, context) => loadProposals(context, review),
     }),
     changes: t.relation("changes", {
@@ -180,5 +181,13 @@ builder.prismaObjectField(InboxItemType, "lessons", (t) =>
     description: "The reviews that a LESSON item has gathered, newest first. `revertCommit` undoes one.",
     args: forwardArgs,
     resolve: (item, args, { core }) => lessonsOfItem(core, item, args),
+  }),
+);
+
+builder.prismaObjectField("Project", "hasSecondReader", (t) =>
+  t.boolean({
+    description:
+      "Whether there is a credential on which a second model can read the Coach's changes before they apply.",
+    resolve: (_, __, { viewer }) => secondReaderCredential(viewer.directory) !== undefined,
   }),
 );

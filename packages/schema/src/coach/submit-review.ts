@@ -1,6 +1,6 @@
 import { submitReview } from "@dugout/core/coach";
 import { builder } from "../builder.ts";
-import { FileInput } from "../memory/memory-mutations.ts";
+import { FileInput } from "../memory/file-input.ts";
 import { ReviewType } from "./review.ts";
 
 const required = { required: true } as const;
@@ -72,6 +72,9 @@ const SubmitReviewInput = builder.inputType("SubmitReviewInput", {
     rules: t.field({
       type: [RuleChange],
       description: "Applied together, so a removal makes room for an addition.",
+    }),
+    evidence: t.idList({
+      description: "What `files` rest on, as for a rule. By default what the rules cite.",
     }),
     files: t.field({
       type: [FileInput],

@@ -1,17 +1,9 @@
 import { type MemoryChange, restoreFile, revertCommit, writeMemory } from "@dugout/core/memory";
 import { builder } from "../builder.ts";
 import { CommitType } from "./commit.ts";
+import { FileInput } from "./file-input.ts";
 import { ProposalType } from "./proposal.ts";
 import { ResolutionInput } from "./resolution.ts";
-
-export const FileInput = builder.inputType("FileInput", {
-  fields: (t) => ({
-    path: t.string({ required: true }),
-    content: t.string({ description: "Null deletes the file." }),
-    base64: t.string({ description: "In place of `content`, for a skill's binary files." }),
-    executable: t.boolean({ description: "As it was, unless given." }),
-  }),
-});
 
 const WriteMemoryInput = builder.inputType("WriteMemoryInput", {
   fields: (t) => ({

@@ -10,6 +10,7 @@ import { RunType } from "../runs/run.ts";
 import { TaskType } from "../tasks/task.ts";
 import { CommitType, ifVisible, loadCommit } from "./commit.ts";
 import { FileDiffType } from "./file-diff.ts";
+import { FileInput } from "./file-input.ts";
 import { ResolutionInput } from "./resolution.ts";
 
 export const loadProposal = rowLoader("Proposal");
@@ -23,6 +24,10 @@ export const ProposalType = builder.objectRef<Proposal>("Proposal").implement({
     id: t.exposeID("id"),
     message: t.exposeString("message"),
     status: t.expose("status", { type: ProposalStatusType }),
+    reasons: t.exposeStringList("reasons", { description: "Why this waits for an admin, a sentence each." }),
+    edited: t.exposeBoolean("edited", {
+      description: "The admin changed it before approving. `commit` has what was approved.",
+    }),
     project: t.field({
       type: ProjectType,
       resolve: ({ projectId }, _, { viewer }) => viewer.directory.project(projectId),
@@ -97,6 +102,10 @@ builder.mutationField("decideProposal", (t) =>
       proposal: t.arg.id({ required: true }),
       approve: t.arg.boolean({ required: true }),
       resolution: t.arg({ type: ResolutionInput }),
+      edits: t.arg({
+        type: [FileInput],
+        description: "In place of what was proposed for these files. A file's earlier content leaves it out.",
+      }),
     },
     resolve: (_, args, caller) => decideProposal(caller, args),
   }),

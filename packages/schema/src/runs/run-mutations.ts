@@ -62,7 +62,13 @@ builder.mutationFields((t) => ({
     type: ClaimType,
     description:
       "For global admins: takes the review that waits on this task, to submit it in the Coach's place.",
-    args: { task: t.arg.id({ required: true }) },
+    args: {
+      task: t.arg.id({ required: true }),
+      secondReader: t.arg.boolean({
+        defaultValue: true,
+        description: "False where you vouch for the changes yourself, so that no model reads them.",
+      }),
+    },
     resolve: (_, args, caller) => claimReview(caller, args),
   }),
   startRun: t.field({

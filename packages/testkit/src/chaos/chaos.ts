@@ -91,6 +91,10 @@ async function verify(admin, nodes, record, provider: ScriptedProvider) {
     `These runs were started twice:\n${twice.map((start) => start.slice(0, 300)).join("\n")}`,
   );
 
+  // Each review writes a document that cites no correction, which therefore waits.
+  const { proposals } = await admin.ask(`{ project(key: "${PROJECT}") { proposals { task { key } } } }`);
+  assert.deepEqual(proposals.map(({ task }) => task.key).sort(), tasks.map(({ key }) => key).sort());
+
   let commits = 0;
   for (const { url, adminToken, dataDir } of nodes) {
     const clone = temporaryFolder();
@@ -103,10 +107,6 @@ async function verify(admin, nodes, record, provider: ScriptedProvider) {
       subjects.filter((subject) => subject.startsWith("files-")),
       acknowledged.files,
     );
-    const reviewed =
-      (await git(clone, "log", "--author=Coach", "--format=%(trailers:key=Task,valueonly)")).match(/\S+/g) ??
-      [];
-    assert.equal(new Set(reviewed).size, reviewed.length, "a review made two commits");
     commits = subjects.length;
   }
   return { tasks: tasks.length, comments: comments.length, commits, events, runs: starts.length };

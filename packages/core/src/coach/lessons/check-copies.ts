@@ -11,7 +11,7 @@ import {
   starterText,
 } from "../../memory/index.ts";
 import type { AppliedChange } from "./change-rules.ts";
-import { likenessOf, type Match, Passages } from "./likeness.ts";
+import { likenessOf, type Match, Passages, restates } from "./likeness.ts";
 import { proposedRules, type RejectedRule, rejectedRules } from "./rejected-rules.ts";
 import type { Rule, RuleBook } from "./rule-book.ts";
 
@@ -29,17 +29,18 @@ type Found = Match & Pick<Source, "id" | "standing">;
 
 /**
  * Refuses a new text that copies what its agents already get, or what a person rejected. Returns the rules that
- * came near a rejected one and were declared distinct: an admin decides on those.
+ * restate a rejected one and were declared distinct: an admin decides on those.
  */
 export async function checkCopies(
   draft: Draft,
   book: RuleBook,
   applied: AppliedChange[],
+  rejectedIn: Map<string, RejectedRule[]>,
 ): Promise<Set<AppliedChange>> {
   const doubtful = new Set<AppliedChange>();
   const written = applied.filter((change) => change.distinctFrom);
   for (const project of new Set(written.map(({ rule }) => rule.owner.project))) {
-    const rejected = await rejectedRules(draft.core, project);
+    const rejected = rejectedIn.get(project.id) ?? [];
     const sources = await sourcesIn(draft, book, project);
     for (const change of written.filter(({ rule }) => rule.owner.project === project)) {
       const { rule } = change;
@@ -51,7 +52,9 @@ export async function checkCopies(
         .filter(({ id }) => id !== rule.id && reachesSameAgents(rule, id))
         .flatMap(({ passages, ...source }) => {
           const match = passages.match(rule.text);
-          return match ? [{ ...source, ...match }] : [];
+          return match && (match.likeness === "COPY" || restates(rule.text, match.passage))
+            ? [{ ...source, ...match }]
+            : [];
         });
       const copies = (found: Found[]): Found[] => found.filter(({ likeness }) => likeness === "COPY");
       const unlisted = (found: Found[]): Found[] => found.filter(({ id }) => !distinct.includes(id));
@@ -63,6 +66,17 @@ export async function checkCopies(
     }
   }
   return doubtful;
+}
+
+/** By project: the task's, and HQ if the review changes the CEO's rules. */
+export async function rejectedRulesFor(
+  { core, project }: Draft,
+  applied: AppliedChange[],
+): Promise<Map<string, RejectedRule[]>> {
+  const rejected = new Map<string, RejectedRule[]>();
+  for (const each of new Set([project, ...applied.map(({ rule }) => rule.owner.project)]))
+    rejected.set(each.id, await rejectedRules(core, each));
+  return rejected;
 }
 
 /** All that a project's agents are told once this review applies, and what waits for approval. */
@@ -102,8 +116,12 @@ function reachesSameAgents({ owner: { project, agent } }: Rule, path: string): b
 
 function matchRejected(rule: Rule, { id, text, how }: RejectedRule): Found[] {
   // A rejected rule with a sentence added to it is still in there, as is one sentence of it on its own.
-  const partial = new Passages(rule.text).match(text) ?? new Passages(text).match(rule.text);
-  const likeness = likenessOf(rule.text, text) ?? (partial && "NEAR");
+  const [within, part] = [new Passages(rule.text).match(text), new Passages(text).match(rule.text)];
+  const restated =
+    restates(rule.text, text) ||
+    (within && restates(within.passage, text)) ||
+    (part && restates(part.passage, rule.text));
+  const likeness = likenessOf(rule.text, text) === "COPY" ? "COPY" : restated && "NEAR";
   return likeness
     ? [{ id, likeness, passage: text, standing: `was ${how.toLowerCase()} by a person, and said` }]
     : [];

@@ -42,6 +42,37 @@ export function likenessOf(a: string, b: string): Likeness | null {
   return overlap(trigramsOf(first), trigramsOf(second)) >= NEAR_COPY ? "NEAR" : null;
 }
 
+/** English words that can come or go without changing what a rule asks for. */
+const FILLER = new Set(
+  "a an the you your it its that please always really just also any to is are be".split(" "),
+);
+
+/**
+ * Whether two texts have the same words in the same order, filler and endings aside. Sharing most letters is not
+ * enough, since one word can turn a rule into its opposite.
+ */
+export function restates(a: string, b: string): boolean {
+  return gistOf(a).join(" ") === gistOf(b).join(" ");
+}
+
+/** Whether an edit only adds to a rule, and none of what it adds is a denial or an exception. */
+export function onlyAddsTo(before: string, after: string): boolean {
+  const [kept, added] = [gistOf(before), [] as string[]];
+  for (const word of gistOf(after)) {
+    if (word === kept[0]) kept.shift();
+    else added.push(word);
+  }
+  return kept.length === 0 && !added.some((word) => DENIALS.has(word));
+}
+
+const DENIALS = new Set(gistOf("no not never don't cannot avoid stop without unless except only"));
+
+function gistOf(text: string): string[] {
+  return wordsOf(text)
+    .filter((word) => !FILLER.has(word))
+    .map((word) => word.replace(/(?<=[a-z]{3})(?:ing|ed|es|e|s)$/, ""));
+}
+
 /** A text that is searched for the sentence, or run of sentences, most like a rule. */
 export class Passages {
   private readonly sentences: { text: string; letters: string; trigrams: Set<string> }[];

@@ -2,7 +2,7 @@ import { readText } from "@dugout/memory";
 import type { Caller, Core, Project, ProposalStatus, ReviewChange } from "../../kernel/index.ts";
 import { Lineage, parseRule, projectFolder, type RuleFile, readContents } from "../../memory/index.ts";
 import { proposedRuleFiles, type RuleRevision, ruleRevisionsByPeople } from "../sql.ts";
-import { likenessOf, wordsOf } from "./likeness.ts";
+import { onlyAddsTo, wordsOf } from "./likeness.ts";
 
 export const rejections = ["REMOVED", "REVERTED", "DECLINED"] as const;
 
@@ -45,7 +45,7 @@ export async function rejectedRules(core: Core, project: Project): Promise<Rejec
     if (text === null || text === revision.after || revision.proposalId) return [];
     const reverted = revision.kind === "REVERT" || revision.kind === "RESTORE";
     const reworded = added.some(
-      ({ number, after }) => number === revision.number && likenessOf(text, after ?? ""),
+      ({ number, after }) => number === revision.number && onlyAddsTo(text, after ?? ""),
     );
     return reworded && !reverted
       ? []

@@ -40,7 +40,8 @@ export class RuleBook {
     private readonly draft: Draft,
     private readonly scope: ReviewScope,
     readonly memory: MemoryState,
-    private readonly stored: ReadonlyMap<string, Rule>,
+    /** As they were before this review. */
+    readonly stored: ReadonlyMap<string, Rule>,
     /** As the Coach was shown them. */
     private readonly briefed: ReadonlyMap<string, Rule>,
   ) {

@@ -4,32 +4,19 @@ import {
   type Project,
   type Proposal,
   type ReviewChangeKind,
-  type Run,
   refuse,
   type Task,
 } from "../../kernel/index.ts";
 import {
-  baseOfRun,
   type Commit,
   commitChanges,
   type FileEdit,
-  mergeEdits,
   projectFolder,
-  proposeFiles,
+  proposeChanges,
   requireSoundPath,
 } from "../../memory/index.ts";
-import type { AppliedChange } from "./change-rules.ts";
+import { type Lesson, teaches } from "./lessons.ts";
 import type { RuleBook } from "./rule-book.ts";
-
-interface Lessons {
-  run: Run;
-  task: Task;
-  book: RuleBook;
-  applied: AppliedChange[];
-  /** Near a rule that a person rejected. */
-  doubtful: Set<AppliedChange>;
-  documents: FileEdit[];
-}
 
 interface Saved {
   commit: Commit | null;
@@ -71,65 +58,41 @@ export function documentEdits(project: Project, book: RuleBook, files: FileEdit[
   });
 }
 
-/** Commits what the Coach may change by itself, and proposes the rest to the admins of the project that it is in. */
-export async function saveLessons(draft: Draft, lessons: Lessons): Promise<Saved> {
-  const { directory, project } = draft;
-  const { run, book, applied, doubtful } = lessons;
-  // Documents are merged with what was written since the run started; rules were changed on the newest.
-  const merged = await mergeEdits(
+/** Commits the lessons that nothing holds back. Each other one becomes a proposal of its own, for an admin to decide singly. */
+export async function saveLessons(draft: Draft, task: Task, lessons: Lesson[]): Promise<Saved> {
+  const direct = lessons.filter(({ reasons }) => reasons.length === 0);
+  const commit = await commitChanges(
     draft,
-    lessons.documents,
-    await baseOfRun(draft.core, run),
-    () =>
-      "Those edits stand: leave this file out, or these lines as they were when your run began, and say in your summary what you would change.",
+    direct.flatMap(({ files }) => files),
+    { message: messageFor(draft, task, direct) },
   );
-  const documents = merged.map(({ path, after }) => ({
-    path,
-    content: after?.bytes ?? null,
-    executable: after?.executable,
-  }));
-  const files = [...book.edits(), ...documents];
-
-  const needingApproval = applied.filter(
-    (change) => doubtful.has(change) || change.rule.owner.agent === directory.ceo,
-  );
-  const waiting = new Set(needingApproval.flatMap(({ rule, mergedFrom }) => [rule.id, ...mergedFrom]));
-  const waits = ({ path }: FileEdit): boolean => project.approveCoachChanges || waiting.has(path);
-
-  const direct = files.filter((file) => !waits(file));
-  const commit = await commitChanges(draft, await mergeEdits(draft, direct), {
-    message: messageFor(draft, lessons, direct),
-  });
-  const taught = direct.some(
-    ({ path }) =>
-      !book.rules.has(path) || applied.some((change) => change.distinctFrom && change.rule.id === path),
-  );
-  const saved: Saved = { commit, taught, proposals: [], proposalOf: new Map() };
-  for (const folder of new Set([project, directory.hq].map(projectFolder))) {
-    const proposed = files.filter((file) => waits(file) && file.path.startsWith(`${folder}/`));
-    const proposal = await proposeFiles(draft, {
-      files: proposed,
-      message: messageFor(draft, lessons, proposed),
+  const saved: Saved = { commit, taught: direct.some(teaches), proposals: [], proposalOf: new Map() };
+  const inHq = ({ project }: Lesson): number => Number(project.id !== draft.project.id);
+  for (const lesson of lessons
+    .filter(({ reasons }) => reasons.length > 0)
+    .sort((a, b) => inHq(a) - inHq(b))) {
+    const { project, files, reasons } = lesson;
+    const proposal = await proposeChanges(draft, project, files, {
+      message: messageFor(draft, task, [lesson]),
+      reasons,
     });
-    if (!proposal) continue;
     saved.proposals.push(proposal);
-    for (const { path } of proposed) saved.proposalOf.set(path, proposal);
+    for (const { path } of files) saved.proposalOf.set(path, proposal);
   }
   return saved;
 }
 
-function messageFor({ directory }: Draft, { task, applied, documents }: Lessons, files: FileEdit[]): string {
-  const included = (path: string): boolean => files.some((file) => file.path === path);
-  const rules = applied
-    .filter(({ rule }) => included(rule.id))
+function messageFor({ directory }: Draft, task: Task, lessons: Lesson[]): string {
+  const rules = lessons
+    .flatMap(({ changes }) => changes)
     .map(({ kind, rule: { owner, text } }) => ({
       what: `${verbs[kind]} for ${owner.agent ? `@${owner.agent.handle}` : "the roster"}`,
       detail: `: ${text.replace(/\s+/g, " ")}`,
     }));
-  const written = documents
-    .filter(({ path }) => included(path))
-    .map(({ path, content }) => ({
-      what: `${content === null ? "Delete" : "Write"} ${path.split("/").slice(2).join("/")}`,
+  const written = lessons
+    .flatMap(({ kind, files }) => (kind === "RULE" ? [] : files))
+    .map(({ path, after }) => ({
+      what: `${after ? "Write" : "Delete"} ${path.split("/").slice(2).join("/")}`,
       detail: "",
     }));
   const changes = [...rules, ...written];

@@ -41,7 +41,7 @@ beforeAll(async () => {
     { remove: hq.path("agents/ceo/rules/budget.md") },
     r.add("Keep amounts of money as whole cents."),
   ]);
-  await hq.decide((await hq.project("proposals { id }")).proposals[0], true);
+  for (const proposal of (await hq.project("proposals { id }")).proposals) await hq.decide(proposal, true);
   runs = { ceo: ceo.id, coach: r.run.run.id, engineer: engineer.id };
 });
 

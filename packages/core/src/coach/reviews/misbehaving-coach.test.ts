@@ -139,6 +139,12 @@ describe("a Coach that misbehaves is refused, and nothing changes", () => {
 
   it("can still submit, and a removal makes room whatever its place in the list", async () => {
     await r.submit([r.add(NEW), r.add("Take locks in the order of their ids."), { remove: known() }]);
+    const { proposals } = await c.memory.project("proposals { id reasons }");
+    expect(proposals.map(({ reasons }) => reasons)).toEqual([
+      [expect.stringContaining("room")],
+      [expect.stringContaining("a person wrote")],
+    ]);
+    for (const proposal of proposals.reverse()) await c.memory.decide(proposal, true);
     expect(await c.rules()).toHaveLength(20);
   });
 });
@@ -168,11 +174,11 @@ it("keeps the Coach from teaching itself through HQ's roster", async () => {
   });
 });
 
-it("lets in a rule with nearly the same words and another meaning through distinctFrom", async () => {
+it("lets in a rule that differs only in filler through distinctFrom", async () => {
   const c = await Coached.start(dugout);
   const { rule } = await c.teach("Always run the migrations before you deploy the server.");
   const r = await c.reviewing();
-  const text = "Always deploy the server before you run the migrations that drop columns.";
+  const text = "Run the migrations before you deploy a server.";
   const refusal = await refused(r.submit([r.add(text)]), "DUPLICATE_RULE");
   expect(refusal.message).toContain(rule);
   expect((await r.submit([r.add(text, { distinctFrom: refusal.extensions.matches })])).commit).not.toBeNull();
@@ -214,7 +220,7 @@ describe("a rule that a person rejected", () => {
     expect(await rejected(c)).toMatchObject([{ text: NEW, how: "DECLINED" }]);
 
     const r = await c.reviewing();
-    const near = "Never keep amounts of money as whole cents.";
+    const near = "Always keep the amounts of money as whole cents.";
     await refused(r.submit([r.add(NEW)]), "REJECTED_RULE");
     expect((await refused(r.submit([r.add(near)]), "REJECTED_RULE")).message).toContain(rule);
     const review = await r.submit([r.add(near, { distinctFrom: [rule] }), r.add(KNOWN)]);

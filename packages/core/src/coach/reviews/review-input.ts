@@ -89,7 +89,13 @@ export const reviewInput = z.strictObject({
     .describe(
       "Documents (docs/…) and skills (skills/…), each with its whole new content. Null content deletes",
     ),
+  evidence: z
+    .array(reference)
+    .max(MAX_IDS)
+    .nullish()
+    .describe("What `files` rest on, as for a rule. By default what the rules cite"),
 });
 
+export type ReviewInput = z.output<typeof reviewInput>;
 export type Wording = z.output<z.ZodObject<typeof wording>>;
 export type RuleChange = z.output<typeof ruleChange>;

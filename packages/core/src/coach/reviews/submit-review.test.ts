@@ -75,10 +75,11 @@ it("teaches whoever was assigned, ran or commented on the task or its sub-tasks"
   for (const each of [part, task]) await dugout.admin.updateTask(each, { status: "DONE" });
 
   const r = new Reviewing(await c.coach.claim(task), task, [remark.id]);
-  const { changes } = await r.submit(
+  const { changes, proposals } = await r.submit(
     ["captain", "engineer", " @Reviewer "].map((agent) => r.add(ZONES, { agent })),
   );
   expect(changes.map(({ agent }) => agent.handle)).toEqual(["captain", "engineer", "reviewer"]);
+  for (const proposal of proposals) await c.memory.decide(proposal, true);
   expect(await c.rules("reviewer", "evidence { entry { id } }")).toEqual([
     { evidence: [{ entry: { id: remark.id } }] },
   ]);
@@ -213,7 +214,7 @@ describe("an admin's edit during a review", () => {
     expect((await refused(writing("uno\n\ntwo\n\nthree\n"), "CONFLICT")).message).toContain(
       "leave this file out",
     );
-    await writing("one\n\ntwo\n\ntres\n");
+    await c.memory.decide((await writing("one\n\ntwo\n\ntres\n")).proposal, true);
     expect(await c.memory.read("docs/a.md")).toBe("ONE\n\ntwo\n\ntres\n");
   });
 });

@@ -67,6 +67,7 @@ export async function commitChanges(
         Task: task && taskKey(directory, task),
         Run: run?.id,
         Reverts: revertedOid,
+        "Edited-by": proposal?.edited ? `@${draft.actor?.handle}` : null,
         "Approved-by": proposal && draft.actor && `@${draft.actor.handle}`,
       });
   const parent = tip.number > 0 ? tip.oid : null;

@@ -42,6 +42,8 @@ const actions: Record<MemoryFileKind, Action> = {
   SKILL_FILE: "writeDocuments",
 };
 
+const ONLY_ADMINS = "Only an admin changes instructions or the Custom Prompt.";
+
 export const messageInput: z.ZodString = filledText(MAX_MESSAGE);
 
 export const fileInput = z
@@ -79,7 +81,8 @@ export async function writeFiles(
   const paths = change.files.map(({ path }) => path);
   const project = projectOfFiles(caller.viewer.directory, caller.viewer, paths);
   return writeAs(caller, "read", project, async (draft) => {
-    if (mustPropose(draft, paths)) return { commit: null, proposal: await proposeFiles(draft, change) };
+    if (mustPropose(draft, paths))
+      return { commit: null, proposal: await proposeFiles(draft, change, [ONLY_ADMINS]) };
     const changes = await mergeEdits(draft, change.files, change.base);
     return { commit: await commitChanges(draft, changes, { message: change.message, kind }), proposal: null };
   });

@@ -6,6 +6,7 @@ import { type Core, perNode } from "../../kernel/index.ts";
 type StarterText =
   | "platform.md"
   | "coherence-review.md"
+  | "second-reader.md"
   | `coach/${"platform" | "review" | "retrospective" | "conversation"}.md`;
 
 const textsOf = perNode(() => new Map<string, string>());

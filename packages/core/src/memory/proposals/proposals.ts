@@ -22,25 +22,35 @@ import { readContents } from "../files/blobs.ts";
 import { projectOfFiles } from "../files/layout.ts";
 import { newestIn } from "../files/snapshots.ts";
 
-/**
- * Like `commitFiles`, but the change waits for an admin. Its files may be another project's than the
- * draft's, as the CEO's rules are. The same change by the same author on the same task waits only once.
- */
+/** Like `commitFiles`, but the change waits for an admin. */
 export async function proposeFiles(
   draft: Draft,
   { files, base, message }: FilesChange,
+  reasons: string[],
 ): Promise<Proposal | null> {
-  const { directory } = draft;
   const changes = await mergeEdits(draft, files, base);
   if (changes.length === 0) return null;
   const project = projectOfFiles(
-    directory,
+    draft.directory,
     null,
     changes.map(({ path }) => path),
   );
-  const { tip } = await pendingOf(draft);
-  checkChanges(tip.tree, changes, limitsFor(draft, project));
+  checkChanges((await pendingOf(draft)).tip.tree, changes, limitsFor(draft, project));
+  return proposeChanges(draft, project, changes, { message, reasons });
+}
 
+/**
+ * Stores changes that have passed `checkChanges`. They may be another project's than the draft's, as the CEO's
+ * rules are. The same change by the same author on the same task waits only once.
+ */
+export async function proposeChanges(
+  draft: Draft,
+  project: Project,
+  changes: FileChange[],
+  { message, reasons }: Pick<Proposal, "message" | "reasons">,
+): Promise<Proposal> {
+  const { directory } = draft;
+  const { tip } = await pendingOf(draft);
   const author = draft.actor as Actor;
   const run = draft.viewer?.run;
   const sides = changes.map(({ path, before, after }) => [path, before?.oid, after?.oid, after?.executable]);
@@ -58,7 +68,7 @@ export async function proposeFiles(
     base: newestIn(tip, project.id),
     digest,
     status: "WAITING",
-    reasons: [],
+    reasons,
     edited: false,
     deciderId: null,
     commitOid: null,

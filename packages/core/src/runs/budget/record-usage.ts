@@ -1,5 +1,5 @@
 import { postNotice } from "../../board/index.ts";
-import type { Draft, Run } from "../../kernel/index.ts";
+import type { Draft, Run, Spending } from "../../kernel/index.ts";
 import { endRun } from "../lifecycle/end-run.ts";
 import { closedSinceWake } from "../lifecycle/retry.ts";
 import { spend } from "./spending.ts";
@@ -11,15 +11,7 @@ export type Usage = {
 
 /** Books what a running run has used since its last report, and ends it if that passes a limit. */
 export async function recordUsage(draft: Draft, run: Run, usage: Usage): Promise<Run> {
-  const [input, cached, output] = [usage.inputTokens ?? 0, usage.cachedTokens ?? 0, usage.outputTokens ?? 0];
-  const tokens = input + output + cached / 10;
-  draft.update("Run", run, {
-    inputTokens: run.inputTokens + input,
-    cachedTokens: run.cachedTokens + cached,
-    outputTokens: run.outputTokens + output,
-    cost: usage.cost == null ? run.cost : (run.cost ?? 0) + usage.cost,
-  });
-  const today = await spend(draft, { tokens, cost: usage.cost ?? 0 });
+  const { tokens, today } = await bookUsage(draft, run, usage);
   const task = run.taskId ? await draft.task(run.taskId) : null;
 
   if (task && run.kind === "WORK" && (await passesCeiling(draft, task, tokens))) {
@@ -35,4 +27,21 @@ export async function recordUsage(draft: Draft, run: Run, usage: Usage): Promise
     await endRun(draft, run, { status: "CANCELLED", note, keepWakes: true });
   }
   return run;
+}
+
+/** Adds to the run's and the day's totals, and enforces no limit. `tokens` is what counts against the limits. */
+export async function bookUsage(
+  draft: Draft,
+  run: Run,
+  usage: Usage,
+): Promise<{ tokens: number; today: Spending }> {
+  const [input, cached, output] = [usage.inputTokens ?? 0, usage.cachedTokens ?? 0, usage.outputTokens ?? 0];
+  const tokens = input + output + cached / 10;
+  draft.update("Run", run, {
+    inputTokens: run.inputTokens + input,
+    cachedTokens: run.cachedTokens + cached,
+    outputTokens: run.outputTokens + output,
+    cost: usage.cost == null ? run.cost : (run.cost ?? 0) + usage.cost,
+  });
+  return { tokens, today: await spend(draft, { tokens, cost: usage.cost ?? 0 }) };
 }

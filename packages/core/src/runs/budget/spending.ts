@@ -59,6 +59,13 @@ export async function reviewBudgets(core: Core): Promise<void> {
   }
 }
 
+export async function hasSpentTokens(core: Core, project: Project): Promise<boolean> {
+  const today = await core.db.prisma.spending.findUnique({
+    where: { id: spendingId(project, core.clock.now()) },
+  });
+  return (today?.tokens ?? 0) >= project.dailyTokenLimit;
+}
+
 export type DaySpending = Pick<Spending, "day" | "runs" | "tokens" | "cost">;
 
 /** The last `days` days up to today, those on which nothing was spent included. */

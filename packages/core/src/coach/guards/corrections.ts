@@ -1,0 +1,84 @@
+import { type Core, type Directory, type Entry, idsOf, inLists } from "../../kernel/index.ts";
+import { Passages } from "../lessons/likeness.ts";
+import type { ReviewScope } from "../reviews/review-scope.ts";
+import { commentsOfAuthors, sendBacksOfTasks } from "../sql.ts";
+
+/** How many of each person's newest comments on a task are looked at, besides those that are cited. */
+const LOOKED_AT = 10;
+
+const FENCED = /^ {0,3}(`{3,}|~{3,})[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))/gm;
+/** A block quotation, or a long passage in quotation marks. */
+const QUOTED = /^ {0,3}>.*$|"[^"]{60,}"|[“„«][^“”„«»]{60,}[”“»]/gm;
+
+/**
+ * The first guard. A correction is a person's own words, a send-back or a failed run. Agents' other words are not,
+ * since they may only pass on what a stranger wrote.
+ */
+export class Corrections {
+  private constructor(
+    /** For each entry or run that is a correction, what it quotes. */
+    private readonly quotes: Map<string, string>,
+  ) {}
+
+  /** Those among `cited`, and the newest of the task's. */
+  static async read(
+    core: Core,
+    directory: Directory,
+    scope: ReviewScope,
+    cited: string[],
+  ): Promise<Corrections> {
+    // A rewording may cite the misses of its rule, which are on earlier tasks.
+    const [citedEntries, citedRuns] = await Promise.all([
+      core.db.byIds("Entry", cited),
+      core.db.byIds("Run", cited),
+    ]);
+    const elsewhere = [...citedEntries.values(), ...citedRuns.values()].flatMap(({ taskId }) => taskId ?? []);
+    const taskIds = [...new Set([...scope.taskIds, ...elsewhere])];
+    const people = idsOf(directory.rows.actors.filter(({ kind }) => kind === "PERSON"));
+    const [sendBacks, failed, entries] = await Promise.all([
+      core.db.query(sendBacksOfTasks({ taskIds })),
+      failedWork(core, taskIds),
+      core.db.query(commentsOfAuthors({ taskIds, authorIds: people, each: LOOKED_AT })),
+    ]);
+    const quotes = new Map<string, string>();
+    for (const { id } of failed) quotes.set(id, "");
+    for (const { id, runId } of sendBacks) quotes.set(id, "").set(runId ?? id, "");
+
+    const explainsSendBack = (entry: Entry): boolean =>
+      entry.runId !== null &&
+      sendBacks.some(({ taskId, runId }) => taskId === entry.taskId && runId === entry.runId);
+    const said = await core.db.byIds("Entry", idsOf(entries));
+    for (const entry of [...citedEntries.values(), ...said.values()]) {
+      const byPerson = people.includes(entry.authorId ?? "");
+      if (byPerson && entry.field === "RULES") quotes.set(entry.id, "");
+      if (entry.kind !== "COMMENT" || !(byPerson || explainsSendBack(entry))) continue;
+      const quoted = quotationsIn(entry.body);
+      if (quoted !== null) quotes.set(entry.id, quoted);
+    }
+    return new Corrections(quotes);
+  }
+
+  /** Whether one of `evidence` is a correction, and `text` is not lifted from what a correction quotes. */
+  support(text: string, evidence: string[] = [...this.quotes.keys()]): boolean {
+    const lifted = (quoted: string): boolean => quoted !== "" && new Passages(quoted).match(text) !== null;
+    return evidence.some((id) => this.quotes.has(id)) && ![...this.quotes.values()].some(lifted);
+  }
+}
+
+async function failedWork(core: Core, taskIds: string[]): Promise<{ id: string }[]> {
+  const reads = [...inLists(taskIds)].map((list) =>
+    core.db.prisma.run.findMany({
+      where: { taskId: { in: list }, kind: "WORK", status: "FAILED", startedAt: { not: null } },
+      select: { id: true },
+    }),
+  );
+  return (await Promise.all(reads)).flat();
+}
+
+/** Null for a comment that is mostly a quotation. Code does not count either way, since a correction often brings a long log. */
+function quotationsIn(body: string): string | null {
+  const prose = body.replace(FENCED, "");
+  const quoted = (prose.match(QUOTED) ?? []).join("\n");
+  const own = prose.replace(QUOTED, "").trim();
+  return own.length > quoted.length ? [quoted, ...(body.match(FENCED) ?? [])].join("\n").trim() : null;
+}
