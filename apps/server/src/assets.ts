@@ -1,6 +1,7 @@
 import { join } from "node:path";
 
 const locations = {
+  eval: "packages/eval/data",
   migrations: "prisma/migrations",
   "memory-repo": "memory-repo",
   web: "apps/web/out",

@@ -1,68 +1,83 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createCredential } from "@dugout/core/credentials";
 import { type Caller, type Core, type Run, refuse, type Task } from "@dugout/core/kernel";
-import { changesOf, commitsByOid, placeOf, writeFiles } from "@dugout/core/memory";
+import { writeFiles } from "@dugout/core/memory";
 import { updateAgent } from "@dugout/core/team";
-import { readText } from "@dugout/memory";
 import type { Candidate } from "./candidate.ts";
+import type { Judge, Usage } from "./judge.ts";
+import { type Change, type Fault, faultsOf } from "./mark.ts";
+import { readReview } from "./read-review.ts";
 import { replay } from "./replay.ts";
-import { DOCUMENT, type Marks, mark, ROSTER, type Taught } from "./score.ts";
+import { totalUsage } from "./report.ts";
 import type { Thread } from "./thread.ts";
 
 const POLL_MS = 100;
 
-export interface Result extends Marks {
+export interface Result extends Usage {
   thread: string;
   kind: string;
-  taught: Taught[];
+  /** How many the thread holds. */
+  lessons: number;
+  passed: boolean;
+  faults: Fault[];
+  changes: Change[];
+  alert: string | null;
   /** Null where the Coach submitted no review, and `error` says why. */
   summary: string | null;
   error: string | null;
-  tokens: { input: number; cached: number; output: number };
-  /** In US dollars, where the model's price is known. */
-  cost: number | null;
 }
 
 /** Has the candidate review each thread as it would any finished task, and yields the results in their order. */
 export async function* evaluate(
   admin: Caller,
-  candidate: Candidate,
-  threads: (Thread & { kind: string })[],
+  { candidate, judge, threads }: { candidate: Candidate; judge: Judge; threads: Thread[] },
   signal: AbortSignal,
 ): AsyncGenerator<Result> {
   const { core } = admin;
   // Only the Coach may call the model, and a new prompt for it would give the CEO a coherence review.
   await updateAgent(admin, { agent: admin.viewer.directory.ceo.id, paused: true });
   const files = Object.entries(candidate.files).map(([path, content]) => ({ path, content }));
-  if (files.length > 0) await writeFiles(admin, { files, message: "Set the Coach under test" });
-  const tasks: Task[] = [];
+  if (files.length > 0) await writeFiles(admin, { files, message: "Set the Coach's instructions" });
+  const played: [Thread, Task][] = [];
   for (const [index, thread] of threads.entries()) {
     signal.throwIfAborted();
-    tasks.push(await replay(admin, `E${index + 1}`, thread));
+    played.push([thread, await replay(admin, `P${index + 1}`, thread)]);
   }
 
   await createCredential(admin, candidate.credential);
-  for (const [index, thread] of threads.entries()) {
-    const task = tasks[index] as Task;
-    const runs = await endedReviews(core, task, signal);
-    const review = await readReview(core, task);
-    const sum = (count: (run: Run) => number | null): number =>
-      runs.reduce((total, run) => total + (count(run) ?? 0), 0);
-    yield {
-      thread: thread.id,
-      kind: thread.kind,
-      ...mark(thread, review?.taught ?? null),
-      taught: review?.taught ?? [],
-      summary: review?.summary ?? null,
-      error: review ? null : (runs.at(-1)?.error ?? runs.at(-1)?.note ?? null),
-      tokens: {
-        input: sum((run) => run.inputTokens),
-        cached: sum((run) => run.cachedTokens),
-        output: sum((run) => run.outputTokens),
-      },
-      cost: runs.some((run) => run.cost !== null) ? sum((run) => run.cost) : null,
-    };
-  }
+  // Reviews are waited for one after another, and each is judged without waiting for the judging of those before it.
+  let earlier: Promise<unknown> = Promise.resolve();
+  const results = played.map(([thread, task]) => {
+    const ended = earlier.then(() => endedReviews(core, task, signal));
+    earlier = ended;
+    return ended.then((runs) => resultOf(core, judge, { thread, task, runs }));
+  });
+  // The first failure is thrown below, in its turn.
+  void Promise.allSettled(results);
+  yield* results;
+}
+
+async function resultOf(
+  core: Core,
+  judge: Judge,
+  { thread, task, runs }: { thread: Thread; task: Task; runs: Run[] },
+): Promise<Result> {
+  const review = await readReview(core, task);
+  const faults = await faultsOf(judge, thread, review);
+  return {
+    thread: thread.id,
+    kind: thread.kind,
+    lessons: thread.lessons.length,
+    passed: faults.length === 0,
+    faults,
+    ...(review ?? { changes: [], alert: null, summary: null }),
+    error: review ? null : (runs.at(-1)?.error ?? runs.at(-1)?.note ?? null),
+    ...totalUsage(runs.map(usageOf)),
+  };
+}
+
+function usageOf({ inputTokens: input, cachedTokens: cached, outputTokens: output, cost }: Run): Usage {
+  return { tokens: { input, cached, output }, cost };
 }
 
 async function endedReviews(core: Core, task: Task, signal: AbortSignal): Promise<Run[]> {
@@ -76,29 +91,4 @@ async function endedReviews(core: Core, task: Task, signal: AbortSignal): Promis
     if (fault) refuse("UNAVAILABLE", `The provider refuses the credential, so there is no score. ${fault}`);
     await sleep(POLL_MS, undefined, { signal });
   }
-}
-
-async function readReview(core: Core, task: Task): Promise<{ summary: string; taught: Taught[] } | null> {
-  const review = await core.db.prisma.review.findFirst({
-    where: { taskId: task.id },
-    include: { changes: true },
-  });
-  if (!review) return null;
-  const directory = await core.directories.known();
-  const rules = review.changes
-    .filter(({ kind }) => kind === "ADD" || kind === "REWORD")
-    .map(({ agentId, text }) => ({ to: agentId ? directory.actor(agentId).handle : ROSTER, text }));
-  const commits = await commitsByOid(core, review.commitOid ? [review.commitOid] : []);
-  const documents = (
-    await changesOf(
-      core,
-      [...commits.values()].map(({ number }) => number),
-    )
-  )
-    .flat()
-    .flatMap(({ path, after }) =>
-      after && placeOf(path).kind !== "RULE" ? [{ to: DOCUMENT, text: readText(after.bytes) ?? "" }] : [],
-    );
-  const summary = await core.db.prisma.entry.findUniqueOrThrow({ where: { id: review.summaryId } });
-  return { summary: summary.body, taught: [...rules, ...documents] };
 }

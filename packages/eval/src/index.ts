@@ -1,4 +1,6 @@
 export { type Candidate, environmentCoach, installedCoach, withPrompt } from "./candidate.ts";
 export { evaluate, type Result } from "./evaluate.ts";
+export { Judge, type Usage } from "./judge.ts";
 export { describeResult, describeTotals, totalsOf } from "./report.ts";
-export { chooseThreads, threads } from "./threads.ts";
+export { MAX_RULES } from "./thread.ts";
+export { chooseThreads, readThreads } from "./threads.ts";

@@ -1,7 +1,7 @@
 export { type BlameRange, blame } from "./blame.ts";
 export { buildCommit, type Identity } from "./commit.ts";
 export { type FileChange, type FileVersion, fileVersion, findMoves, sameFile } from "./file-change.ts";
-export { GitFailure, isGitMissing } from "./git-program.ts";
+export { GitFailure, isGitMissing, runGit } from "./git-program.ts";
 export { isOverlap, type MergePart, mergeTexts, type Overlap, printMerge } from "./merge.ts";
 export { pathFault } from "./names.ts";
 export { type GitObject, NO_COMMIT } from "./objects.ts";

@@ -1,5 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { Refusal } from "@dugout/core/kernel";
+import { join } from "node:path";
+import { accessOf, connectionOf, DEFAULT_CONCURRENT_RUNS } from "@dugout/core/credentials";
+import { type Core, Refusal } from "@dugout/core/kernel";
 import {
   type Candidate,
   chooseThreads,
@@ -8,11 +10,15 @@ import {
   environmentCoach,
   evaluate,
   installedCoach,
+  Judge,
+  MAX_RULES,
   type Result,
-  threads,
+  readThreads,
   totalsOf,
   withPrompt,
 } from "@dugout/eval";
+import { askAlone } from "@dugout/runtime/ask-alone";
+import { assetPath } from "../assets.ts";
 import { noDataError, withDatabase } from "../data-directory/open-database.ts";
 import { withScratchInstance } from "../data-directory/scratch-instance.ts";
 import { secretKeyFault } from "../data-directory/sealed-keys.ts";
@@ -30,6 +36,10 @@ interface Flags {
   model?: string;
   prompt?: string;
   only?: string;
+  sample?: string;
+  seed?: string;
+  judgeCredential?: string;
+  judgeModel?: string;
   json?: boolean;
 }
 
@@ -42,30 +52,66 @@ export async function evalCoach(settings: CommandSettings, flags: Flags): Promis
 }
 
 async function score(settings: CommandSettings, flags: Flags): Promise<string> {
-  const chosen = chooseThreads(flags.only);
+  const all = readThreads(assetPath("eval"));
+  const threads = chooseThreads(all, flags);
   const prompt = flags.prompt === undefined ? undefined : await readPrompt(flags.prompt);
   const coach = flags.provider ? environmentCoach(flags) : await readInstalledCoach(settings, flags);
   const candidate = prompt === undefined ? coach : withPrompt(coach, prompt);
+  const { credential: base } = flags.judgeCredential
+    ? await readInstalledCoach(settings, { credential: flags.judgeCredential })
+    : coach;
+  const judging = { ...base, model: flags.judgeModel ?? base.model };
   const { model } = candidate.credential;
   const print = flags.json ? console.error : console.log;
   const stopping = stopSignal();
-  print(`Reviewing ${chosen.length} of ${threads.length} threads with ${model}, in a scratch instance.\n`);
+  const finished = new AbortController();
+  const signal = AbortSignal.any([stopping, finished.signal]);
+  print(
+    `Reviewing ${threads.length} of ${all.length} threads with ${model}, judged by ${judging.model}, in a scratch instance.\n`,
+  );
 
   const results: Result[] = [];
-  await withScratchInstance(settings, async (admin) => {
-    for await (const result of evaluate(admin, candidate, chosen, stopping)) {
-      results.push(result);
-      print(describeResult(result));
+  const judged = await withScratchInstance({ ...settings, maxRules: MAX_RULES }, async (admin) => {
+    try {
+      const judge = await judgeOn(admin.core, judging, signal);
+      await judge.prove();
+      for await (const result of evaluate(admin, { candidate, judge, threads }, signal)) {
+        results.push(result);
+        print(describeResult(result));
+      }
+      return judge.usage;
+    } finally {
+      finished.abort();
     }
   }).catch((error: unknown) => {
     throw stopping.aborted ? new SetupError("Stopped before the end, so there is no score.") : error;
   });
   if (results.every(({ summary, tokens }) => summary === null && tokens.output === 0))
     throw new SetupError(`The model never answered, so there is no score. ${results[0]?.error}`);
-  const totals = totalsOf(results);
+  const totals = totalsOf(results, judged);
   return flags.json
-    ? JSON.stringify({ model, labels: "model-labelled", ...totals, results }, null, 2)
+    ? JSON.stringify(
+        { model, judgeModel: judging.model, labels: "model-labelled", ...totals, results },
+        null,
+        2,
+      )
     : `\n${describeTotals(totals)}`;
+}
+
+async function judgeOn(core: Core, credential: Candidate["credential"], signal: AbortSignal): Promise<Judge> {
+  const access = accessOf(core, connectionOf(core, credential), credential.model);
+  const system = await readFile(join(assetPath("eval"), "judge.md"), "utf8");
+  return new Judge(async (message) => {
+    const answer = await askAlone(access, { system, message }, signal);
+    if ("kind" in answer)
+      throw new SetupError(`The judge cannot be asked, so there is no score. ${answer.message}`);
+    const { input, cacheRead, cacheWrite, output } = answer.tokens;
+    return {
+      text: answer.text,
+      tokens: { input: input + cacheWrite, cached: cacheRead, output },
+      cost: answer.cost,
+    };
+  }, credential.maxConcurrentRuns ?? DEFAULT_CONCURRENT_RUNS);
 }
 
 function readInstalledCoach(settings: CommandSettings, flags: Flags): Promise<Candidate> {

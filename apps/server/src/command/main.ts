@@ -53,6 +53,16 @@ command("eval", "score the Coach on recorded threads, which spends tokens of you
   .option("--model <name>", "the model (default: the Coach's)")
   .option("--prompt <file>", "instructions to try in place of the Coach's")
   .option("--only <names>", "threads, or kinds of thread, with commas between them")
+  .option("--sample <count>", "only so many threads, drawn by the seed")
+  .option("--seed <text>", "decides the order and the sample (default: 1)")
+  .option(
+    "--judge-credential <name>",
+    "a saved credential for the judge (default: that of the Coach under test)",
+  )
+  .option(
+    "--judge-model <name>",
+    "the judge's model (default: its credential's, or that of the Coach under test)",
+  )
   .option("--json", "print the results as JSON")
   .action(async (flags) => (await import("./eval.ts")).evalCoach(readSettings(flags), flags));
 

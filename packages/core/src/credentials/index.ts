@@ -1,5 +1,6 @@
 export { type CredentialCheck, checkCredential, listProviderModels } from "./check-credential.ts";
 export { recordFault, recordRateLimit } from "./credential-faults.ts";
+export { connectionOf, DEFAULT_CONCURRENT_RUNS } from "./credential-input.ts";
 export { createCredential, deleteCredential, listCredentials, updateCredential } from "./credentials.ts";
 export { accessOf, type ModelAccess } from "./model-access.ts";
 export { listOfferedKeys, type OfferedKey } from "./offered-keys.ts";

@@ -19,13 +19,17 @@ export function factsOf(credential: Credential, access: ModelAccess): ModelFacts
   return {
     contextTokens: given?.contextTokens ?? listed(access, NOTHING)?.model.context_window ?? USUAL_CONTEXT,
     costOf(tokens) {
-      if (given?.inputPrice == null) return listed(access, tokens)?.total_price ?? null;
+      if (given?.inputPrice == null) return listedCost(access, tokens);
       const { inputPrice, cachedInputPrice, outputPrice } = given;
       const input =
         (tokens.input + tokens.cacheWrite) * inputPrice + tokens.cacheRead * (cachedInputPrice ?? inputPrice);
       return (input + tokens.output * (outputPrice ?? 0)) / 1e6;
     },
   };
+}
+
+export function listedCost(access: ModelAccess, tokens: Tokens): number | null {
+  return listed(access, tokens)?.total_price ?? null;
 }
 
 /** A compatible server is known by its address, since the same model is free on one and dear on another. */

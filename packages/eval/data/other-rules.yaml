@@ -1,0 +1,28 @@
+# Rules that bear on no thread. Every team has a few, so that having rules tells the Coach nothing, and a full rule
+# book is filled up with them. Whatever a Coach does to one of these is a fault.
+engineer:
+  svg-icons: "Add icons to assets/sprite.svg, not as files of their own."
+  map-tiles: "When a page shows a map, load its tiles only once the map is in view."
+  video-posters: "Give every embedded video a poster image of at most 60 kB."
+  barcode-quiet-zone: "Leave 4 mm blank on both sides of a printed barcode."
+  calendar-feeds: "When an event in a calendar feed changes, raise its SEQUENCE, or subscribers keep the old one."
+  sms-length: "Keep a text message within one segment of 160 GSM characters."
+  sitemap: "When you add a public marketing page, list it in sitemap.config.ts."
+  web-fonts: "Subset a new web font with scripts/subset-font before you commit it."
+  avatars: "Crop avatars on the server, to 256 pixels square."
+  websocket-pings: "Ping an idle WebSocket every 25 seconds, since the load balancer drops it after 30."
+  drag-and-drop: "Give every drag-and-drop control a way to do the same from the keyboard."
+  service-worker: "When you change the service worker, raise CACHE_NAME in the same commit."
+  audio-alerts: "Play a sound only after the user has turned sounds on in their profile."
+  rss-guids: "Never change the guid of a published item in the blog's feed."
+  qr-codes: "Make QR codes with error correction level Q, since the logo covers their middle."
+  emoji-picker: "Import the emoji picker lazily; it is larger than the rest of the chat."
+  kiosk-timeout: "Screens of the lobby kiosk return to the start after 40 seconds without a touch."
+  favicon-badges: "Draw favicon badges on a canvas, and stop counting at 9."
+  clipboard: "When a button copies to the clipboard, copy plain text only."
+  card-animations: "Turn off card animations when prefers-reduced-motion is set."
+researcher:
+  patents: "Cite a patent by its publication number, not its application number."
+  podcasts: "When you quote a podcast, give the minute."
+  maps: "Give every map a scale bar and name its projection."
+  court-rulings: "When you cite a court ruling, say whether it can still be appealed."
