@@ -39,6 +39,8 @@ describe("a task in review", () => {
     const member = await dugout.person(team.key, "MEMBER");
     await stop(team.reviewer);
     await admin.comment(task, `@${member.handle} for your information`);
+    expect((await admin.task(task)).hold).toBe("STOPPED");
+    await admin.comment(task, "@owner a note to myself");
     expect(await queuedOn(admin, task)).toEqual(REVIEWING);
   });
 
