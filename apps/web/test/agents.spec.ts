@@ -91,7 +91,7 @@ it("shows rules as they are learned, and rolls back one agent's part of a change
   await expect(row(EUROS)).toContainText("1 catch");
   await expect(row(EUROS)).toContainText(`Judged together with a rule of Reviewer: ${CHECK}`);
   const missed = await coached.review((r) => [r.miss(costly.rule)]);
-  await expect(row(SUITE)).toContainText(`1 miss${missed.task.key}It was ignored`);
+  await expect(row(SUITE)).toContainText(`1 miss${missed.task.key} It was ignored`);
   await inspect(page, "agent");
 
   await controls(page.getByRole("navigation", { name: "Agent" })).follow("History");
