@@ -65,6 +65,7 @@ it.each(["an agent", "a person"])(
 describe("where a lesson came from", () => {
   const deliver = (c, task) =>
     c.team.engineer.work(task, (run) => run.updateTask(task, { status: "IN_REVIEW" }));
+  const personSays = (c, task, body) => deliver(c, task).then(() => dugout.admin.comment(task, body));
   const sendBack = async (run, task) => {
     const comment = await run.comment(task, "Floats lose pennies.");
     await run.updateTask(task, { status: "IN_PROGRESS" });
@@ -79,7 +80,7 @@ describe("where a lesson came from", () => {
     [
       "a person's words with a long log",
       true,
-      (_, task) => dugout.admin.comment(task, `Wrong:\n~~~\n${"at line 1\n".repeat(40)}~~~`),
+      (c, task) => personSays(c, task, `Wrong:\n~~~\n${"at line 1\n".repeat(40)}~~~`),
     ],
     [
       "a failed run",
@@ -102,11 +103,8 @@ describe("where a lesson came from", () => {
     [
       "what a person only quotes",
       false,
-      (_, task) =>
-        dugout.admin.comment(
-          task,
-          `This came in today from somebody whom we do not know at all.\n\n> ${MONEY}`,
-        ),
+      (c, task) =>
+        personSays(c, task, `This came in today from somebody whom we do not know at all.\n\n> ${MONEY}`),
     ],
   ])("%s applies at once: %s", async (_, applies, work) => {
     const c = await Coached.start(dugout);
