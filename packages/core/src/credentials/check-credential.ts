@@ -12,6 +12,7 @@ import { serveWakes } from "../runs/index.ts";
 import { recordRecovery, sameConnection } from "./credential-faults.ts";
 import { type Connection, connectionInput, connectionOf, credentialFields } from "./credential-input.ts";
 import { findCredential } from "./credentials.ts";
+import { fetchProvider } from "./fetch-provider.ts";
 import { accessOf, type ModelAccess } from "./model-access.ts";
 import { providerFault } from "./provider-fault.ts";
 
@@ -89,11 +90,10 @@ async function ask(access: ModelAccess, path: string, body?: object): Promise<Re
   let response: Response;
   let text: string;
   try {
-    response = await fetch(`${baseUrl}/${path}`, {
+    response = await fetchProvider(`${baseUrl}/${path}`, {
       headers: { "content-type": "application/json", ...identity },
       ...(body && { method: "POST", body: JSON.stringify(body) }),
-      // A redirect would take the key along.
-      redirect: "error",
+
       signal: AbortSignal.timeout(PATIENCE_SECONDS * 1000),
     });
     text = await response.text();

@@ -2,7 +2,12 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { setTimeout as pause } from "node:timers/promises";
-import { type ProviderAnswer, type ProviderFault, providerFault } from "@dugout/core/credentials";
+import {
+  fetchProvider,
+  type ProviderAnswer,
+  type ProviderFault,
+  providerFault,
+} from "@dugout/core/credentials";
 import { bearerToken, limitsOf, tokenHash } from "@dugout/core/kernel";
 import { networkCause } from "../forges/forge-fault.ts";
 import { serveMcp } from "../mcp/serve-mcp.ts";
@@ -82,7 +87,7 @@ export class Gateway {
     const signal = AbortSignal.any([gone.signal, this.closing.signal]);
     let answer: Response;
     try {
-      answer = await fetch(url, { method: "POST", headers, body, signal, redirect: "error" });
+      answer = await fetchProvider(url, { method: "POST", headers, body, signal });
     } catch (error) {
       return signal.aborted ? undefined : this.fail(response, { body: networkCause(error) }, metered);
     }

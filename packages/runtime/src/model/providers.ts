@@ -1,4 +1,4 @@
-import type { ModelAccess } from "@dugout/core/credentials";
+import { fetchProvider, type ModelAccess } from "@dugout/core/credentials";
 import type { LanguageModel, SystemModelMessage } from "ai";
 
 type ProviderOptions = NonNullable<SystemModelMessage["providerOptions"]>;
@@ -12,13 +12,10 @@ export interface Connection {
   toolOptions?: { strict: boolean };
 }
 
-/** A redirect would take the key along. */
-const fetchDirect: typeof fetch = (url, init) => fetch(url, { ...init, redirect: "error" });
-
 /** Requests with one `cacheKey` share the start of their prompts. */
 export async function connect(access: ModelAccess, cacheKey: string): Promise<Connection> {
   // The clients would take a key from the environment if they were given none.
-  const client = { baseURL: access.baseUrl, apiKey: access.apiKey ?? "", fetch: fetchDirect };
+  const client = { baseURL: access.baseUrl, apiKey: access.apiKey ?? "", fetch: fetchProvider };
   if (access.provider === "ANTHROPIC") {
     const { createAnthropic } = await import("@ai-sdk/anthropic");
     return {
