@@ -1,6 +1,7 @@
 import { Client } from "@dugout/testkit/client";
 import { localServer, plainRemote } from "@dugout/testkit/code";
 import { MemoryClient } from "@dugout/testkit/memory";
+import { ended } from "@dugout/testkit/models";
 import { ScriptedProvider } from "@dugout/testkit/provider";
 import { it } from "vitest";
 import { expect, useBrowser } from "./browser.ts";
@@ -37,14 +38,63 @@ it("connects, tests, edits and deletes a credential", async () => {
   await press("Edit Local");
   await fill({ "API key": "sk-wrong-key-0123456789" });
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("sk-wrong");
-  await confirm(page, "Save");
+  await press("Save");
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("rejected the key");
+  await confirm(page, "Cancel");
   await survivesReload(page, card("Credentials"));
+  await press("Test Local");
+  await expect(card("Credentials").getByRole("status")).toBeVisible();
+  provider.apiKey = "sk-rotated-0123456789";
   await press("Test Local");
   await expect(card("Credentials").getByRole("alert")).toContainText("key");
   await inspect(page, "settings-credentials");
   await press("Delete Local");
   await confirm(page, "Delete");
   await expect(page.getByRole("heading", { name: "No provider is connected" })).toBeVisible();
+});
+
+it("replaces a refused default, and takes no address or key along to another provider", async () => {
+  const provider = await new ScriptedProvider().start();
+  dugout.onStop(() => provider.stop());
+  const { admin } = dugout;
+  await admin.mutate(
+    "createCredential",
+    provider.credential({ name: "Old", apiKey: "sk-revoked-0123456789" }),
+    "id",
+  );
+  const task = await admin.createTask({
+    project: await dugout.project(),
+    assignee: "engineer",
+    status: "TODO",
+  });
+  await ended(dugout, task);
+  const page = await open("/settings");
+  const { press, fill, field, card, button } = controls(page);
+  await press("Connect a provider");
+  await field("Provider").selectOption("OpenAI-compatible server");
+  await fill({ "Base URL": provider.url, "API key (if it needs one)": "sk-for-the-first" });
+  await field("Provider").selectOption("OpenAI");
+  await expect(field("Base URL (optional)")).toHaveValue("");
+  await expect(field("API key")).toHaveValue("");
+  await fill({ "Base URL (optional)": provider.url, "API key": provider.apiKey, Model: "scripted" });
+  await expect(field("Make it the default, in place of Old")).toBeChecked();
+  await inspect(page, "settings-replace");
+  await confirm(page, "Test and connect");
+  expect((await ended(dugout, task, 2))[1].error).toBeNull();
+
+  await press("Edit Old");
+  await field("Fallback").selectOption("OpenAI");
+  await inspect(page, "settings-fallback");
+  await confirm(page, "Save");
+  await press("Make default: Old");
+  await expect(button("Make default: OpenAI")).toBeVisible();
+  await expect(button("Make default: Old")).toBeHidden();
+  await survivesReload(page, card("Credentials").getByText("falls back on OpenAI"));
+  await inspect(page, "settings-default");
+  for (const name of ["OpenAI", "Old"]) {
+    await press(`Delete ${name}`);
+    await confirm(page, "Delete");
+  }
 });
 
 it("keeps a list current when a narrower query is the first to see a new item", async () => {

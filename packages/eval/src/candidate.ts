@@ -26,6 +26,8 @@ export function environmentCoach({ provider: typed = "", model, credential }: Ch
   return { credential: { name: "eval", provider, model, fromEnvironment: true }, files: {} };
 }
 
+const MISSING_COLUMN = "P2022";
+
 /** The Coach of an installed Dugout. Each query names its columns, since migrations may still be pending there. */
 export async function installedCoach(
   { prisma }: Database,
@@ -45,11 +47,16 @@ export async function installedCoach(
     },
     orderBy: { id: "asc" },
   });
+  const chosen = await prisma.credential
+    .findFirst({ where: { chosenAsDefault: true }, select: { id: true } })
+    .catch((error) => {
+      if (error.code !== MISSING_COLUMN) throw error;
+    });
   const coach = await prisma.actor.findFirst({
     where: { handle: "coach", project: { key: "HQ" } },
     select: { credentialId: true, model: true },
   });
-  const own = credentials.find(({ id }) => id === coach?.credentialId) ?? credentials[0];
+  const own = credentials.find(({ id }) => id === (coach?.credentialId ?? chosen?.id)) ?? credentials[0];
   if (!own) refuse("NOT_FOUND", "This Dugout has no credential: add one, or give --provider and --model.");
   const wanted = choice.credential?.trim().toLowerCase();
   const saved = wanted

@@ -12,7 +12,7 @@ import { Button } from "../ui/button.tsx";
 import { Waiting } from "../ui/states.tsx";
 import { ProjectForm } from "./project-form.tsx";
 
-const Connected = graphql(`query Connected { credentials { id name model } }`);
+const Connected = graphql(`query Connected { credentials { id name model isDefault } }`);
 
 /** The steps follow from what exists and from the address, so a reload stays where it was. */
 export function WelcomePage(): ReactNode {
@@ -20,7 +20,7 @@ export function WelcomePage(): ReactNode {
   const setParams = useSetParams();
   const skipped = useParam("provider") === "later";
   const project = useParam("in");
-  const credential = data?.credentials[0];
+  const credential = data?.credentials.find(({ isDefault }) => isDefault);
   const step = project ? 3 : credential || skipped ? 2 : 1;
 
   return (

@@ -5,7 +5,8 @@ import { act, ask } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
 import { CheckField, SelectField, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
-import { useForm } from "../ui/use-form.ts";
+import { type Binding, useForm } from "../ui/use-form.ts";
+import { testConnection } from "./test-connection.ts";
 
 type Provider = Enum<"Provider">;
 
@@ -15,11 +16,12 @@ export const providerNames: Record<Provider, string> = {
   OPENAI_COMPATIBLE: "OpenAI-compatible server",
 };
 
-const Offers = graphql(`query Offers { offeredCredentials { provider variable } credentials { id name } }`);
-const Models = graphql(`query Models($input: CheckCredentialInput!) { providerModels(input: $input) }`);
-const Check = graphql(
-  `mutation Check($input: CheckCredentialInput!) { checkCredential(input: $input) { ok message } }`,
+const UNCONNECTED = { apiKey: "", baseUrl: "", model: "", fromEnvironment: false };
+
+const Offers = graphql(
+  `query Offers { offeredCredentials { provider variable } credentials { id name isDefault fault } }`,
 );
+const Models = graphql(`query Models($input: CheckCredentialInput!) { providerModels(input: $input) }`);
 const Create = graphql(
   `mutation Connect($input: CreateCredentialInput!) { createCredential(input: $input) { id } }`,
 );
@@ -29,23 +31,23 @@ export function ConnectProvider({ onDone, children }: { onDone(): void; children
   const { offeredCredentials = [], credentials = [] } = useRead(Offers, {}).data ?? {};
   const [listed, setListed] = useState<{ models?: string[]; refusal?: Refusal }>({});
   const list = useId();
+  const usual = credentials.find((each) => each.isDefault);
   const form = useForm({
     draft: "provider",
     secrets: ["apiKey"],
     initial: {
       provider: offeredCredentials[0]?.provider ?? "ANTHROPIC",
-      apiKey: "",
-      baseUrl: "",
-      model: "",
-      fromEnvironment: false,
+      ...UNCONNECTED,
+      isDefault: Boolean(usual?.fault),
     },
-    async submit({ model, provider }): Promise<Outcome> {
+    async submit({ model, provider, isDefault }): Promise<Outcome> {
       const input = { ...access(), model };
-      const { data, refusal } = await act(Check, { input });
+      const refusal = await testConnection(input);
       if (refusal) return { refusal };
-      if (!data.checkCredential.ok) return { refusal: { message: data.checkCredential.message } };
       const taken = credentials.map(({ name }) => name);
-      return act(Create, { input: { ...input, name: unusedName(providerNames[provider], taken) } });
+      return act(Create, {
+        input: { ...input, isDefault, name: unusedName(providerNames[provider], taken) },
+      });
     },
     onDone,
   });
@@ -54,6 +56,16 @@ export function ConnectProvider({ onDone, children }: { onDone(): void; children
   const fromEnvironment = Boolean(offer) && form.values.fromEnvironment;
   const compatible = provider === "OPENAI_COMPATIBLE";
 
+  // An address and a key belong to the provider for which they were typed, and go when another is chosen.
+  const choose = (provider: Provider): void => {
+    form.set({ provider, ...UNCONNECTED });
+    setListed({});
+  };
+  // The provider is kept with them, since the one that is offered first can change under a draft.
+  const ofProvider = (name: "baseUrl" | "apiKey"): Binding<string> => ({
+    ...form.field(name),
+    onChange: (value) => form.set({ provider, [name]: value }),
+  });
   const access = (): { provider: Provider; apiKey?: string; baseUrl?: string; fromEnvironment?: boolean } =>
     fromEnvironment
       ? { provider, fromEnvironment }
@@ -70,6 +82,7 @@ export function ConnectProvider({ onDone, children }: { onDone(): void; children
         label="Provider"
         options={Object.entries(providerNames).map(([value, label]) => ({ value: value as Provider, label }))}
         {...form.field("provider")}
+        onChange={choose}
       />
       {offer && (
         <CheckField
@@ -83,13 +96,13 @@ export function ConnectProvider({ onDone, children }: { onDone(): void; children
             label={compatible ? "Base URL" : "Base URL (optional)"}
             type="url"
             placeholder={compatible ? "http://localhost:11434/v1" : "Only for a gateway or proxy"}
-            {...form.field("baseUrl")}
+            {...ofProvider("baseUrl")}
           />
           <TextField
             label={compatible ? "API key (if it needs one)" : "API key"}
             type="password"
             hint="It is stored encrypted, and never shown again."
-            {...form.field("apiKey")}
+            {...ofProvider("apiKey")}
           />
         </>
       )}
@@ -110,6 +123,9 @@ export function ConnectProvider({ onDone, children }: { onDone(): void; children
           <option key={model} value={model} />
         ))}
       </datalist>
+      {usual && (
+        <CheckField label={`Make it the default, in place of ${usual.name}`} {...form.field("isDefault")} />
+      )}
       <FormActions form={form} submit="Test and connect">
         {children}
       </FormActions>

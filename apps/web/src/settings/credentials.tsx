@@ -16,6 +16,9 @@ const CredentialsQuery = graphql(`query Credentials { credentials { ...Credentia
 const Test = graphql(
   `mutation TestCredential($id: ID!) { checkCredential(input: { credential: $id }) { ok message } }`,
 );
+const MakeDefault = graphql(
+  `mutation MakeDefault($id: ID!) { updateCredential(input: { credential: $id, isDefault: true }) { id } }`,
+);
 const Delete = graphql(`mutation DeleteCredential($id: ID!) { deleteCredential(id: $id) }`);
 
 export function Credentials(): ReactNode {
@@ -38,7 +41,11 @@ export function Credentials(): ReactNode {
         <Card flush title="Credentials" actions={connect}>
           <ul className="rows">
             {data.credentials.map((each) => (
-              <CredentialRow key={each.id} credential={each} />
+              <CredentialRow
+                key={each.id}
+                credential={each}
+                others={data.credentials.filter(({ id }) => id !== each.id)}
+              />
             ))}
           </ul>
         </Card>
@@ -52,16 +59,18 @@ export function Credentials(): ReactNode {
   );
 }
 
-function CredentialRow({ credential }: { credential: Credential }): ReactNode {
+function CredentialRow({ credential, others }: { credential: Credential; others: Credential[] }): ReactNode {
   const { id, name, provider, model, baseUrl, isDefault, fault, rateLimitedUntil } = credential;
   const [editing, setEditing] = useState(false);
   const [result, setResult] = useState<{ ok: boolean; message: string }>();
   const test = useAction(Test);
+  const makeDefault = useAction(MakeDefault);
   const run = async (): Promise<void> => {
     setResult(undefined);
     setResult((await test.run({ id })).data?.checkCredential);
   };
-  const problem = test.refusal?.message ?? (result?.ok === false ? result.message : fault);
+  const problem =
+    (test.refusal ?? makeDefault.refusal)?.message ?? (result?.ok === false ? result.message : fault);
   return (
     <li className="settings-row wrap">
       <div className="stack tight grow">
@@ -73,13 +82,12 @@ function CredentialRow({ credential }: { credential: Credential }): ReactNode {
             </span>
           )}
           {rateLimitedUntil && new Date(rateLimitedUntil) > new Date() && (
-            <span className="chip warn">
-              Rate limited until {new Date(rateLimitedUntil).toLocaleTimeString()}
-            </span>
+            <span className="chip warn">Paused until {new Date(rateLimitedUntil).toLocaleTimeString()}</span>
           )}
         </div>
         <p className="faint">
           {model} · {baseUrl ?? providerNames[provider]}
+          {credential.fallback && ` · falls back on ${credential.fallback.name}`}
         </p>
         <Problem refusal={problem ? { message: problem } : undefined} />
         {result?.ok && !problem && (
@@ -89,7 +97,18 @@ function CredentialRow({ credential }: { credential: Credential }): ReactNode {
           </p>
         )}
       </div>
-      <div className="row">
+      <div className="row wrap">
+        {!isDefault && (
+          <Button
+            small
+            look="quiet"
+            aria-label={`Make default: ${name}`}
+            pending={makeDefault.pending}
+            onClick={() => makeDefault.run({ id })}
+          >
+            Make default
+          </Button>
+        )}
         <Button small aria-label={`Test ${name}`} pending={test.pending} onClick={run}>
           Test
         </Button>
@@ -110,13 +129,15 @@ function CredentialRow({ credential }: { credential: Credential }): ReactNode {
           title={`Delete ${name}?`}
           description={
             isDefault
-              ? "Its key is erased. The next oldest credential, if there is one, becomes the default."
+              ? "Its key is erased. The oldest remaining credential, if there is one, becomes the default."
               : "Its key is erased."
           }
           onConfirm={() => act(Delete, { id })}
         />
       </div>
-      {editing && <EditCredential credential={credential} onClose={() => setEditing(false)} />}
+      {editing && (
+        <EditCredential credential={credential} others={others} onClose={() => setEditing(false)} />
+      )}
     </li>
   );
 }

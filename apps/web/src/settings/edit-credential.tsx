@@ -2,8 +2,9 @@ import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import type { Outcome } from "../api/refusal.ts";
 import { act } from "../api/use-action.ts";
+import { testConnection } from "../providers/test-connection.ts";
 import { Dialog } from "../ui/dialog.tsx";
-import { TextField } from "../ui/fields.tsx";
+import { SelectField, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { NumberField } from "../ui/number-field.tsx";
 import { useForm } from "../ui/use-form.ts";
@@ -12,6 +13,7 @@ export const Credential = graphql(`
   fragment Credential on Credential {
     id name provider model baseUrl hasKey isDefault fault rateLimitedUntil maxConcurrentRuns contextTokens
     prices { input cachedInput output }
+    fallback { id name }
   }
 `);
 
@@ -24,9 +26,11 @@ const Update = graphql(
 
 export function EditCredential({
   credential,
+  others,
   onClose,
 }: {
   credential: Credential;
+  others: Credential[];
   onClose(): void;
 }): ReactNode {
   const { id, name, model, baseUrl, contextTokens, prices } = credential;
@@ -37,6 +41,7 @@ export function EditCredential({
       name,
       model,
       apiKey: "",
+      fallback: credential.fallback?.id ?? "",
       baseUrl: baseUrl ?? "",
       maxConcurrentRuns: credential.maxConcurrentRuns as number | null,
       contextTokens,
@@ -48,7 +53,16 @@ export function EditCredential({
       const prices = input !== null && output !== null ? { input, cachedInput, output } : null;
       if (!prices && (input ?? cachedInput ?? output) !== null)
         return { refusal: { message: "Give both an input and an output price, or no price at all." } };
-      return act(Update, { input: { credential: id, ...fields, baseUrl: fields.baseUrl || null, prices } });
+      const connection = {
+        credential: id,
+        apiKey: fields.apiKey,
+        baseUrl: fields.baseUrl || null,
+        model: fields.model,
+      };
+      const changed = connection.apiKey || connection.baseUrl !== baseUrl || connection.model !== model;
+      const refusal = changed ? await testConnection(connection) : undefined;
+      if (refusal) return { refusal };
+      return act(Update, { input: { ...fields, ...connection, fallback: fields.fallback || null, prices } });
     },
     onDone: onClose,
   });
@@ -67,9 +81,20 @@ export function EditCredential({
         <TextField
           label="API key"
           type="password"
-          hint={credential.hasKey && "Empty keeps the saved one."}
+          hint={credential.hasKey && "Empty keeps the saved one. A new one is tested before it is saved."}
           {...form.field("apiKey")}
         />
+        {others.length > 0 && (
+          <SelectField
+            label="Fallback"
+            hint="Takes over while this one is refused, spent, rate limited or down."
+            options={[
+              { value: "", label: "None" },
+              ...others.map((each) => ({ value: each.id, label: each.name })),
+            ]}
+            {...form.field("fallback")}
+          />
+        )}
         <div className="form-row">
           <NumberField label="Runs at once" {...form.field("maxConcurrentRuns")} />
           <NumberField

@@ -8,18 +8,20 @@ export function sameConnection(a: Connection, b: Connection): boolean {
   return (["provider", "baseUrl", "sealedKey", "model"] as const).every((field) => a[field] === b[field]);
 }
 
-/** Disconnects the credential's agents, with one inbox item however many runs meet the fault. */
+/** Takes the credential out of service, with one inbox item however many runs meet the fault. */
 export async function recordFault(core: Core, used: Credential, fault: string): Promise<void> {
   await ifUnchanged(core, used, (draft, credential) => {
     if (credential.fault !== null) return;
+    const fallback = draft.directory.inService(credential).find(({ id }) => id !== credential.id);
     draft.update("Credential", credential, { fault });
+    const meanwhile = fallback ? `use its fallback "${fallback.name}", where they can,` : "are disconnected";
     addToInboxes(
       draft,
       draft.directory.adminsOf(draft.project).filter((person) => person.globalAdmin),
       {
         kind: "PROBLEM",
         subjectId: credential.id,
-        text: `The agents on the credential "${credential.name}" are disconnected until it is changed or passes a check. ${fault}`,
+        text: `The agents on the credential "${credential.name}" ${meanwhile} until it is changed or passes a check. ${fault}`,
       },
     );
   });

@@ -9,7 +9,7 @@ import {
   text,
   textLimits,
 } from "../kernel/index.ts";
-import { apiRoot } from "./model-access.ts";
+import { apiRoot, readableKey } from "./model-access.ts";
 import { offeredKey } from "./offered-keys.ts";
 
 function isPlainAddress(address: string): boolean {
@@ -42,6 +42,7 @@ export const credentialFields = {
   model: line(200),
   maxConcurrentRuns: z.int32().positive().nullish(),
   contextTokens: z.int32().min(4000).nullish(),
+  isDefault: z.boolean().nullish(),
   prices: z.object({ input: price, cachedInput: price.nullish(), output: price }).nullish(),
 };
 
@@ -63,6 +64,12 @@ export function connectionOf(
       "`fromEnvironment` brings its own key and address. Leave out `apiKey` and `baseUrl`.",
     );
   const input = given.fromEnvironment ? parseInput(connectionInput, offeredKey(provider)) : given;
+  const newKey = input.apiKey && !(saved?.sealedKey && readableKey(core, saved.sealedKey) === input.apiKey);
+  if (saved?.baseUrl && provider !== saved.provider && newKey && input.baseUrl === undefined)
+    refuse(
+      "BAD_INPUT",
+      "The saved address is the previous provider's. Give the new key's `baseUrl`, or null for the provider's own.",
+    );
   const baseUrl = (input.baseUrl === undefined ? saved?.baseUrl : input.baseUrl) || null;
   if (provider === "OPENAI_COMPATIBLE" && !baseUrl)
     refuse("BAD_INPUT", "An OpenAI-compatible server needs a `baseUrl`. Give its address.");

@@ -54,6 +54,14 @@ it("keeps the saved key through an update, but never sends it to a new address",
   await refused(check({ credential: id, baseUrl: dugout.url }), "BAD_INPUT");
 });
 
+it("never sends another provider's key to the saved address unasked", async () => {
+  const { id } = await create({});
+  const moved = { provider: "OPENAI", apiKey: "sk-of-another-provider" };
+  await refused(update(id, moved), "BAD_INPUT");
+  await refused(check({ credential: id, ...moved }), "BAD_INPUT");
+  expect(await update(id, { ...moved, baseUrl: provider.url })).toMatchObject({ provider: "OPENAI" });
+});
+
 it("refuses a credential that could not work", async () => {
   await refused(create({ apiKey: null }), "BAD_INPUT");
   await refused(create({ apiKey: "two words" }), "BAD_INPUT");

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import {
   type Credential,
+  type Draft,
   globalOperation,
   newId,
   notFound,
@@ -18,7 +19,7 @@ import {
   priceColumns,
 } from "./credential-input.ts";
 
-/** Oldest first, so the first is the default. */
+/** Oldest first. */
 export function listCredentials(viewer: Viewer): Credential[] {
   permitGlobalAdmin(viewer);
   return viewer.directory.rows.credentials;
@@ -28,10 +29,14 @@ export function findCredential(viewer: Viewer, id: string): Credential {
   return listCredentials(viewer).find((credential) => credential.id === id) ?? notFound("credential", id);
 }
 
+/** Unless told otherwise, it replaces a default that can serve nobody, so that the waiting work starts. */
 export const createCredential = globalOperation({
   input: connectionInput.extend(credentialFields),
-  handle: (draft, input): Credential =>
-    draft.insert("Credential", {
+  handle(draft, input): Credential {
+    const { directory } = draft;
+    const chosenAsDefault = input.isDefault ?? directory.inService(directory.defaultCredential).length === 0;
+    if (chosenAsDefault) unchooseDefault(draft);
+    return draft.insert("Credential", {
       id: newId(),
       name: input.name,
       ...connectionOf(draft.core, input),
@@ -42,8 +47,11 @@ export const createCredential = globalOperation({
       fault: null,
       rateLimitedUntil: null,
       rateLimitedAt: null,
+      chosenAsDefault,
+      fallbackId: null,
       createdAt: draft.now,
-    }),
+    });
+  },
 });
 
 /** A new key, address or model gives a faulty credential another chance. */
@@ -53,16 +61,27 @@ export const updateCredential = globalOperation({
     ...credentialFields,
     name: credentialFields.name.optional(),
     model: credentialFields.model.optional(),
+    fallback: reference.nullish(),
   }),
   async handle(draft, input): Promise<Credential> {
     const saved = findCredential(draft.viewer, input.credential);
     const { name = saved.name, model = saved.model, contextTokens = saved.contextTokens } = input;
-    const { maxConcurrentRuns = saved.maxConcurrentRuns } = input;
+    const { maxConcurrentRuns = saved.maxConcurrentRuns, fallback: fallbackId = saved.fallbackId } = input;
+    if (fallbackId && findCredential(draft.viewer, fallbackId).id === saved.id)
+      refuse("BAD_INPUT", "A credential cannot be its own `fallback`. Choose another.");
+    if (input.isDefault === false && draft.directory.defaultCredential?.id === saved.id)
+      refuse(
+        "BAD_INPUT",
+        "One credential is always the default. Set `isDefault` on the one to take its place.",
+      );
+    if (input.isDefault && !saved.chosenAsDefault) unchooseDefault(draft);
     const changed = {
       ...connectionOf(draft.core, input, saved),
       name,
       model,
       contextTokens,
+      fallbackId,
+      chosenAsDefault: input.isDefault || saved.chosenAsDefault,
       maxConcurrentRuns: maxConcurrentRuns ?? DEFAULT_CONCURRENT_RUNS,
       ...(input.prices !== undefined && priceColumns(input.prices)),
     };
@@ -87,8 +106,15 @@ export const deleteCredential = globalOperation({
         `This credential is chosen for ${names.slice(0, 10).join(", ")}. Give them another first.`,
       );
     for (const agent of agents) draft.update("Actor", agent, { credentialId: null });
+    for (const other of directory.rows.credentials)
+      if (other.fallbackId === id) draft.update("Credential", other, { fallbackId: null });
     await clearFault(draft, credential);
     draft.delete("Credential", credential);
     return true;
   },
 });
+
+function unchooseDefault(draft: Draft): void {
+  const chosen = draft.directory.defaultCredential;
+  if (chosen?.chosenAsDefault) draft.update("Credential", chosen, { chosenAsDefault: false });
+}

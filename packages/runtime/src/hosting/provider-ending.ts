@@ -1,11 +1,13 @@
 import { type ProviderFault, recordFault, recordRateLimit } from "@dugout/core/credentials";
-import { type Ending, earlierErrors } from "@dugout/core/runs";
+import { type Ending, earlierErrors, pausedUntil } from "@dugout/core/runs";
 import type { Turn } from "../runtime.ts";
 
 const PAUSED = "The provider's rate limit was reached, so its credential pauses for";
 const FIRST_PAUSE_SECONDS = 60;
 /** So the longest pause that Dugout chooses itself is about an hour. */
 const MOST_DOUBLINGS = 6;
+/** How long a fallback serves before a provider that was down is tried again. */
+const OUTAGE_SECONDS = 300;
 
 /** How a run ends on a provider's error that it cannot get past, after noting it on the credential. */
 export async function endingFor(turn: Turn, fault: ProviderFault): Promise<Ending> {
@@ -15,6 +17,14 @@ export async function endingFor(turn: Turn, fault: ProviderFault): Promise<Endin
   if (kind === "key" || kind === "quota" || (kind === "model" && access.model === credential.model)) {
     await recordFault(core, credential, error);
     return { status: "FAILED", failure: "credential", error };
+  }
+  if (kind === "unavailable" && (await hasFallbackReady(turn))) {
+    await recordRateLimit(core, credential, OUTAGE_SECONDS);
+    return {
+      status: "FAILED",
+      failure: "credential",
+      error: `${error} The credential's fallback takes over.`,
+    };
   }
   if (kind !== "rateLimit")
     return { status: "FAILED", failure: kind === "unavailable" ? "attempt" : "permanent", error };
@@ -31,4 +41,10 @@ async function limitedInARow({ core, claim: { run } }: Turn): Promise<number> {
   const newest = await earlierErrors(core, run, MOST_DOUBLINGS);
   const other = newest.findIndex((error) => !error?.startsWith(PAUSED));
   return other < 0 ? newest.length : other;
+}
+
+/** Never for a run on the fallback itself, whose failures count, so that two providers that are down end in a hold. */
+async function hasFallbackReady({ core, agent, credential }: Turn): Promise<boolean> {
+  const [own, fallback] = (await core.directories.fresh()).usableCredentials(agent);
+  return own?.id === credential.id && fallback !== undefined && !pausedUntil(fallback, core.clock.now());
 }

@@ -22,7 +22,6 @@ const PricesInput = builder.inputType("PricesInput", {
 });
 
 const CreateCredentialInput = builder.inputType("CreateCredentialInput", {
-  description: "The first credential serves every agent that names none.",
   fields: (t) => ({
     name: t.string({ required: true }),
     provider: t.field({ type: ProviderType, required: true }),
@@ -30,6 +29,10 @@ const CreateCredentialInput = builder.inputType("CreateCredentialInput", {
     fromEnvironment: t.boolean(FROM_ENVIRONMENT),
     baseUrl: t.string(),
     model: t.string({ required: true }),
+    isDefault: t.boolean({
+      description:
+        "Absent, it becomes the default if there is none, or that is refused and has no fallback in service.",
+    }),
     maxConcurrentRuns: t.int(),
     contextTokens: t.int(),
     prices: t.field({ type: PricesInput }),
@@ -46,6 +49,8 @@ const UpdateCredentialInput = builder.inputType("UpdateCredentialInput", {
     fromEnvironment: t.boolean(FROM_ENVIRONMENT),
     baseUrl: t.string(),
     model: t.string(),
+    isDefault: t.boolean({ description: "True makes it serve every agent that names no credential." }),
+    fallback: t.id({ description: "Another credential, or null for none." }),
     maxConcurrentRuns: t.int(),
     contextTokens: t.int(),
     prices: t.field({ type: PricesInput }),
@@ -88,7 +93,7 @@ builder.mutationFields((t) => ({
     resolve: (_, { input }, caller) => updateCredential(caller, asInput(input)),
   }),
   deleteCredential: t.boolean({
-    description: "Refused while an agent names it. If it was the default, the next oldest becomes that.",
+    description: "Refused while an agent names it. If it was the default, the oldest becomes that.",
     args: { id: t.arg.id({ required: true }) },
     resolve: (_, input, caller) => deleteCredential(caller, input),
   }),

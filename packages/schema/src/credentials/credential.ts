@@ -31,11 +31,11 @@ export const CredentialType = builder.prismaObject("Credential", {
     hasKey: t.boolean({ resolve: ({ sealedKey }) => sealedKey !== null }),
     isDefault: t.boolean({
       description: "Whether it serves the agents that name none.",
-      resolve: ({ id }, _, { viewer }) => viewer.directory.rows.credentials[0]?.id === id,
+      resolve: ({ id }, _, { viewer }) => viewer.directory.defaultCredential?.id === id,
     }),
     fault: t.exposeString("fault", {
       nullable: true,
-      description: "Why its agents are disconnected, until it is changed or passes a check.",
+      description: "Why it is out of service, until it is changed or passes a check.",
     }),
     rateLimitedUntil: t.field({
       type: "DateTime",
@@ -54,6 +54,15 @@ export const CredentialType = builder.prismaObject("Credential", {
     }),
   }),
 });
+
+builder.prismaObjectField("Credential", "fallback", (t) =>
+  t.field({
+    type: CredentialType,
+    nullable: true,
+    description: "Takes over, with its own model, while this one is refused, spent, rate limited or down.",
+    resolve: ({ fallbackId }, _, { viewer }) => viewer.directory.credentials.get(fallbackId ?? ""),
+  }),
+);
 
 const OfferedCredentialType = builder.objectRef<OfferedKey>("OfferedCredential").implement({
   description:

@@ -49,9 +49,10 @@ export interface Question {
   count: number;
 }
 
-/** The Coach's credential, or the default one. With none there is no second reader. */
-export function secondReaderCredential({ coach, credentials, rows }: Directory): Credential | undefined {
-  return credentials.get(coach.credentialId ?? "") ?? rows.credentials[0];
+/** The Coach's credential or the default one, or its fallback while it is refused. With none there is no second reader. */
+export function secondReaderCredential(directory: Directory): Credential | undefined {
+  const own = directory.credentials.get(directory.coach.credentialId ?? "") ?? directory.defaultCredential;
+  return directory.inService(own)[0] ?? own;
 }
 
 export async function hasSecondReader(draft: Draft, run: Run): Promise<boolean> {

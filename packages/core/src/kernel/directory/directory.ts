@@ -113,10 +113,30 @@ export class Directory {
     return this.people.filter((person) => this.roleOf(person, project.id) === "ADMIN");
   }
 
-  /** The one it names, else the first that was made. None for an external agent. */
+  /** The one that an admin chose, else the first that was made. */
+  get defaultCredential(): Credential | undefined {
+    return this.rows.credentials.find((each) => each.chosenAsDefault) ?? this.rows.credentials[0];
+  }
+
+  /** The one it names, else the default. None for an external agent. */
   credentialOf(agent: Actor): Credential | undefined {
     if (agent.runtime === "EXTERNAL") return undefined;
-    return agent.credentialId ? this.credentials.get(agent.credentialId) : this.rows.credentials[0];
+    return agent.credentialId ? this.credentials.get(agent.credentialId) : this.defaultCredential;
+  }
+
+  /** The credential and then its fallback, without those that their provider refuses. */
+  inService(credential: Credential | undefined): Credential[] {
+    return [credential, this.credentials.get(credential?.fallbackId ?? "")].filter(
+      (each): each is Credential => each?.fault === null,
+    );
+  }
+
+  /** Those on which the agent can run, the preferred one first. A coding agent may speak only one wire format. */
+  usableCredentials(agent: Actor): Credential[] {
+    const own = this.credentialOf(agent);
+    return this.inService(own).filter(
+      ({ provider }) => agent.runtime !== "ACP" || provider === own?.provider,
+    );
   }
 
   /** Why an agent can be given no run, in words that follow its handle; null where it is connected. */
@@ -124,9 +144,8 @@ export class Directory {
     if (agent.retiredAt) return "is retired";
     if (agent.paused) return "is paused";
     if (agent.runtime === "EXTERNAL") return this.tokenHolders.has(agent.id) ? null : "has no token yet";
-    const credential = this.credentialOf(agent);
-    if (!credential) return "has no credential yet";
-    return credential.fault === null ? null : "has a credential that its provider refuses";
+    if (!this.credentialOf(agent)) return "has no credential yet";
+    return this.usableCredentials(agent).length > 0 ? null : "has a credential that its provider refuses";
   }
 
   isConnected(agent: Actor): boolean {

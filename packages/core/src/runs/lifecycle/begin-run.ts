@@ -39,11 +39,9 @@ export async function beginRun(draft: Draft, run: Run): Promise<BegunRun> {
       { before: "TODO", after: "IN_PROGRESS", authorId: null },
     );
   }
-  const model =
-    agent.runtime === "EXTERNAL" ? null : (agent.model ?? directory.credentialOf(agent)?.model ?? null);
-  const slots = admission.take(run);
+  const place = admission.take(run);
   if (admission.freeSlots(agent.id) === 0) draft.signal(`offers:${agent.id}`, OFFERS_LAPSED);
-  return launchRun(draft, run, task, { model, ...slots });
+  return launchRun(draft, run, task, place);
 }
 
 /** Makes a pending run a running one, with its model and slots, whatever the limits say. */

@@ -2,7 +2,7 @@ import type { LiveRun } from "../../board/index.ts";
 import { budgetLevelAt, type Core, type Directory, type Project, type Run } from "../../kernel/index.ts";
 import { spendingId } from "../budget/spending.ts";
 import { runningAndSpent, type Slot, type Spent } from "../sql.ts";
-import { pausedUntil } from "./rate-limit.ts";
+import { pausedUntil, servingCredential } from "./rate-limit.ts";
 
 export const queueTexts = {
   TASK_BUSY: "Another run is working on this task",
@@ -50,7 +50,7 @@ export class Admission {
   }
 
   agentObstacle(agentId: string): QueueReason | null {
-    const credential = this.directory.credentialOf(this.directory.actor(agentId));
+    const credential = servingCredential(this.directory, this.directory.actor(agentId), this.now);
     if (this.freeSlots(agentId) <= 0) return "AGENT_BUSY";
     if (!credential) return null;
     if (this.slotsOf("credentialId", credential.id).length >= credential.maxConcurrentRuns)
@@ -67,9 +67,11 @@ export class Admission {
     return this.directory.actor(agentId).maxConcurrentRuns - this.slotsOf("agentId", agentId).length;
   }
 
-  /** The lowest free slots. Two nodes that would pass a limit together choose the same, and the database refuses one. */
-  take(run: Turn): Pick<Run, "credentialId" | "agentSlot" | "credentialSlot"> {
-    const credentialId = this.directory.credentialOf(this.directory.actor(run.agentId))?.id ?? null;
+  /** The model and the lowest free slots. Two nodes that would pass a limit together choose the same, and the database refuses one. */
+  take(run: Turn): Pick<Run, "model" | "credentialId" | "agentSlot" | "credentialSlot"> {
+    const agent = this.directory.actor(run.agentId);
+    const credential = servingCredential(this.directory, agent, this.now);
+    const credentialId = credential?.id ?? null;
     const slots = {
       credentialId,
       agentSlot: lowestFree(this.slotsOf("agentId", run.agentId).map((slot) => slot.agentSlot)),
@@ -78,7 +80,9 @@ export class Admission {
         : null,
     };
     this.running.push({ taskId: run.taskId, agentId: run.agentId, ...slots });
-    return slots;
+    // The agent's own model is a name at its own provider, which a fallback need not know.
+    const named = credential === this.directory.credentialOf(agent) ? agent.model : null;
+    return { ...slots, model: credential ? (named ?? credential.model) : null };
   }
 
   private slotsOf(holder: "agentId" | "credentialId", id: string): Slot[] {

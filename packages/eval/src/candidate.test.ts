@@ -1,0 +1,27 @@
+import { Database } from "@dugout/core/kernel";
+import { useDugout } from "@dugout/testkit/dugout";
+import { useProvider } from "@dugout/testkit/models";
+import { pino } from "pino";
+import { expect, it } from "vitest";
+import { installedCoach } from "./candidate.ts";
+
+const dugout = useDugout();
+const provider = useProvider(dugout);
+
+it("takes the chosen default, or the oldest credential where the migration for choosing is pending", async () => {
+  const { settings } = dugout;
+  const db = await Database.open(settings.databaseUrl, pino({ level: "silent" }));
+  dugout.onStop(() => db.close());
+  const model = async () => (await installedCoach(db, settings.secretKey, {})).credential.model;
+  await dugout.admin.mutate(
+    "createCredential",
+    provider.credential({ model: "chosen", isDefault: true }),
+    "id",
+  );
+  expect(await model()).toBe("chosen");
+  await db.prisma.$executeRaw`ALTER TABLE "Credential" RENAME "chosenAsDefault" TO "pending"`;
+  const before = await model().finally(
+    () => db.prisma.$executeRaw`ALTER TABLE "Credential" RENAME "pending" TO "chosenAsDefault"`,
+  );
+  expect(before).toBe("scripted");
+});
