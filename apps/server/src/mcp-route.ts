@@ -1,12 +1,21 @@
-import { bearerToken, type Core } from "@dugout/core/kernel";
+import { bearerToken, type Core, refuse } from "@dugout/core/kernel";
 import { identifyByToken } from "./identify.ts";
 import type { Route } from "./routes.ts";
+
+/** An origin is not compared with `Host`, since a page that has pointed its own name at this server sets both. */
+const LOOPBACK = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
 
 /** It takes bearer tokens only, so no page that a signed-in person visits can reach it. */
 export function mcpRoute(core: Core): Route {
   return {
     path: "/mcp",
     async handle(request, response) {
+      const { origin } = request.headers;
+      if (origin !== undefined && origin !== core.settings.publicUrl && !LOOPBACK.test(origin))
+        refuse(
+          "FORBIDDEN",
+          "Pages of that origin may not use MCP. Call it from a program, without `Origin`.",
+        );
       const caller = await identifyByToken(core, bearerToken(request.headers.authorization));
       const { serveBoard } = await import("@dugout/runtime/mcp");
       await serveBoard(caller, request, response);

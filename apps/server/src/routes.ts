@@ -18,11 +18,15 @@ const statuses: Partial<Record<ErrorCode, number>> = {
   UNAVAILABLE: 503,
 };
 
-/** The status for a refusal. It also tells a client that is past a rate limit when to come back. */
+/** The status for a refusal. It also tells a client how to authenticate, or when to come back after a rate limit. */
 export function statusFor(
   response: ServerResponse,
   { code, details }: Pick<Refusal, "code" | "details">,
 ): number {
+  if (code === "UNAUTHENTICATED" && !response.hasHeader("www-authenticate")) {
+    const error = response.req.headers.authorization ? ', error="invalid_token"' : "";
+    response.setHeader("www-authenticate", `Bearer realm="Dugout"${error}`);
+  }
   if (!details.retryAfter) return statuses[code] ?? 409;
   response.setHeader("retry-after", String(details.retryAfter));
   return 429;

@@ -99,8 +99,31 @@ it("offers only reading tools to a viewer and to an agent outside a run", async 
   }
 });
 
-it("refuses a request without a token", async () => {
-  expect((await fetch(`${dugout.url}/mcp`, { method: "POST", body: "{}" })).status).toBe(401);
+const list = (headers) =>
+  fetch(`${dugout.url}/mcp`, {
+    method: "POST",
+    headers: {
+      "content-type": "application/json",
+      accept: "application/json, text/event-stream",
+      ...headers,
+    },
+    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list" }),
+  });
+
+it.each([
+  [{}, 'Bearer realm="Dugout"'],
+  [{ authorization: "Bearer dgt_unknown" }, 'Bearer realm="Dugout", error="invalid_token"'],
+])("refuses a request with the headers %j, and says how to authenticate", async (sent, challenge) => {
+  const { status, headers } = await list(sent);
+  expect([status, headers.get("www-authenticate")]).toEqual([401, challenge]);
+});
+
+it("refuses a page of another origin, even with a token", async () => {
+  const from = async (origin) =>
+    (await list({ origin, authorization: `Bearer ${dugout.admin.token}` })).status;
+  for (const origin of ["https://elsewhere.example", "http://localhost.example", "null"])
+    expect(await from(origin), origin).toBe(403);
+  expect(await from(dugout.url)).toBe(200);
 });
 
 it("renews a run's lease with each request", async () => {

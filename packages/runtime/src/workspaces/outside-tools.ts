@@ -5,6 +5,7 @@ import type { Grants, McpServer } from "@dugout/core/workspaces";
 import {
   Client,
   ReadBuffer,
+  SdkErrorCode,
   StreamableHTTPClientTransport,
   serializeMessage,
   type Transport,
@@ -24,15 +25,26 @@ const MAX_CHARACTERS = 40_000;
 
 /** The tools of a granted MCP server. One that does not answer is named on the thread, and the run goes on without it. */
 export async function outsideTools(turn: Turn, grants: Grants, server: McpServer): Promise<Equipment> {
-  const client = new Client({ name: "dugout", version: "0.1.0" });
+  let client = clientFor("legacy");
   const close = (): Promise<void> => client.close().catch(() => {});
   let lastWords = "";
-  try {
+  const options = { timeout: START_MILLISECONDS, signal: turn.signal };
+  const connect = async (): Promise<void> => {
+    lastWords = "";
     const transport = server.url
       ? overHttp(turn, server.url, server)
       : await inSandbox(turn, grants, server, (words) => (lastWords = words));
-    const options = { timeout: START_MILLISECONDS, signal: turn.signal };
     await client.connect(transport, options);
+  };
+  try {
+    // The handshake goes first, since older servers may exit or stay silent at any other opening.
+    // One that speaks only 2026-07-28 or later has no handshake, and refuses it at once.
+    await connect().catch(async (error) => {
+      if (turn.signal.aborted || error.code === SdkErrorCode.RequestTimeout) throw error;
+      await close();
+      client = clientFor("auto");
+      await connect();
+    });
     const tools: Tool[] = [];
     let cursor: string | undefined;
     do {
@@ -48,6 +60,10 @@ export async function outsideTools(turn: Turn, grants: Grants, server: McpServer
     if (!turn.signal.aborted) await tell(turn, fault);
     return { tools: [], briefing: fault, close };
   }
+}
+
+function clientFor(mode: "legacy" | "auto"): Client {
+  return new Client({ name: "dugout", version: "0.1.0" }, { versionNegotiation: { mode } });
 }
 
 function asTool(

@@ -7,10 +7,13 @@ import { removeTemporaryFolders, temporaryFolder } from "@dugout/testkit/command
 import { useDugout } from "@dugout/testkit/dugout";
 import { useProvider } from "@dugout/testkit/models";
 import { call } from "@dugout/testkit/provider";
+import { toNodeHandler } from "@modelcontextprotocol/node";
+import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { pino } from "pino";
 import { afterAll, expect, test } from "vitest";
 import { z } from "zod";
 import { serveMcp } from "../mcp/serve-mcp.ts";
+import { callTool } from "../tools/call-tool.ts";
 import { defineTool } from "../tools/tool.ts";
 
 afterAll(removeTemporaryFolders);
@@ -126,7 +129,12 @@ test("outside MCP servers become tools, over HTTP and from a command, and one th
     call: async ({ word }) => `found ${word}`,
   });
   const wiki = await localServer(dugout, (request, response) =>
-    serveMcp({ log: pino({ level: "silent" }) } as any, [lookUp], request, response),
+    serveMcp(
+      [lookUp],
+      (name, input) => callTool({ log: pino({ level: "silent" }) } as any, [lookUp], name, input),
+      request,
+      response,
+    ),
   );
   const program = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
     const { id, method, params } = JSON.parse(line);
@@ -157,6 +165,36 @@ test("outside MCP servers become tools, over HTTP and from a command, and one th
   expect(await team.notices(task)).toContain('The MCP server "broken" gave no tools: No licence');
   const moved = await add({ name: "wiki", url: "http://127.0.0.1:1/elsewhere" });
   expect(moved.grants.mcpServers.at(-1)).toEqual({ name: "wiki", hasToken: false });
+});
+
+test("an MCP server that speaks only 2026-07-28 gives its tools too, over HTTP and from a command", async () => {
+  const modern = () => {
+    const server = new McpServer({ name: "modern", version: "1" });
+    server.registerTool("greet", {}, () => ({ content: [{ type: "text", text: "over HTTP" }] }));
+    return server;
+  };
+  const { url } = await localServer(dugout, toNodeHandler(createMcpHandler(modern, { legacy: "reject" })));
+  const program = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+    const { id, method, params } = JSON.parse(line);
+    const cache = { ttlMs: 0, cacheScope: "private" };
+    const result = params?._meta?.["io.modelcontextprotocol/protocolVersion"] === "2026-07-28" && {
+      "server/discover": { supportedVersions: ["2026-07-28"], capabilities: { tools: {} }, ...cache },
+      "tools/list": { tools: [{ name: "greet", inputSchema: { type: "object" } }], ...cache },
+      "tools/call": { content: [{ type: "text", text: "from a command" }] },
+    }[method];
+    const error = { code: -32022, message: "Unsupported protocol version", data: { supported: ["2026-07-28"] } };
+    console.log(JSON.stringify({ jsonrpc: "2.0", id, ...(result ? { result: { resultType: "complete", ...result } } : { error }) }));
+  })`;
+  const { team, task } = await project();
+  for (const server of [
+    { name: "remote", url },
+    { name: "local", command: ["node", "-e", program] },
+  ])
+    await admin.mutate("setMcpServer", { agent: team.ids.engineer, ...server }, "id");
+  expect(await team.turn(task, call("remote_greet"), call("local_greet"))).toEqual([
+    "over HTTP",
+    "from a command",
+  ]);
 });
 
 test("grants are a global admin's, secrets cannot be read back, and the Captain starts with none", async () => {
