@@ -2,9 +2,6 @@
 ALTER TYPE "ReviewChangeKind" ADD VALUE 'MISS';
 ALTER TYPE "ReviewChangeKind" ADD VALUE 'UNMARK';
 
--- AlterTable
-ALTER TABLE "Review" ALTER COLUMN "runId" DROP NOT NULL;
-
 -- CreateTable
 CREATE TABLE "BranchVersion" (
     "id" TEXT NOT NULL,

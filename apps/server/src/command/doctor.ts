@@ -6,6 +6,7 @@ import {
   checkWebClient,
 } from "../doctor/machine-checks.ts";
 import { checkDatabase, checkRedis } from "../doctor/service-checks.ts";
+import { checkTasks } from "../doctor/task-check.ts";
 import type { CommandSettings } from "./settings.ts";
 
 /** A check returns what it found, or throws the fix. */
@@ -18,6 +19,7 @@ const checks: Check[] = [
   { name: "PostgreSQL", run: checkDatabase },
   { name: "Redis", run: checkRedis },
   { name: "Git", run: checkGit },
+  { name: "Tasks", run: checkTasks, optional: true },
   { name: "Web client", run: checkWebClient, optional: true },
   { name: "Sandbox", run: checkSandbox, optional: true },
 ];

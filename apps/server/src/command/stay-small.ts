@@ -10,5 +10,5 @@ export function staySmall(): void {
   // The young generation keeps its first size. `--max-semi-space-size` would do, but only on Node's command line.
   setFlagsFromString("--semi-space-growth-factor=1");
   // On a machine with much memory V8 lets the heap grow fourfold between collections, so streaming would look like holding.
-  setFlagsFromString("--heap-growing-percent=10");
+  setFlagsFromString("--heap-growing-percent=30");
 }

@@ -56,20 +56,14 @@ export function Reviews(): ReactNode {
             {!review.commit && review.changes.length + review.proposals.length === 0 && (
               <span className="chip">No lesson</span>
             )}
-            {review.run ? (
-              <Link
-                className="faint"
-                title="View the run"
-                prefetch={false}
-                href={paths.run(key, review.run.id)}
-              >
-                <Time at={review.createdAt} />
-              </Link>
-            ) : (
-              <span className="faint">
-                <Time at={review.createdAt} />
-              </span>
-            )}
+            <Link
+              className="faint"
+              title="View the run"
+              prefetch={false}
+              href={paths.run(key, review.run.id)}
+            >
+              <Time at={review.createdAt} />
+            </Link>
           </div>
           <Markdown text={review.summary.body} />
           <Lessons review={review} />

@@ -61,6 +61,7 @@ const kinds: Record<Enum<"InboxKind">, { name: string; icon: LucideIcon; tone?: 
   QUESTION: { name: "Question", icon: CircleHelp, tone: "warn", answer: "Answer" },
   FINDING: { name: "Finding", icon: GraduationCap, tone: "warn", answer: "Answer" },
   HOLD: { name: "On hold", icon: CirclePause, tone: "warn" },
+  NOTHING_TO_DO: { name: "Nothing to do", icon: CirclePause, tone: "warn", answer: "Comment" },
   HAND_BACK: { name: "Hand-back", icon: Undo2, tone: "warn" },
   BUDGET: { name: "Budget spent", icon: Coins, tone: "warn" },
   BUDGET_WARNING: { name: "Budget low", icon: Coins },

@@ -20,6 +20,7 @@ import type { TaskRow } from "./task-row.ts";
 const waits: Partial<Record<Enum<"WaitingOn">, { text: string; icon: LucideIcon; tone?: string }>> = {
   HOLD: { text: "On hold", icon: CirclePause, tone: "warn" },
   QUESTION: { text: "Question", icon: CircleHelp, tone: "warn" },
+  NOTHING_TO_DO: { text: "Nothing to do", icon: CirclePause },
   HAND_BACK: { text: "Handed back", icon: Undo2 },
   BUDGET: { text: "Budget spent", icon: Coins, tone: "warn" },
   BLOCKER: { text: "Blocked", icon: Ban },

@@ -12,7 +12,13 @@ export { holdText } from "./holds/hold-texts.ts";
 export { matchOriginHold, placeHold, spreadHold } from "./holds/holds.ts";
 export { originsOf, shareHoldWithProjects } from "./holds/origins.ts";
 export { reportForgottenHold } from "./holds/tell-of-hold.ts";
-export { addToInboxes, closeInboxItems, firstAbleOrAdmins, openInboxItems } from "./inbox/inbox-items.ts";
+export {
+  addToInboxes,
+  closeInboxItems,
+  firstAbleOrAdmins,
+  isInAnInbox,
+  openInboxItems,
+} from "./inbox/inbox-items.ts";
 export { markInboxRead } from "./inbox/mark-inbox-read.ts";
 export { findInboxItem, type InboxUpdate, readInbox, watchInbox } from "./inbox/read-inbox.ts";
 export { changeAssignee, findAssignee } from "./tasks/assign-task.ts";

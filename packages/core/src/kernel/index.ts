@@ -16,7 +16,7 @@ export { type Clock, isDue, latestPossible, SKEW_SECONDS, secondsAfter, systemCl
 export { type Core, perNode, type Settings } from "./core.ts";
 export { addActor, requireFreeHandle } from "./directory/actors.ts";
 export { type BudgetUse, budgetLevelAt, budgetText } from "./directory/budget.ts";
-export { Directories } from "./directory/directories.ts";
+export { Directories, readDirectory } from "./directory/directories.ts";
 export { Directory, HQ_KEY } from "./directory/directory.ts";
 export { findActor, findPerson } from "./directory/find-actor.ts";
 export { type Limits, limitsInput, limitsOf, MAX_INT, mapLimits } from "./directory/limits.ts";

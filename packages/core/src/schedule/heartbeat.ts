@@ -1,11 +1,16 @@
 import {
+  addToInboxes,
   correctedSchedule,
   escalateReview,
+  firstAbleOrAdmins,
+  isInAnInbox,
   LIVE,
   OPEN,
   openRound,
   preloadForChange,
   reportForgottenHold,
+  taskKey,
+  waitingOn,
   wakeToStart,
   watchHandBack,
 } from "../board/index.ts";
@@ -68,6 +73,8 @@ export async function heartbeat(core: Core, project: Project): Promise<void> {
   await forTasks(core, project, { ...OPEN, handBackById: { not: null } }, watchHandBack);
   await forTasks(core, project, { ...OPEN, heldFromId: { not: null } }, reportForgottenHold);
 
+  await forTasks(core, project, { ...OPEN, resting: true }, reportResting);
+
   const directory = await core.directories.known();
   const agents = [...directory.roster(project), directory.ceo];
   for (const { id } of new Set(agents.filter((agent) => directory.isConnected(agent))))
@@ -78,6 +85,19 @@ export async function heartbeat(core: Core, project: Project): Promise<void> {
     { status: "IN_REVIEW", runs: { none: { kind: "WORK", ...LIVE } } },
     (draft, task) => escalateReview(draft, task),
   );
+}
+
+/** No agent will look at a resting task again, so a person must. */
+async function reportResting(draft: Draft, task: Task): Promise<void> {
+  const { directory } = draft;
+  if (
+    waitingOn(directory, task) !== "NOTHING_TO_DO" ||
+    (await isInAnInbox(draft, task.id, ["NOTHING_TO_DO"]))
+  )
+    return;
+  const { handle } = directory.actor(task.assigneeId);
+  const text = `@${handle} found nothing to do on ${taskKey(directory, task)}, which is still open. Say what is left, or close it.`;
+  addToInboxes(draft, firstAbleOrAdmins(draft, task.requesterId), { kind: "NOTHING_TO_DO", task, text });
 }
 
 /** An agent's tasks that wait for nothing, and that no run will look at. */

@@ -102,9 +102,7 @@ export const ReviewType = builder.prismaObject("Review", {
     }),
     run: t.field({
       type: RunType,
-      nullable: true,
-      description: "Null where no agent had worked on the task, so that no model was asked.",
-      resolve: ({ runId }, _, context, info) => (runId ? loadRun(context, runId, info) : null),
+      resolve: (review, _, context, info) => loadRun(context, review.runId, info),
     }),
     completion: t.exposeInt("completion", {
       description: "Which of the task's completions it looked at, from 1.",

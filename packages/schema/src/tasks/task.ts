@@ -27,6 +27,7 @@ export const waitColumns = {
   openBlockers: true,
   openSubtasks: true,
   awaitingMerge: true,
+  resting: true,
   handBackById: true,
 } as const;
 

@@ -13,6 +13,7 @@ export type WaitingTask = Pick<
   | "openBlockers"
   | "openSubtasks"
   | "awaitingMerge"
+  | "resting"
   | "handBackById"
   | "projectId"
 >;
@@ -37,6 +38,7 @@ const waits = {
   REVIEWER: (task) => task.status === "IN_REVIEW" && !task.awaitingMerge,
   MERGE: (task) => task.awaitingMerge,
   CONNECTION: (task, directory) => !directory.isConnected(directory.actor(task.assigneeId)),
+  NOTHING_TO_DO: (task) => task.resting && task.status !== "BACKLOG",
 } satisfies Record<string, (task: WaitingTask, directory: Directory, runs: Runs) => boolean>;
 
 export type WaitingOn = keyof typeof waits;
@@ -72,6 +74,8 @@ const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) =
     return `Waiting for a review by ${reviewer ? `@${reviewer.handle}` : "an admin"}${absence ? `, who ${absence}` : ""}.`;
   },
   MERGE: () => "Waiting for its branch to be merged.",
+  NOTHING_TO_DO: (task, directory) =>
+    `Waiting for a person: @${directory.actor(task.assigneeId).handle} found nothing to do.`,
   CONNECTION(task, directory) {
     const assignee = directory.actor(task.assigneeId);
     return `Waiting for @${assignee.handle}, who ${directory.disconnection(assignee)}.`;

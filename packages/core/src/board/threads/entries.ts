@@ -1,4 +1,5 @@
 import { type Draft, type Entry, newId, type Task } from "../../kernel/index.ts";
+import { endRest } from "../tasks/resting.ts";
 
 const eventTypes = { COMMENT: "COMMENTED", CHANGE: "CHANGED", NOTICE: "NOTICE" } as const;
 
@@ -23,7 +24,7 @@ export function addEntry(draft: Draft, task: Task, fields: Pick<Entry, "kind"> &
     createdAt: draft.now,
     ...fields,
   });
-  draft.update("Task", task, { resting: false });
+  endRest(draft, task);
   draft.emit(eventTypes[entry.kind], task, { entry });
   return entry;
 }

@@ -1,5 +1,6 @@
 import { type Actor, type Draft, type Entry, limitsOf, type Task } from "../../kernel/index.ts";
 import { placeHold } from "../holds/holds.ts";
+import { endRest } from "../tasks/resting.ts";
 import { isOpen, isStartable } from "../tasks/task.ts";
 import { keepWakes, pendingRun } from "./pending-run.ts";
 import { dropRun, settleRuns } from "./settle-runs.ts";
@@ -32,6 +33,7 @@ export async function wake(
     if (by === agent && draft.viewer?.run?.taskId === task.id) return "an agent does not wake itself";
     if (!isOpen(task) && !byPerson && by !== directory.coach)
       return "the task is closed, and only people wake agents there";
+    endRest(draft, task);
     if (by?.kind === "AGENT") await countHandOff(draft, task, agent);
   }
 

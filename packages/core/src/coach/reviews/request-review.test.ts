@@ -79,7 +79,7 @@ it("reviews no cancelled task, coherence review or task filed from one", async (
     expect((await dugout.admin.runs(task)).filter(({ agent }) => agent.handle === "coach")).toEqual([]);
 });
 
-it("reviews without a run the tasks on which no agent worked, whoever closes them, until a person asks", async () => {
+it("reviews without a model the tasks on which no agent worked, whoever closes them, until a person asks", async () => {
   const c = await Coached.start(dugout);
   const [backlog, queued, tidied] = [
     await c.team.task({ status: "BACKLOG" }),
@@ -94,9 +94,13 @@ it("reviews without a run the tasks on which no agent worked, whoever closes the
 
   await dugout.advance({ minutes: 30 });
   for (const task of [backlog, queued, tidied]) {
-    expect((await dugout.admin.runs(task)).filter(({ agent }) => agent.handle === "coach")).toEqual([]);
-    expect((await dugout.admin.task(task, "review { run { id } summary { body } }")).review).toEqual({
-      run: null,
+    expect((await dugout.admin.runs(task)).filter(({ agent }) => agent.handle === "coach")).toMatchObject([
+      { status: "NOTHING_TO_DO" },
+    ]);
+    expect(
+      (await dugout.admin.task(task, "review { run { startedAt model } summary { body } }")).review,
+    ).toEqual({
+      run: { startedAt: null, model: null },
       summary: { body: expect.stringContaining("No agent worked") },
     });
   }

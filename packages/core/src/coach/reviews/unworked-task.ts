@@ -1,4 +1,4 @@
-import { addEntry } from "../../board/index.ts";
+import { addEntry, addRun } from "../../board/index.ts";
 import { type Draft, idsOf, newId, type Task } from "../../kernel/index.ts";
 import { branchOfTask, participantsOfTasks } from "../sql.ts";
 
@@ -25,19 +25,30 @@ export async function wasWorkedOn(draft: Draft, task: Task): Promise<boolean> {
   return (await core.db.query(participantsOfTasks({ taskIds, agentIds }))).some(({ id }) => isWorker(id));
 }
 
-/** Settles the completion that this write makes with a review that has no run. */
+/** Settles the completion that this write makes with a review whose run is over as it is made. */
 export function reviewWithoutModel(draft: Draft, task: Task): void {
+  const { now, sequence } = draft;
+  const run = addRun(draft, {
+    taskId: task.id,
+    agentId: draft.directory.coach.id,
+    kind: "REVIEW",
+    reasons: ["REVIEW"],
+    status: "NOTHING_TO_DO",
+    note: "No model was asked.",
+    wokenTo: sequence.events,
+    endedAt: now,
+  });
   const summary = addEntry(draft, task, {
     kind: "COMMENT",
     body: SUMMARY,
     authorId: draft.directory.coach.id,
-    runId: null,
+    runId: run.id,
   });
   draft.insert("Review", {
     id: newId(),
     projectId: task.projectId,
     taskId: task.id,
-    runId: null,
+    runId: run.id,
     completion: task.completions,
     summaryId: summary.id,
     commitOid: null,

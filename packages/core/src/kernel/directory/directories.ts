@@ -1,4 +1,5 @@
 import type { Core } from "../core.ts";
+import type { Database } from "../store/database.ts";
 import type { FindArguments, Row, Table, TableWithId } from "../store/rows.ts";
 import { Directory } from "./directory.ts";
 import { directoryVersion } from "./sql.ts";
@@ -30,7 +31,7 @@ export class Directories {
 
   /** No older than the moment of this call. */
   async fresh(): Promise<Directory> {
-    const version = await this.storedVersion();
+    const version = await storedVersion(this.parts.db);
     while (!this.newest || this.newest.version < version) {
       this.loading ??= this.load().finally(() => {
         this.loading = undefined;
@@ -58,26 +59,29 @@ export class Directories {
   }
 
   private async load(): Promise<void> {
-    const version = await this.storedVersion();
-    const rows = {
-      projects: await this.read("Project"),
-      actors: await this.read("Actor"),
-      memberships: await this.read("Membership"),
-      tokens: await this.read("Token"),
-      credentials: await this.read("Credential"),
-      webhooks: await this.read("Webhook"),
-    };
-    // Tables read on both sides of a write would not fit together.
-    if (version !== (await this.storedVersion())) return;
-    this.newest = new Directory(version, rows);
-    for (const listener of this.listeners) listener(this.newest);
+    const directory = await readDirectory(this.parts.db);
+    if (!directory) return;
+    this.newest = directory;
+    for (const listener of this.listeners) listener(directory);
   }
+}
 
-  private read<T extends TableWithId>(table: T): Promise<Row<T>[]> {
-    return this.parts.db.findMany(table, { orderBy: { id: "asc" } } as FindArguments<T>);
-  }
+/** Undefined where it changed meanwhile: tables read on both sides of a write would not fit together. */
+export async function readDirectory(db: Database): Promise<Directory | undefined> {
+  const read = <T extends TableWithId>(table: T): Promise<Row<T>[]> =>
+    db.findMany(table, { orderBy: { id: "asc" } } as FindArguments<T>);
+  const version = await storedVersion(db);
+  const rows = {
+    projects: await read("Project"),
+    actors: await read("Actor"),
+    memberships: await read("Membership"),
+    tokens: await read("Token"),
+    credentials: await read("Credential"),
+    webhooks: await read("Webhook"),
+  };
+  return version === (await storedVersion(db)) ? new Directory(version, rows) : undefined;
+}
 
-  private async storedVersion(): Promise<number> {
-    return (await this.parts.db.first(directoryVersion()))?.directoryVersion ?? 0;
-  }
+async function storedVersion(db: Database): Promise<number> {
+  return (await db.first(directoryVersion()))?.directoryVersion ?? 0;
 }

@@ -1,28 +1,54 @@
-import { type Actor, type Draft, type Entry, idsOf, refuse, type Task } from "../../kernel/index.ts";
+import { liveRunsOf, taskKey } from "../../board/index.ts";
+import { type Draft, type Entry, idsOf, refuse, type Task } from "../../kernel/index.ts";
+import { triggersOfEach } from "./triggers.ts";
 
 /** An agent does not close a task, or merge its code, past what a person wrote while it worked. It is told once, and then decides. */
 export async function requireCommentsSeen(draft: Draft, task: Task): Promise<void> {
-  const { core, directory, viewer } = draft;
+  const { core, viewer } = draft;
   const run = viewer?.run;
-  const lease = run?.taskId === task.id && (await draft.row("Lease", run.id));
+  if (!run) return;
+  if (run.taskId !== task.id) return requireCommentsServed(draft, task);
+  const lease = await draft.row("Lease", run.id);
   if (!lease) return;
   const comments = await draft.find("Entry", {
     taskId: task.id,
     seq: { gt: lease.seenSeq },
     kind: "COMMENT",
   });
-  const authorOf = (comment: Entry): Actor => directory.actor(comment.authorId as string);
-  const unseen = comments.filter((comment) => authorOf(comment).kind === "PERSON");
+  const unseen = byPeople(draft, comments);
   const newest = unseen.at(-1);
   if (!newest) return;
 
   draft.steps.onRefusal(() =>
     core.db.prisma.lease.updateMany({ where: { id: lease.id }, data: { seenSeq: newest.seq } }),
   );
-  const quotes = unseen.map((comment) => `@${authorOf(comment).handle} wrote:\n${comment.body}`);
   refuse(
     "CONFLICT",
-    `A person has commented since your briefing. Act on it, and try again if that is still right.\n\n${quotes.join("\n\n")}`,
+    `A person has commented since your briefing. Act on it, and try again if that is still right.\n\n${quotes(draft, unseen)}`,
     { comments: idsOf(unseen) },
   );
+}
+
+/** Closing would drop the run that is to read them, and an agent that works elsewhere cannot answer in its place. */
+async function requireCommentsServed(draft: Draft, task: Task): Promise<void> {
+  const due = (await liveRunsOf(draft, task)).filter(
+    (run) => run.kind === "WORK" && run.byPerson && run.status !== "RUNNING",
+  );
+  const waiting = due.length > 0 ? byPeople(draft, (await triggersOfEach(draft.core, due)).flat()) : [];
+  if (waiting.length === 0) return;
+  refuse(
+    "CONFLICT",
+    `A person's comment on ${taskKey(draft.directory, task)} waits for another run. Leave the task to that run, or say there what you know.\n\n${quotes(draft, waiting)}`,
+    { comments: idsOf(waiting) },
+  );
+}
+
+function byPeople({ directory }: Draft, comments: Entry[]): Entry[] {
+  return comments.filter((comment) => directory.actor(comment.authorId as string).kind === "PERSON");
+}
+
+function quotes({ directory }: Draft, comments: Entry[]): string {
+  return comments
+    .map(({ authorId, body }) => `@${directory.actor(authorId as string).handle} wrote:\n${body}`)
+    .join("\n\n");
 }
