@@ -12,18 +12,15 @@ export interface ProviderReport {
 
 const [steps = 0, secondsForAStep = 0] = process.argv.slice(2).map(Number);
 const provider = await new ScriptedProvider().start();
-const calls = [
+const calls = (step: number): Reply[] => [
   call("read_thread"),
-  call("add_comment", { body: "Looked into it, and carrying on." }),
+  call("add_comment", { body: `Looked into part ${step}, and carrying on.` }),
   call("list_tasks"),
   call("update_task", { summary: "Under way." }),
 ];
 const thinking = (reply: Reply) => (): Promise<Reply> =>
   delay(secondsForAStep * (500 + Math.random() * 1000), reply);
-provider.script(
-  {},
-  ...Array.from({ length: steps }, (_, step) => thinking(calls[step % calls.length] as Reply)),
-);
+provider.script({}, ...Array.from({ length: steps }, (_, step) => thinking(calls(step)[step % 4] as Reply)));
 
 process.on("disconnect", () => process.exit());
 process.on("message", () => {

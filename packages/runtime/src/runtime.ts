@@ -37,11 +37,25 @@ export interface Tokens {
   cacheRead: number;
   cacheWrite: number;
   output: number;
+  /** The provider did not count them all. */
+  estimated?: boolean;
 }
 
+/** For estimating what a provider has not counted. */
+export const BYTES_PER_TOKEN = 4;
+
 /** As a run's usage is booked: tokens written to the provider's cache count as input. */
-export function usageOf({ input, cacheRead, cacheWrite, output }: Tokens, cost: number | null): ModelUsage {
-  return { inputTokens: input + cacheWrite, cachedTokens: cacheRead, outputTokens: output, cost };
+export function usageOf(
+  { input, cacheRead, cacheWrite, output, estimated = false }: Tokens,
+  cost: number | null,
+): ModelUsage {
+  return {
+    inputTokens: input + cacheWrite,
+    cachedTokens: cacheRead,
+    outputTokens: output,
+    tokensEstimated: estimated,
+    cost,
+  };
 }
 
 /** `answer` is the agent's last words. They are posted on the thread, unless it has said as much there. */

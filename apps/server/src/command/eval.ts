@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { accessOf, connectionOf, DEFAULT_CONCURRENT_RUNS } from "@dugout/core/credentials";
+import { connectionOf, DEFAULT_CONCURRENT_RUNS } from "@dugout/core/credentials";
 import { type Core, Refusal } from "@dugout/core/kernel";
 import {
   type Candidate,
@@ -17,7 +17,7 @@ import {
   totalsOf,
   withPrompt,
 } from "@dugout/eval";
-import { askAlone } from "@dugout/runtime/ask-alone";
+import { askOnce, CUT_SHORT } from "@dugout/runtime/ask-once";
 import { assetPath } from "../assets.ts";
 import { noDataError, withDatabase } from "../data-directory/open-database.ts";
 import { withScratchInstance } from "../data-directory/scratch-instance.ts";
@@ -99,18 +99,20 @@ async function score(settings: CommandSettings, flags: Flags): Promise<string> {
 }
 
 async function judgeOn(core: Core, credential: Candidate["credential"], signal: AbortSignal): Promise<Judge> {
-  const access = accessOf(core, connectionOf(core, credential), credential.model);
+  // Six retries wait out a rate limit or overload for about a minute.
+  const call = { credential: connectionOf(core, credential), model: credential.model, signal, retries: 6 };
   const system = await readFile(join(assetPath("eval"), "judge.md"), "utf8");
   return new Judge(async (message) => {
-    const answer = await askAlone(access, { system, message }, signal);
-    if ("kind" in answer)
-      throw new SetupError(`The judge cannot be asked, so there is no score. ${answer.message}`);
-    const { input, cacheRead, cacheWrite, output } = answer.tokens;
-    return {
-      text: answer.text,
-      tokens: { input: input + cacheWrite, cached: cacheRead, output },
-      cost: answer.cost,
-    };
+    const { usage, ...answer } = await askOnce(core, { ...call, system, prompt: message });
+    if ("failure" in answer && answer.failure !== CUT_SHORT)
+      throw new SetupError(`The judge cannot be asked, so there is no score. ${answer.failure}`);
+    const {
+      inputTokens: input = 0,
+      cachedTokens: cached = 0,
+      outputTokens: output = 0,
+      cost = null,
+    } = usage ?? {};
+    return { text: "text" in answer ? answer.text : "", tokens: { input, cached, output }, cost };
   }, credential.maxConcurrentRuns ?? DEFAULT_CONCURRENT_RUNS);
 }
 

@@ -24,7 +24,7 @@ const RunQuery = graphql(`
   query Run($id: ID!) {
     run(id: $id) {
       id status reasons attempt queueReasonText error note model viewerCanReadLog
-      inputTokens cachedTokens outputTokens cost startedAt endedAt
+      inputTokens cachedTokens outputTokens tokensEstimated cost startedAt endedAt
       agent { __typename id handle name }
       task { id key title status }
     }
@@ -93,15 +93,16 @@ function Overview({ run }: { run: Run }): ReactNode {
     run.startedAt && run.endedAt
       ? Math.round((Date.parse(run.endedAt) - Date.parse(run.startedAt)) / 1000)
       : undefined;
+  const mark = run.tokensEstimated ? " (estimated)" : "";
   const figures = {
     Started: run.startedAt && <Time at={run.startedAt} />,
     Took:
       seconds !== undefined &&
       (seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`),
-    "Input tokens": run.inputTokens.toLocaleString("en"),
+    "Input tokens": run.inputTokens.toLocaleString("en") + mark,
     "Cached tokens": run.cachedTokens.toLocaleString("en"),
-    "Output tokens": run.outputTokens.toLocaleString("en"),
-    Cost: run.cost !== null && dollars(run.cost),
+    "Output tokens": run.outputTokens.toLocaleString("en") + mark,
+    Cost: run.cost !== null && dollars(run.cost) + mark,
   };
   const facts = [
     run.reasons.map((reason) => wakeNames[reason]).join(", "),

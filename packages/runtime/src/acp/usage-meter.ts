@@ -1,8 +1,7 @@
 import { createParser } from "eventsource-parser";
-import type { Tokens } from "../runtime.ts";
+import { BYTES_PER_TOKEN, type Tokens } from "../runtime.ts";
 
 const MAX_UNPARSED = 20_000_000;
-const BYTES_PER_TOKEN = 4;
 
 type Counts = Record<string, unknown>;
 
@@ -36,9 +35,10 @@ export class UsageMeter {
         cacheRead: 0,
         cacheWrite: 0,
         output: guessed,
+        estimated: true,
       };
     const tokens = tokensOf(this.counts);
-    return this.complete ? tokens : { ...tokens, output: Math.max(tokens.output, guessed) };
+    return this.complete ? tokens : { ...tokens, output: Math.max(tokens.output, guessed), estimated: true };
   }
 
   private note(data: string): void {

@@ -34,7 +34,7 @@ export async function endingFor(turn: Turn, fault: ProviderFault): Promise<Endin
   const least = earlier === 0 && fault.retryAfterSeconds ? 0 : FIRST_PAUSE_SECONDS * 2 ** earlier;
   const seconds = Math.ceil(Math.max(fault.retryAfterSeconds ?? 0, least));
   await recordRateLimit(core, credential, seconds);
-  return { status: "FAILED", failure: "credential", error: `${PAUSED} ${seconds} s.` };
+  return { status: "FAILED", failure: "credential", error: `${PAUSED} ${seconds} s. ${error}` };
 }
 
 async function limitedInARow({ core, claim: { run } }: Turn): Promise<number> {

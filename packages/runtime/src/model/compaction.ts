@@ -4,8 +4,9 @@ import { sectionsFor } from "@dugout/core/board";
 import type { ProviderFault } from "@dugout/core/credentials";
 import { clip } from "../clip.ts";
 import type { Turn } from "../runtime.ts";
+import { CHARACTERS_PER_TOKEN } from "./ask-model.ts";
 import { askPatiently } from "./ask-patiently.ts";
-import { CHARACTERS_PER_TOKEN, type Conversation } from "./conversation.ts";
+import type { Conversation } from "./conversation.ts";
 import type { Connection } from "./providers.ts";
 
 /** Some providers count the answer's room in the context: a third of it, for the largest of OpenAI's. */

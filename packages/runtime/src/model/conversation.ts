@@ -1,10 +1,9 @@
 import type { ModelMessage } from "ai";
 import { clip } from "../clip.ts";
 import type { ToolResult } from "../tools/call-tool.ts";
-import type { Reply, ToolCall } from "./ask-model.ts";
+import { CHARACTERS_PER_TOKEN, type Reply, type ToolCall } from "./ask-model.ts";
+import { Circles } from "./circles.ts";
 
-/** On the safe side for English and code. The provider's own count replaces the guess at every step. */
-export const CHARACTERS_PER_TOKEN = 3;
 const LONGEST_RESULT = 120_000;
 
 /** What the model has been told and has said in one run. */
@@ -15,6 +14,7 @@ export class Conversation {
   tokens = 0;
   /** What it held before its first step, which compacting cannot win back. */
   startTokens = 0;
+  readonly circles = new Circles();
 
   constructor(
     public briefing: string,
@@ -32,6 +32,7 @@ export class Conversation {
     this.steps = notes ? [notes] : [];
     this.tokens = (this.overhead + content.length) / CHARACTERS_PER_TOKEN;
     this.startTokens = this.tokens;
+    this.circles.forget();
   }
 
   addReply({ messages, text, tokens }: Reply): void {
@@ -42,10 +43,13 @@ export class Conversation {
       (counted || this.tokens) + (tokens.output || JSON.stringify(messages).length / CHARACTERS_PER_TOKEN);
   }
 
-  addResults(results: { call: ToolCall; result: ToolResult }[]): void {
+  addResults(results: { call: ToolCall; result: ToolResult }[], milliseconds: number): void {
+    this.circles.note(results, milliseconds);
+    const { warning } = this.circles;
     const room = Math.min(LONGEST_RESULT, (this.contextTokens * CHARACTERS_PER_TOKEN) / 4);
     const content = results.map(({ call, result }) => {
-      const value = clip(result.text, room) || "(no output)";
+      const text = result.text.trim() ? clip(result.text, room) : "(no output)";
+      const value = warning ? `${text}\n\n${warning}` : text;
       this.note(`You called ${call.name} ${JSON.stringify(call.input)}\nResult: ${value}`, value);
       const output = { type: result.isError ? "error-text" : "text", value } as const;
       return { type: "tool-result" as const, toolCallId: call.id, toolName: call.name, output };
@@ -65,9 +69,17 @@ export class Conversation {
     this.note(`You were told: ${words}`, words);
   }
 
-  /** For a model that cannot take them. False if there were none. */
-  dropFiles(): boolean {
-    const holders = this.messages.filter(({ role, content }) => role === "user" && Array.isArray(content));
+  get hasFiles(): boolean {
+    return this.messages.some(holdsFiles);
+  }
+
+  /**
+   * For a model that cannot take them. False if there were none. What the model has answered stays as it is,
+   * since Anthropic binds a model's thinking to all that came before it.
+   */
+  dropNewFiles(): boolean {
+    const answered = this.messages.findLastIndex(({ role }) => role === "assistant");
+    const holders = this.messages.slice(answered + 1).filter(holdsFiles);
     for (const message of holders)
       message.content = "Your model could not take this file, so you have not seen it.";
     return holders.length > 0;
@@ -77,4 +89,8 @@ export class Conversation {
     this.steps.push(`${this.steps.pop() ?? ""}\n${record}`.trim());
     this.tokens += sent.length / CHARACTERS_PER_TOKEN;
   }
+}
+
+function holdsFiles({ role, content }: ModelMessage): boolean {
+  return role === "user" && Array.isArray(content);
 }

@@ -11,25 +11,24 @@ export interface ModelFacts {
 
 /** For a model that nobody has described. A provider that says it is less is believed. */
 const USUAL_CONTEXT = 128_000;
+/** What Anthropic charges for writing to its five-minute cache, as a multiple of the input price. */
+const CACHE_WRITE_FACTOR = 1.25;
 const NOTHING: Tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
 
 /** What an admin gave for the credential's own model, and otherwise what the genai-prices table lists. */
-export function factsOf(credential: Credential, access: ModelAccess): ModelFacts {
+export function factsOf(credential: Partial<Credential>, access: ModelAccess): ModelFacts {
   const given = access.model === credential.model ? credential : undefined;
   return {
     contextTokens: given?.contextTokens ?? listed(access, NOTHING)?.model.context_window ?? USUAL_CONTEXT,
     costOf(tokens) {
-      if (given?.inputPrice == null) return listedCost(access, tokens);
+      if (given?.inputPrice == null) return listed(access, tokens)?.total_price ?? null;
       const { inputPrice, cachedInputPrice, outputPrice } = given;
       const input =
-        (tokens.input + tokens.cacheWrite) * inputPrice + tokens.cacheRead * (cachedInputPrice ?? inputPrice);
+        (tokens.input + tokens.cacheWrite * CACHE_WRITE_FACTOR) * inputPrice +
+        tokens.cacheRead * (cachedInputPrice ?? inputPrice);
       return (input + tokens.output * (outputPrice ?? 0)) / 1e6;
     },
   };
-}
-
-export function listedCost(access: ModelAccess, tokens: Tokens): number | null {
-  return listed(access, tokens)?.total_price ?? null;
 }
 
 /** A compatible server is known by its address, since the same model is free on one and dear on another. */

@@ -179,6 +179,36 @@ it("fails a run whose model says nothing at all", async () => {
   expect(run).toMatchObject({ status: "FAILED", error: "The model's answers were empty." });
 });
 
+it("reminds a model that falls silent after a read, but not one that has reported", async () => {
+  expect((await scripted([call("read_task"), "", "", ""])).run.error).toBe("The model's answers were empty.");
+  const onceReminded = ({ body }) => (JSON.stringify(body).includes("answer was empty") ? "Read it." : "");
+  expect((await scripted([call("read_task"), onceReminded])).run.note).toBe("Read it.");
+  const { run, requests } = await scripted([call("add_comment", { body: "It is in." }), ""]);
+  expect([run.status, requests.length]).toEqual(["SUCCEEDED", 2]);
+});
+
+it("posts no tool call that is written as text, and fails if the model keeps to it", async () => {
+  const written = '<tool_call>{"name":"read_task","arguments":{}}</tool_call>';
+  const mended = await scripted([written, call("read_task"), "Read it."]);
+  expect(await comments(mended.task)).toEqual(["Read it."]);
+  const { task, run } = await scripted([written, written, written]);
+  expect(run).toMatchObject({ status: "FAILED", error: expect.stringContaining("as text") });
+  expect(await comments(task)).toEqual([]);
+});
+
+it("keeps reasoning in the text off the thread", async () => {
+  const { task } = await scripted(["<think>Should I ask @captain?</think>\nThe footer is in."]);
+  expect(await comments(task)).toEqual(["The footer is in."]);
+});
+
+it("warns a model that goes round in circles, and then ends its run", async () => {
+  const round = [call("search", { text: "zebra" }), call("add_comment", { body: "Looking." })];
+  const { run, requests } = await scripted(Array(20).fill(round).flat());
+  expect(run).toMatchObject({ status: "FAILED", error: expect.stringContaining("circles") });
+  expect(requests).toHaveLength(10);
+  expect(requests.at(-1)?.results.findIndex((text) => text.includes("You are repeating"))).toBe(4);
+});
+
 it("fails a run at the project's step limit", async () => {
   const project = await dugout.project();
   await dugout.admin.mutate("updateProject", { project, limits: { runSteps: 3 } }, "id");

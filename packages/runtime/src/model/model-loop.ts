@@ -11,9 +11,14 @@ import { compact, isNearlyFull, makeRoom } from "./compaction.ts";
 import { Conversation } from "./conversation.ts";
 import { factsOf } from "./model-facts.ts";
 import { type Connection, connect } from "./providers.ts";
+import { isWrittenCall } from "./reply-text.ts";
 
 const LOGGED_CHARACTERS = 4000;
 const REMINDERS = 2;
+/** After one of these the task shows what the model did, so it need say no more. */
+const REPORTS = ["add_comment", "update_task"];
+const WRITTEN_CALLS =
+  "The model wrote its tool calls as text, so they were not made. Choose a model that can call tools, or turn on its server's tool parser.";
 const NOT_MADE: ToolResult = {
   text: "CONFLICT: This call was not made. Read the news above first.",
   isError: true,
@@ -22,17 +27,18 @@ const NOT_MADE: ToolResult = {
 
 /** The MODEL runtime: asks the model, calls the tools that it names, and goes on until it answers in words. */
 export async function runModel(turn: Turn): Promise<Outcome> {
-  const { claim, tools, reporter } = turn;
-  const connection = await connect(turn.access, turn.agent.id);
+  const { claim, tools, reporter, signal } = turn;
+  const { contextTokens } = factsOf(turn.credential, turn.access);
+  const connection = await connect(turn.access, { cacheKey: turn.agent.id, contextTokens, signal });
   const overhead = claim.systemPrompt.length + JSON.stringify(tools).length;
   const conversation = new Conversation(
     claim.briefing,
     overhead,
-    factsOf(turn.credential, turn.access).contextTokens,
+    Math.min(contextTokens, connection.cutsAtTokens ?? contextTokens),
   );
   const { runSteps } = limitsOf(turn.project);
   let reminders = REMINDERS;
-  let acted = false;
+  let reported = false;
   let answer = "";
 
   for (let step = 0; step < runSteps; step++) {
@@ -49,20 +55,38 @@ export async function runModel(turn: Turn): Promise<Outcome> {
     conversation.addReply(reply);
 
     if (reply.calls.length > 0) {
-      conversation.addResults(await performAll(turn, reply));
-      acted = true;
+      const began = performance.now();
+      const results = await performAll(turn, reply);
+      conversation.addResults(results, performance.now() - began);
+      if (conversation.circles.endless)
+        return failed("The model went round in circles, repeating the same calls with the same results.");
+      reported ||= results.some(({ call, result }) => REPORTS.includes(call.name) && !result.isError);
+      if (claim.run.kind === "WORK") reminders = REMINDERS;
+      answer = "";
+      continue;
+    }
+    if (isWrittenCall(answer + reply.text, tools)) {
+      if (reminders-- === 0) return failed(WRITTEN_CALLS);
+      conversation.tell(
+        "You wrote a tool call as text, so it was not made. Make it as a real tool call, or answer in plain words.",
+      );
       answer = "";
       continue;
     }
     answer += reply.text;
-    const reminder = reminderFor(turn, reply, acted);
-    if (!reminder || reminders-- === 0) {
-      if (answer.trim() || acted) return { status: "ANSWERED", answer };
-      return { status: "FAILED", failure: "attempt", error: "The model's answers were empty." };
-    }
+    const silent = !answer.trim() && !reported;
+    const reminder = reminderFor(turn, reply, silent);
+    if (!reminder || reminders-- === 0)
+      return silent && !submission(turn)
+        ? failed("The model's answers were empty.")
+        : { status: "ANSWERED", answer };
     conversation.tell(reminder);
   }
-  return { status: "FAILED", failure: "attempt", error: `It reached the limit of ${runSteps} steps.` };
+  return failed(`It reached the limit of ${runSteps} steps.`);
+}
+
+function failed(error: string): Outcome {
+  return { status: "FAILED", failure: "attempt", error };
 }
 
 async function nextReply(
@@ -81,8 +105,10 @@ async function nextReply(
     );
     if (!("kind" in reply)) return reply;
     const maybeFiles = reply.kind === "request" || reply.kind === "model";
-    if (maybeFiles && conversation.dropFiles()) continue;
-    fault = reply.kind === "context" ? await makeRoom(turn, connection, conversation, reply) : reply;
+    if (maybeFiles && conversation.dropNewFiles()) continue;
+    // There may be too many by now, and only a new start gets rid of the earlier ones.
+    if (maybeFiles && conversation.hasFiles) fault = await compact(turn, connection, conversation);
+    else fault = reply.kind === "context" ? await makeRoom(turn, connection, conversation, reply) : reply;
   }
   return fault;
 }
@@ -116,7 +142,10 @@ async function perform(
           isError: true,
           files: [],
         })
-      : await calls.call(name, name === FINISH ? withAnswer(input, reply) : input);
+      : await calls.call(
+          name,
+          name === FINISH && !isWrittenCall(reply.text, turn.tools) ? withAnswer(input, reply) : input,
+        );
   turn.signal.throwIfAborted();
   log(`${result.isError ? "✗" : "←"} ${result.text}`);
   return result;
@@ -130,9 +159,14 @@ function withAnswer(input: unknown, { text }: Reply): unknown {
 }
 
 /** What to say to a model that has stopped too soon. */
-function reminderFor({ claim, tools }: Turn, reply: Reply, acted: boolean): string | null {
+function reminderFor(turn: Turn, reply: Reply, silent: boolean): string | null {
   if (reply.finish === "length") return "Your output limit cut that off. Go on from where it stopped.";
-  const submit = claim.run.kind !== "WORK" && tools.find(({ name }) => name.startsWith("submit_"));
-  if (submit) return `Nothing counts until you call ${submit.name}. Call it now.`;
-  return !reply.text.trim() && !acted ? "Your answer was empty. Do the work, or call finish_run." : null;
+  const submit = submission(turn);
+  if (submit) return `Nothing counts until you call ${submit}. Call it now.`;
+  return silent ? "Your answer was empty. Do the work, or call finish_run." : null;
+}
+
+/** The tool that ends a review or a retrospective. Without a call of it, the run fails whatever was said. */
+function submission({ claim, tools }: Turn): string | undefined {
+  return claim.run.kind === "WORK" ? undefined : tools.find(({ name }) => name.startsWith("submit_"))?.name;
 }

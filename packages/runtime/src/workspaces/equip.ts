@@ -1,6 +1,7 @@
 import { authenticate } from "@dugout/core/kernel";
 import { grantsOf, hasWorkspace } from "@dugout/core/workspaces";
 import type { Equipment, Turn } from "../runtime.ts";
+import { withDistinctNames } from "../tools/portable-tools.ts";
 import { pullRequestTools } from "./pull-request-tools.ts";
 
 /** Gives a run what its agent is granted. The code for each kind of grant is loaded only where there is one. */
@@ -21,10 +22,10 @@ export async function equipRun(turn: Turn): Promise<Equipment | null> {
   }
   if (parts.length === 0) return null;
 
-  // Providers refuse two tools of one name, and no outside tool may stand in for one of Dugout's.
+  // No outside tool may stand in for one of Dugout's.
   const names = new Set(turn.tools.map((tool) => tool.name));
   return {
-    tools: parts.flatMap((part) => part.tools).filter(({ name }) => !names.has(name) && names.add(name)),
+    tools: withDistinctNames(parts.flatMap((part) => part.tools).filter(({ name }) => !names.has(name))),
     briefing: parts.flatMap((part) => part.briefing ?? []).join("\n"),
     close: async () => void (await Promise.all(parts.map((part) => part.close()))),
   };

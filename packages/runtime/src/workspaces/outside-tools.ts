@@ -15,6 +15,7 @@ import { networkCause } from "../forges/forge-fault.ts";
 import type { Equipment, Turn } from "../runtime.ts";
 import { outputOf } from "../sandbox/shell.ts";
 import { installationOf } from "../sandbox/surroundings.ts";
+import { asOneObject, LONGEST_TOOL_NAME } from "../tools/portable-tools.ts";
 import type { Tool } from "../tools/tool.ts";
 import { openAgentSandbox, tell } from "./agent-sandbox.ts";
 import { localMachine, unsealed } from "./local-machine.ts";
@@ -72,11 +73,14 @@ function asTool(
   server: McpServer,
   tool: { name: string; description?: string | undefined; inputSchema: object },
 ): Tool {
+  const whole = `${server.name}_${tool.name}`;
+  const name = whole.replace(/[^\w-]/g, "_").slice(0, LONGEST_TOOL_NAME);
+  // What was cut from the name may be all that tells two tools apart.
+  const title = whole.length > name.length ? `${tool.name}: ` : "";
   return {
-    // What every provider takes for a name, with room for the prefix that a coding agent adds.
-    name: `${server.name}_${tool.name}`.replace(/[^\w-]/g, "_").slice(0, 50),
-    description: clip(tool.description ?? tool.name, 2000),
-    inputSchema: tool.inputSchema as Tool["inputSchema"],
+    name,
+    description: clip(tool.description ? title + tool.description : tool.name, 2000),
+    inputSchema: asOneObject(tool.inputSchema as Tool["inputSchema"]),
     async call(input) {
       const { content, structuredContent, isError } = await client
         .callTool(

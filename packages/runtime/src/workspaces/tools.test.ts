@@ -197,6 +197,28 @@ test("an MCP server that speaks only 2026-07-28 gives its tools too, over HTTP a
   ]);
 });
 
+test("outside tools reach the provider with distinct names and no choice at the top of their schemas", async () => {
+  const stem = "look_up_".repeat(7);
+  const inputSchema = { type: "object", anyOf: [{ properties: { id: {} } }, { properties: { url: {} } }] };
+  const tools = ["page", "user"].map((end) => ({
+    name: stem + end,
+    description: "Looks up.",
+    inputSchema,
+    call: async () => end,
+  }));
+  const wiki = await localServer(dugout, (request, response) =>
+    serveMcp(tools, (name, input) => callTool({} as any, tools, name, input), request, response),
+  );
+  const { team, task } = await project();
+  await admin.mutate("setMcpServer", { agent: team.ids.engineer, name: "wiki", url: wiki.url }, "id");
+  const names = [`wiki_${stem}`.slice(0, 50), `${`wiki_${stem}`.slice(0, 48)}_2`];
+  expect(await team.turn(task, ...names.map((name) => call(name)))).toEqual(["page", "user"]);
+  expect(provider.requestsOf({ task })[0].body.tools.at(-1)).toMatchObject({
+    description: `${stem}user: Looks up.`,
+  });
+  expect(provider.requestsOf({ task })[0].body.tools.filter((tool) => tool.input_schema.anyOf)).toEqual([]);
+});
+
 test("grants are a global admin's, secrets cannot be read back, and the Captain starts with none", async () => {
   const { team, task } = await project();
   const projectAdmin = await dugout.person(team.key, "ADMIN");

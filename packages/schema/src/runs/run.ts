@@ -80,6 +80,9 @@ export const RunType = builder.prismaObject("Run", {
     }),
     cachedTokens: t.exposeFloat("cachedTokens"),
     outputTokens: t.exposeFloat("outputTokens"),
+    tokensEstimated: t.exposeBoolean("tokensEstimated", {
+      description: "The provider gave no counts for some request, so its tokens were estimated.",
+    }),
     cost: t.exposeFloat("cost", {
       nullable: true,
       description: "In US dollars, where the model's price is known.",

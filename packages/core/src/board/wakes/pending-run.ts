@@ -65,6 +65,7 @@ export function addRun(draft: Draft, fields: Pick<Run, "agentId" | "kind" | "rea
     progressed: false,
     inputTokens: 0,
     cachedTokens: 0,
+    tokensEstimated: false,
     outputTokens: 0,
     cost: null,
     note: null,

@@ -7,7 +7,7 @@ import { passesCeiling } from "./token-ceiling.ts";
 
 export type Usage = {
   [K in "inputTokens" | "cachedTokens" | "outputTokens" | "cost"]?: number | null | undefined;
-};
+} & { tokensEstimated?: boolean | undefined };
 
 /** Books what a running run has used since its last report, and ends it if that passes a limit. */
 export async function recordUsage(draft: Draft, run: Run, usage: Usage): Promise<Run> {
@@ -41,6 +41,7 @@ export async function bookUsage(
     inputTokens: run.inputTokens + input,
     cachedTokens: run.cachedTokens + cached,
     outputTokens: run.outputTokens + output,
+    tokensEstimated: run.tokensEstimated || usage.tokensEstimated === true,
     cost: usage.cost == null ? run.cost : (run.cost ?? 0) + usage.cost,
   });
   return { tokens, today: await spend(draft, { tokens, cost: usage.cost ?? 0 }) };

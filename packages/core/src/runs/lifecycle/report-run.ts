@@ -17,6 +17,7 @@ export const reportRun = operation(
     inputTokens: count,
     cachedTokens: count,
     outputTokens: count,
+    tokensEstimated: z.boolean().optional(),
     cost: z.number().nonnegative().max(1e6).nullish(),
   }),
   async (caller, { number, log, ...usage }): Promise<Run> => {

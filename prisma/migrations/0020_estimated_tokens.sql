@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Run" ADD COLUMN     "tokensEstimated" BOOLEAN NOT NULL DEFAULT false;
