@@ -7,6 +7,7 @@ import {
   type StepResult,
   streamText,
   type ToolSet,
+  UnsupportedFunctionalityError,
 } from "ai";
 import { BYTES_PER_TOKEN, type Reporter, type Tokens, type Turn } from "../runtime.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -198,6 +199,9 @@ function faultOf(error: unknown, apiKey: string | null): ProviderFault {
     responseHeaders: headers,
     responseBody,
   } = given;
+  // A client refuses by itself a kind of file that its provider cannot take.
+  if (UnsupportedFunctionalityError.isInstance(error))
+    return providerFault({ status: 400, body: error.message }, apiKey);
   // An error in the middle of a stream comes after a status of 200.
   const status = statusCode >= 400 && statusCode < 600 ? statusCode : undefined;
   return providerFault(

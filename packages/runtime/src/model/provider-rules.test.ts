@@ -155,6 +155,16 @@ it("returns Gemini's thought signature, on a credential that names its compatibl
     },
   );
   expect(result).toMatchObject({ ...done, inputTokens: 200, outputTokens: 30 });
+  // Gemini refuses a field without a type, an object without fields and a list without items.
+  const untyped = (shape) =>
+    shape.anyOf
+      ? shape.anyOf.some(untyped)
+      : !shape.type ||
+        (shape.type === "array" && untyped(shape.items ?? {})) ||
+        (shape.type === "object" && Object.values(shape.properties ?? { none: {} }).some(untyped));
+  expect(
+    requests[0].tools[0].functionDeclarations.filter(({ parameters }) => parameters && untyped(parameters)),
+  ).toEqual([]);
 });
 
 it("returns Gemini's thought signature through a gateway", async () => {
@@ -241,6 +251,17 @@ it("goes on without an image that llama.cpp refuses with a 500", async () => {
   );
   expect(result).toMatchObject(done);
   expect(requests).toHaveLength(3);
+});
+
+it("goes on without a PDF, which Groq's client will not send", async () => {
+  const withPdf = async (project) => {
+    attachment = (await upload(dugout.admin, project, "brief.pdf", Buffer.from("%PDF-1.7\n\0"))).id;
+    return { attachments: [attachment] };
+  };
+  const answer = (body) =>
+    own(body).length === 0 ? chat([toolCall("read_attachment", { attachment })]) : chatDone;
+  expect(await run({ baseUrl: "https://api.groq.com/openai/v1" }, answer, withPdf)).toMatchObject(done);
+  expect(requests.at(-1).messages.at(-1).content).toContain("could not take this file");
 });
 
 it("sends Anthropic no blank text, and edits nothing that its thinking is bound to", async () => {
