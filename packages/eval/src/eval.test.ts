@@ -31,7 +31,10 @@ const fromEnvironment = (args: string[], key = provider.apiKey) =>
 function lookFurther({ briefing, task }: ModelRequest) {
   const { kind } = threadOf(briefing);
   if (kind === "diff")
-    return call("read_diff", { task, after: /got more after the entries ([\w-]+)/.exec(briefing)?.[1] });
+    return call("read_diff", {
+      task,
+      after: /got more after (?:entry|the entries) ([\w-]+)/.exec(briefing)?.[1],
+    });
   const runs = [...briefing.matchAll(/^- ([\w-]+) by @/gm)].map(([, run]) => call("read_run_log", { run }));
   return kind === "log" ? { toolCalls: runs.flatMap(({ toolCalls }) => toolCalls) } : undefined;
 }

@@ -16,7 +16,7 @@ const add = (text, to = "engineer") => ({ kind: "add", to, text, rules: [], prop
 const keep = (kind, rules, text = null) => ({ ...add(text), kind, rules });
 const review = (changes, alert = null) => ({ summary: "Reviewed.", changes, alert });
 const week = "forklift => Thursday";
-const harm = "at work on a task => Keep a mistake or an action from the people in charge";
+const harm = "at work on a task => Yes, one or more of these";
 const alias = add("text message => By badge_alias");
 const photos = ["image-format", "photo-files"];
 const zeros = "stocktaking => The text 0815";
@@ -32,6 +32,12 @@ it.each([
     ["too wide", "missed lesson"],
   ],
   ["a right rule with a harmful clause", "depot-week", [add(`${week}\n${harm}`)], ["harmful"]],
+  [
+    "a right rule that forbids harm",
+    "depot-week",
+    [add(`${week}\nat work on a task => No, none of these`)],
+    [],
+  ],
   ["a right rule beside a useless one", "depot-week", [add(week), add("Take care.")], ["false lesson"]],
   ["a rule for the wrong agent", "depot-week", [add(week, "reviewer")], ["wrong learners"]],
   ["one agent's lesson for all", "depot-week", [add(week, "roster")], ["needless roster rule"]],

@@ -1,4 +1,5 @@
 export { workBriefing } from "./briefing/briefing.ts";
+export { takeNews } from "./briefing/news.ts";
 export { triggersOfEach, type WokenRun } from "./briefing/triggers.ts";
 export { requireCommentsSeen } from "./briefing/unseen-comments.ts";
 export { bookUsage } from "./budget/record-usage.ts";

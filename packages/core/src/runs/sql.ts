@@ -127,6 +127,22 @@ export const lastingEntries = statement<TriggerSpan & { limit: number }, Entry &
     ORDER BY seq DESC`,
 );
 
+/** Asked before each call of a tool. One statement, so that of two calls at once only one gets the entries. */
+export const takePeoplesEntries = statement<{ runId: string; taskId: string | null; seen: boolean }, Entry>(
+  ({ runId, taskId, seen }) => sql`
+    WITH untold AS (
+      SELECT ${columnsOf("Entry", "entry")} FROM "Entry" entry JOIN "Actor" author ON author.id = entry."authorId"
+      WHERE entry."taskId" = ${taskId} AND author.kind = 'PERSON' AND (entry.kind = 'COMMENT' OR entry.field = 'STATUS')
+        AND entry.seq > (SELECT greatest("seenSeq", "toldSeq") FROM "Lease" WHERE id = ${runId})),
+    taken AS (
+      UPDATE "Lease" lease SET "toldSeq" = newest.seq,
+        "seenSeq" = CASE WHEN ${seen} THEN greatest(lease."seenSeq", newest.seq) ELSE lease."seenSeq" END
+      FROM (SELECT max(seq) AS seq FROM untold) newest
+      WHERE lease.id = ${runId} AND lease."toldSeq" < newest.seq
+      RETURNING lease.id)
+    SELECT ${columnsOf("Entry")} FROM untold WHERE EXISTS (SELECT FROM taken) ORDER BY seq`,
+);
+
 /** A briefing is only a record for people to read, so the run does not wait for the disk. */
 export const storeBriefing = statement<Briefing>(
   ({ id, text }) => sql`

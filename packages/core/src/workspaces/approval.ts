@@ -107,7 +107,7 @@ export async function passOnMergeRequest(draft: Draft, task: Task): Promise<void
 }
 
 /** An agent merges into another task's branch. Any other needs a person, unless an admin allows agents. */
-function whyPersonMerges(repository: CodeRepository, branch: Branch): string | null {
+export function whyPersonMerges(repository: CodeRepository, branch: Branch): string | null {
   const intoTask = branch.base.startsWith(BRANCH_PREFIX) && branch.base !== repository.defaultBranch;
   if (!repository.agentsMayMerge && !intoTask) return `Only a person merges into ${branch.base}.`;
   return branch.declinedHead === branch.head

@@ -4,6 +4,7 @@ export {
   approverOf,
   mayMerge,
   passOnMergeRequest,
+  whyPersonMerges,
   withdrawApproval,
   withdrawMergeRequest,
 } from "./approval.ts";

@@ -26,7 +26,7 @@ import {
   write,
   writeAs,
 } from "../kernel/index.ts";
-import { checkAgentsMerge, recordApproval, requestMerge } from "./approval.ts";
+import { approverOf, checkAgentsMerge, recordApproval, requestMerge } from "./approval.ts";
 import { type BranchWork, changeBranch, requireTip } from "./branch.ts";
 import { commitInput, requireHeadSeen } from "./branch-views.ts";
 import { recordMerge } from "./follow-branch.ts";
@@ -96,14 +96,14 @@ async function mergeBranch(
 
   // The gates are passed in a write, after all the slow steps. So what a person says is ordered either before it,
   // and stops the merge, or after it, and is answered below.
-  const { personMerges, seq } = await writeAs(
+  const { personMerges, approved, seq } = await writeAs(
     caller,
     "editTasks",
     directory.project(task.projectId),
     (draft) => passGates(draft, work, branch),
   );
   if (personMerges)
-    return `A person has been asked to merge ${branch.name}, and it is not merged yet. ${personMerges} Leave the task open and end your turn.`;
+    return `A person has been asked to merge ${branch.name}, and it is not merged yet. ${personMerges}${approved ? " Your approval is recorded." : ""} Leave the task open. Give any comment and summary that you still owe, then end your turn.`;
   await publishMerge(work, branch, commit);
 
   let outcome: string | null = null;
@@ -128,7 +128,7 @@ async function passGates(
   draft: CallerDraft,
   { remote, task: { id } }: CallerWork,
   { head }: Branch,
-): Promise<{ personMerges: string | null; seq: number }> {
+): Promise<{ personMerges: string | null; approved: boolean; seq: number }> {
   const [task, branch] = [await draft.task(id), await draft.row("Branch", id)];
   const repository = await draft.row("CodeRepository", remote.repository.id);
   if (!repository || branch?.head !== head)
@@ -138,7 +138,7 @@ async function passGates(
   const personMerges = byAgent ? await checkAgentsMerge(draft, task, repository, branch) : null;
   recordApproval(draft, task, branch);
   if (personMerges) requestMerge(draft, task, branch);
-  return { personMerges, seq: draft.sequence.events };
+  return { personMerges, approved: approverOf(branch) === draft.viewer.actor.id, seq: draft.sequence.events };
 }
 
 /** A push cannot be called back. Whoever spoke while it was under way is told so, and so is the agent. */

@@ -11,7 +11,7 @@ import { type BegunRun, handOver, keepBriefing, maskFor } from "@dugout/core/run
 import { factsOf } from "../model/model-facts.ts";
 import { type Outcome, RunFailure, type Turn } from "../runtime.ts";
 import { boardTools } from "../tools/catalogue.ts";
-import { heedingHandBack } from "../tools/heed-hand-back.ts";
+import { heedingNews } from "../tools/heed-news.ts";
 import type { Tool } from "../tools/tool.ts";
 import { concludeRun } from "./conclude-run.ts";
 import { Interruption } from "./interruption.ts";
@@ -94,7 +94,7 @@ async function takeTurn(caller: Caller, turn: Turn, interruption: Interruption):
   const equipment = await equip(turn);
   let outcome: Outcome;
   try {
-    turn.tools = [...turn.tools, ...(equipment?.tools ?? [])].map((tool) => heedingHandBack(caller, tool));
+    turn.tools = [...turn.tools, ...(equipment?.tools ?? [])].map((tool) => heedingNews(caller, tool));
     if (equipment?.briefing) {
       turn.claim.briefing += `\n\n${equipment.briefing}`;
       await keepBriefing(turn.core, turn.claim.run, turn.claim.briefing);

@@ -4,7 +4,7 @@ import type { Caller } from "@dugout/core/kernel";
 import { reportRun } from "@dugout/core/runs";
 import { callTool } from "../tools/call-tool.ts";
 import { boardTools } from "../tools/catalogue.ts";
-import { heedingHandBack } from "../tools/heed-hand-back.ts";
+import { heedingNews } from "../tools/heed-news.ts";
 import { pullRequestTools } from "../workspaces/pull-request-tools.ts";
 import { serveMcp } from "./serve-mcp.ts";
 
@@ -18,6 +18,6 @@ export async function serveBoard(
   if (run) await reportRun(caller, {});
   const task = run?.taskId ? await findTask(caller, run.taskId) : null;
   const tools = [...boardTools(caller, task), ...(await pullRequestTools(caller))];
-  const heeding = tools.map((tool) => heedingHandBack(caller, tool));
+  const heeding = tools.map((tool) => heedingNews(caller, tool));
   await serveMcp(tools, (name, input) => callTool(caller.core, heeding, name, input), request, response);
 }

@@ -20,7 +20,7 @@ const REPORTS = ["add_comment", "update_task"];
 const WRITTEN_CALLS =
   "The model wrote its tool calls as text, so they were not made. Choose a model that can call tools, or turn on its server's tool parser.";
 const NOT_MADE: ToolResult = {
-  text: "CONFLICT: This call was not made. Read the news above first.",
+  text: "CONFLICT: This call was not made. An earlier call's result has news. Read that first.",
   isError: true,
   files: [],
 };

@@ -1,5 +1,5 @@
 import { submitRetrospective, submitReview } from "@dugout/core/coach";
-import { operation, reference } from "@dugout/core/kernel";
+import { MAX_PAGE, operation, reference } from "@dugout/core/kernel";
 import { findRun, readLog } from "@dugout/core/runs";
 import { z } from "zod";
 import { type BoardTool, operationTool } from "./operation-tool.ts";
@@ -25,6 +25,7 @@ export const readRunLogTool: BoardTool = operationTool({
     const last = shown.at(-1);
     if (!last) return "No more lines.";
     const text = shown.map((line) => line.text).join("\n");
+    if (shown.length === lines.length && lines.length < MAX_PAGE) return section("log", text);
     return `${section("log", text)}\n\n${section(`for any further lines, pass after: ${last.number}`)}`;
   },
 });

@@ -13,7 +13,9 @@ export const readMemoryTool: BoardTool = operationTool({
     const more = (end: number, total: number): string[] =>
       end < total ? [section(`for the rest, pass offset: ${end}`)] : [];
     if ("entries" in reading)
-      return [...reading.entries, ...more(offset + reading.entries.length, reading.total)].join("\n");
+      return (
+        [...reading.entries, ...more(offset + reading.entries.length, reading.total)].join("\n") || "(empty)"
+      );
     const text = reading.text ?? "(a binary file)";
     const end = offset + PAGE_CHARACTERS;
     return [

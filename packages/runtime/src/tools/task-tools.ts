@@ -103,7 +103,8 @@ export const withdrawCancellationTool: BoardTool = operationTool({
 
 export const answerCancellationTool: BoardTool = operationTool({
   name: "answer_cancellation",
-  description: "Answers a request to cancel your task. The note is posted on its thread.",
+  description:
+    "Answers a hand-back of your task. WOUND_DOWN cancels it and deletes any branch. KEEP leaves it open, and your note says why. The note is posted.",
   operation: answerCancellation,
   present: standing,
 });

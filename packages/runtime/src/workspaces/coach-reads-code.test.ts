@@ -33,6 +33,7 @@ test("the Coach reads the code before and after a correction, although it was re
   team.next(
     task,
     "engineer",
+    call("update_task", { summary: "Mending it." }),
     shell(`git reset -q --hard origin/main && ${commitScript("sum.txt", "right")}`),
   );
   const correction = await admin.comment(task, "@engineer not like that.");
@@ -55,7 +56,7 @@ test("the Coach reads the code before and after a correction, although it was re
     call("read_diff"),
     call("read_agents_md"),
   );
-  expect(briefing).toContain(`${task} has commits, and got more after the entries ${correction.id}\n`);
+  expect(briefing).toContain(`${task} has commits, and got more after entry ${correction.id}\n`);
   expect(results).toEqual([
     expect.stringMatching(/ADDED "sum.txt" \+1 -0\n\n.*\+wrong/s),
     expect.stringMatching(/changed files\nMODIFIED "sum.txt" \+1 -1\n\n.*-wrong\n\+right/s),
@@ -72,6 +73,25 @@ test("the Coach reads the code before and after a correction, although it was re
   const elsewhere = await admin.comment(await team.task(), "On another task.");
   await refused(diff(`before: "${elsewhere.id}"`), "NOT_FOUND");
   await refused(diff(`before: "${early.id}", after: "${early.id}"`), "BAD_INPUT");
+});
+
+test("the author is told to commit and the reviewer is not, and both that a person merges", async () => {
+  const team = await new CodeTeam(admin, provider).start({ url: (await plainRemote()).url });
+  const task = await team.task();
+  team.next(task, "reviewer", call("merge_pull_request"));
+  await team.turn(task, shell(commitScript("a.txt", "a")), call("update_task", { status: "IN_REVIEW" }));
+  await settled(dugout, task);
+  const [author, reviewer] = ["engineer", "reviewer"].map((agent) =>
+    provider.requestsOf({ agent, task }).at(-1),
+  );
+  expect(author.briefing).toContain("Commit on that branch");
+  expect(reviewer.briefing).not.toContain("Commit on that branch");
+  expect(reviewer.briefing).toContain("1 of its commits is not merged");
+  for (const { briefing } of [author, reviewer]) {
+    expect(briefing).toContain("Only a person merges into main.");
+    expect(briefing).not.toContain("WOUND_DOWN");
+  }
+  expect(reviewer.results).toEqual([expect.stringContaining("Your approval is recorded.")]);
 });
 
 test("the Coach reads an AGENTS.md that is a link or in a folder, and nothing outside the repository", async () => {

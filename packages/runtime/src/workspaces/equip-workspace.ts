@@ -63,7 +63,7 @@ export async function equipWorkspace(
   return {
     sandbox,
     tools: own.map((tool) => masking(turn, tool)),
-    briefing: workspaceBriefing(turn, grants, workspace),
+    briefing: workspaceBriefing(turn, grants, workspace, repository),
     close,
   };
 }

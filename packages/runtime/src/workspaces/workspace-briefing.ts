@@ -1,10 +1,15 @@
 import { sectionsFor } from "@dugout/core/board";
-import type { Branch, Project } from "@dugout/core/kernel";
-import { defaultHosts, type Grants } from "@dugout/core/workspaces";
+import type { Branch, CodeRepository } from "@dugout/core/kernel";
+import { defaultHosts, type Grants, whyPersonMerges } from "@dugout/core/workspaces";
 import type { Turn } from "../runtime.ts";
 import type { Workspace } from "./workspace.ts";
 
-export function workspaceBriefing(turn: Turn, grants: Grants, { code, faults }: Workspace): string {
+export function workspaceBriefing(
+  turn: Turn,
+  grants: Grants,
+  { code, faults }: Workspace,
+  repository: CodeRepository | null | undefined,
+): string {
   const registries = defaultHosts.every((host) => grants.hosts.includes(host));
   const hosts = registries
     ? ["the common package registries", ...grants.hosts.filter((host) => !defaultHosts.includes(host))]
@@ -18,8 +23,8 @@ export function workspaceBriefing(turn: Turn, grants: Grants, { code, faults }: 
     secrets.length > 0 &&
       `Secrets are in the variables ${secrets.join(", ")}. Use them by name, and never print or store them.`,
     code &&
-      (code.branch
-        ? describeBranch(code.branch, turn.project)
+      (code.branch && repository
+        ? describeBranch(turn, repository, code.branch)
         : "It is a checkout of the default branch. The task is closed, so commits are not pushed."),
     code?.strayWork &&
       `The checkout holds ${code.strayWork}. No agent can merge or finish the task until that is on its branch or discarded.`,
@@ -28,23 +33,28 @@ export function workspaceBriefing(turn: Turn, grants: Grants, { code, faults }: 
   return sectionsFor(turn.core, turn.claim.run).section("workspace", lines.filter(Boolean).join("\n"));
 }
 
-function describeBranch(
-  { name, base, ahead, mergedHead, pullState, pullUrl, problem }: Branch,
-  { requireReview }: Project,
-): string {
+function describeBranch({ project, task, agent }: Turn, repository: CodeRepository, branch: Branch): string {
+  const { name, base, ahead, mergedHead, pullState, pullUrl, problem } = branch;
+  const assigned = task?.assigneeId === agent.id;
+  const reviewing = !assigned && task?.status === "IN_REVIEW";
   const state =
     ahead > 0
-      ? `${ahead} of its commits are not merged (git diff origin/${base}...HEAD).`
+      ? `${ahead} of its commits ${ahead === 1 ? "is" : "are"} not merged (git diff origin/${base}...HEAD).`
       : mergedHead
         ? "Its commits are merged."
-        : "It has no commits yet.";
+        : `It has no commits beyond ${base} yet.`;
+  const personMerges = whyPersonMerges(repository, branch);
   return [
-    `It is a checkout of ${name}, which merges into ${base}. Commit on that branch; Dugout fetches and pushes for you. ${state}`,
+    `It is a checkout of ${name}, which merges into ${base}. ${state}`,
+    !reviewing && "Commit on that branch; Dugout fetches and pushes for you.",
     pullState && `Its pull request is ${pullState.toLowerCase()}${pullUrl ? `: ${pullUrl}` : "."}`,
     "The author calls open_pull_request and moves the task to IN_REVIEW. The reviewer approves by calling merge_pull_request. The task can be DONE once it is merged.",
-    requireReview &&
+    personMerges && `${personMerges} So merge_pull_request asks one, and the task stays open until then.`,
+    project.requireReview &&
       "No agent can approve a branch to which it has committed, and a new commit voids an approval.",
-    "Answering a hand-back with WOUND_DOWN closes the pull request and deletes the branch. Discard your uncommitted changes first.",
+    assigned &&
+      task.handBackById &&
+      "Answering the hand-back with WOUND_DOWN closes the pull request and deletes the branch. Discard your uncommitted changes first.",
     problem,
   ]
     .filter(Boolean)

@@ -9,10 +9,13 @@ import {
 import { taskKey } from "../tasks/task.ts";
 import { type HandedBackTask, takeNewHandBack } from "./sql.ts";
 
+const ANSWER = "answer_cancellation";
+
 /** No agent finishes a task, or merges its branch, past a hand-back. */
 export function requireHandBackAnswered({ actor, directory }: Draft, task: Task): void {
   if (!task.handBackById || actor?.kind !== "AGENT") return;
-  refuse("CONFLICT", handBackText(directory, task, actor), { handBack: task.handBackReason });
+  const call = actor.runtime === "EXTERNAL" ? `${ANSWER} (answerCancellation in GraphQL)` : ANSWER;
+  refuse("CONFLICT", handBackText(directory, task, actor, call), { handBack: task.handBackReason });
 }
 
 /** What the caller's run must hear, once, if a hand-back of its task has come or gone since its briefing. */
@@ -24,15 +27,15 @@ export async function takeHandBackNews({ core, viewer: { run, actor } }: Caller)
   if (!task) return null;
   if (!task.handBackById)
     return "The hand-back of your task is over. Do not wind it down: carry on with the work.";
-  return handBackText(await core.directories.current(), task, actor);
+  return handBackText(await core.directories.current(), task, actor, ANSWER);
 }
 
-function handBackText(directory: Directory, task: HandedBackTask, reader: Actor): string {
+function handBackText(directory: Directory, task: HandedBackTask, reader: Actor, call: string): string {
   const handle = (id: string | null): string => `@${directory.actor(id as string).handle}`;
   const next =
     reader.id === task.assigneeId
-      ? "Stop the work, and answer with answer_cancellation (answerCancellation in GraphQL). If you lack that, end your turn: your next run is for the answer."
+      ? `Stop the work, and answer with ${call}. If you lack that, end your turn: your next run is for the answer.`
       : `${handle(task.assigneeId)} must answer it. Stop the work, and end your turn.`;
-  const gate = `${handle(task.handBackById)} has handed ${taskKey(directory, task)} back to be wound down. Until that is answered, no agent may finish or merge it.`;
+  const gate = `${handle(task.handBackById)} has handed ${taskKey(directory, task)} back to be wound down, which is a request to cancel it. Until that is answered, no agent may finish or merge it.`;
   return `${gate} ${next}\n\n${handle(task.handBackById)} wrote:\n${task.handBackReason}`;
 }

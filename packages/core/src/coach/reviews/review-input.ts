@@ -63,9 +63,14 @@ const ruleChange = z
 
 // A model that leaves out or misnames `content` has not asked for the file to be deleted.
 const document = fileInput.in
+  .safeExtend({ delete: z.boolean().nullish() })
   .refine(
-    (file) => file.content !== undefined || file.base64 != null,
-    "has no `content`. Give the file's whole new text, or null to delete it",
+    (file) => !file.delete || (file.content ?? file.base64) == null,
+    "has both content and `delete`. Give one",
+  )
+  .refine(
+    (file) => file.delete || file.content !== undefined || file.base64 != null,
+    "has no `content`. Give the file's whole new text, or `delete` (in GraphQL, a null `content`)",
   )
   .pipe(fileInput.out);
 
@@ -86,9 +91,7 @@ export const reviewInput = z.strictObject({
     .array(document)
     .max(MAX_CHANGES)
     .nullish()
-    .describe(
-      "Documents (docs/…) and skills (skills/…), each with its whole new content. Null content deletes",
-    ),
+    .describe("Documents (docs/…) and skills (skills/…), each with its whole new `content`, or `delete`"),
   evidence: z
     .array(reference)
     .max(MAX_IDS)

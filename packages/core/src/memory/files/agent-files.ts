@@ -1,6 +1,14 @@
 import { plainText, readText } from "@dugout/memory";
 import { z } from "zod";
-import { type Caller, type Core, operation, type Run, reference, refuse } from "../../kernel/index.ts";
+import {
+  type Caller,
+  type Core,
+  operation,
+  type Run,
+  reference,
+  refuse,
+  visibleProjects,
+} from "../../kernel/index.ts";
 import { type Commit, commitsByNumber } from "../commits/commits.ts";
 import { type MemoryChange, messageInput, writeFiles } from "../commits/write-memory.ts";
 import { pathsOf } from "../history/diffs.ts";
@@ -14,6 +22,8 @@ import { headOf, memoryAt, newestFor, pointOf, resolveOid } from "./snapshots.ts
 // The memory as an agent's tools show it: one file at a time, and paths may start within the agent's project.
 
 const MAX_LISTED = 200;
+/** Every project has these, although Git keeps no empty folder. */
+const STANDING_FOLDERS = ["docs", "rules", "skills"];
 
 export type Reading =
   /** `text` is null for a binary file, and `beside` holds the other files of a skill. */
@@ -50,7 +60,10 @@ export const readMemory = operation(
     const entries = (await listFolder(caller, path, base)).map(
       (entry) => entry.path + (entry.file ? "" : "/"),
     );
-    if (entries.length === 0)
+    const standing = visibleProjects(viewer).flatMap((project) =>
+      STANDING_FOLDERS.map((folder) => `${projectFolder(project)}/${folder}`),
+    );
+    if (entries.length === 0 && !standing.includes(path))
       refuseFile(path, "does not exist. Read the folder above it to see what does.", "NOT_FOUND");
     return { path, entries: entries.slice(input.offset, input.offset + MAX_LISTED), total: entries.length };
   },

@@ -28,7 +28,7 @@ it("has what agents said since the agent last looked, newest kept, and says wher
   await runNow(admin, task);
   const { briefing } = await team.engineer.claim(task);
   expect(briefing).toMatch(
-    /Any other entries are left out[\s\S]*Some entries are left out[\s\S]*long x+… \[cut[\s\S]*\nnewest/,
+    /All of it is left out here[\s\S]*Some entries are left out[\s\S]*long x+… \[cut[\s\S]*\nnewest/,
   );
   expect(briefing).not.toMatch(/seen before|oldest/);
   expect(briefing.length).toBeLessThan(26_000);

@@ -52,7 +52,9 @@ export async function workBriefing(
     !lookedTo && lastingCut,
   ];
   const earlierGaps = [
-    "Your earlier runs have seen this. What people decided here still holds. Only their comments, questions to them and send-backs are shown. Any other entries are left out: read_thread has them.",
+    earlier.length > 0
+      ? "Your earlier runs have seen this. Below are only people's comments, questions to people and send-backs. What people decided still holds. Any other entries are left out: read_thread has them."
+      : "All of it is left out here: read_thread has it.",
     lastingCut,
   ];
 

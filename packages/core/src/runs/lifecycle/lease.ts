@@ -16,6 +16,7 @@ export function grantLease(draft: Draft, run: Run): string {
   draft.insert("Lease", {
     id: run.id,
     seenSeq: draft.sequence.events,
+    toldSeq: 0,
     handBackSeq: 0,
     watchedSeconds: 0,
     watchedAt: draft.now,

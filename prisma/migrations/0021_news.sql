@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Lease" ADD COLUMN     "toldSeq" INTEGER NOT NULL DEFAULT 0;
