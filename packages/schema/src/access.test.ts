@@ -127,7 +127,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
 };
 
 /** Fields below the root that need arguments. */
-const nestedArguments = { "Project.agent": 'handle: "ceo"' };
+const nestedArguments = { "Project.agent": 'handle: "ceo"', "Task.versionOf": "field: TITLE" };
 const NOT_WITH_A_RUN_TOKEN = ["mutation finishRun", "mutation reportRun", "subscription assignedRuns"];
 
 const dugout = useDugout();

@@ -15,6 +15,10 @@ export interface Setting {
 
 export interface Launch {
   env: Record<string, string>;
+  /** Added to its command, unless that has them already. */
+  options?: Record<string, string>;
+  /** The session mode to put it in, where it starts in another. */
+  mode?: string;
   /** For `session/new`. */
   meta?: Record<string, unknown>;
   /** ACP has no place for a system prompt. Without one of the agent's own, it goes before the briefing. */
@@ -26,11 +30,18 @@ const launches: Record<AcpPreset["name"], (setting: Setting) => Launch | Promise
   "claude-code": ({ model, systemPrompt }) => ({
     env: {
       ANTHROPIC_MODEL: model,
+      // So that it shapes its sub-agents' and background requests for the model that will get them.
+      ANTHROPIC_DEFAULT_OPUS_MODEL: model,
+      ANTHROPIC_DEFAULT_SONNET_MODEL: model,
+      ANTHROPIC_DEFAULT_HAIKU_MODEL: model,
+      CLAUDE_CODE_SUBAGENT_MODEL: model,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       DISABLE_AUTOUPDATER: "1",
       DISABLE_TELEMETRY: "1",
       DISABLE_ERROR_REPORTING: "1",
     },
+    // In `auto`, a model is asked about its commands, at a cost, and may deny them. In this mode Dugout is asked.
+    mode: "default",
     meta: {
       systemPrompt: { append: systemPrompt },
       claudeCode: { options: { disallowedTools: ["WebSearch", "AskUserQuestion"] } },
@@ -93,6 +104,8 @@ const launches: Record<AcpPreset["name"], (setting: Setting) => Launch | Promise
         OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
         OPENCODE_SERVER_PASSWORD: key,
       },
+      // It serves ACP by calling an HTTP server of its own.
+      options: { "--port": String(sandbox.ownPort) },
       takesSystemPrompt: true,
     };
   },

@@ -7,15 +7,26 @@ export interface ProviderRequest {
   body: string;
   /** Counting tokens is free, and no step. */
   metered: boolean;
+  offersTools: boolean;
 }
 
 type Body = Record<string, unknown>;
 
-const PASSED_HEADERS = /^(accept|user-agent|anthropic-(version|beta)|openai-beta)$/;
+/** Those that say how to read the body. With the last, Codex's tools and instructions are items of `input`. */
+const PASSED_HEADERS =
+  /^(accept|user-agent|anthropic-(version|beta)|openai-beta|x-openai-internal-codex-responses-lite)$/;
 /** Tools that the provider runs itself, and through which a sandbox could reach any host. */
 const HOSTED_TOOL =
   /^(web_?search|web_?fetch|mcp|code_|file_search|image_generation|google_?search|url_?context|codeExecution|openrouter:)/i;
 const HOSTED_FIELDS = ["mcp_servers", "web_search_options", "plugins", "background", "models", "prompt"];
+/** Settings that one model takes and another refuses, by the field that holds them. */
+const TUNING: Record<string, string[]> = {
+  "": ["thinking", "context_management", "temperature", "top_p", "top_k", "reasoning_effort", "verbosity"],
+  output_config: ["effort"],
+  reasoning: ["effort", "summary"],
+  text: ["verbosity"],
+  generationConfig: ["thinkingConfig", "maxOutputTokens"],
+};
 
 /**
  * A coding agent's request as it goes to the provider: only to ask the run's own model, with the real key,
@@ -30,6 +41,8 @@ export function providerRequest(
   const { provider, baseUrl, apiKey, model } = access;
   const body = confined(given) as Body;
   for (const name of HOSTED_FIELDS) delete body[name];
+  const asked = String(body.model ?? /\/models\/([^/]+):/.exec(url.pathname)?.[1]);
+  if (asked !== model && `models/${asked}` !== model) dropTuning(body);
   const passed = Object.entries(incoming).filter(([name]) => PASSED_HEADERS.test(name));
   const request = (to: string, keyHeader: string, key: string, sent: Body): ProviderRequest => ({
     url: to,
@@ -40,6 +53,9 @@ export function providerRequest(
     },
     body: JSON.stringify(sent),
     metered: !/count_?tokens$/i.test(url.pathname),
+    offersTools: [body, ...(Array.isArray(body.input) ? body.input : [])].some(
+      (part) => part?.tools?.length > 0,
+    ),
   });
 
   const path = url.pathname.replace(/^\/v1(?=\/)/, "");
@@ -60,6 +76,16 @@ export function providerRequest(
   const root = baseUrl.replace(/(\/v1(beta)?)?(\/openai)?$/, "/v1beta");
   const streamed = method === "streamGenerateContent" ? "?alt=sse" : "";
   return request(`${root}/models/${name}:${method}${streamed}`, "x-goog-api-key", `${apiKey}`, body);
+}
+
+/** What was chosen for another model gives way to the defaults of the run's. */
+function dropTuning(body: Body): void {
+  for (const [field, names] of Object.entries(TUNING)) {
+    const holder = field ? body[field] : body;
+    if (typeof holder !== "object" || holder === null) continue;
+    for (const name of names) delete (holder as Body)[name];
+    if (Object.keys(holder).length === 0) delete body[field];
+  }
 }
 
 /** Without hosted tools, at any depth, and without the images and files that a provider would fetch from an address. */

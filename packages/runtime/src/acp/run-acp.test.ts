@@ -18,6 +18,7 @@ afterEach(() => {
 const agentProgram = (turn: string) => `#!/usr/bin/env node
 const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
 const { ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY, OPENAI_BASE_URL, OPENAI_API_KEY } = process.env;
+let mode = "auto";
 const ask = (path, body, key = ANTHROPIC_API_KEY ?? OPENAI_API_KEY) =>
   fetch((OPENAI_BASE_URL ?? ANTHROPIC_BASE_URL + "/v1") + path, {
     method: "POST",
@@ -27,16 +28,17 @@ const ask = (path, body, key = ANTHROPIC_API_KEY ?? OPENAI_API_KEY) =>
 require("readline").createInterface({ input: process.stdin }).on("line", async (line) => {
   const { id, method, params } = JSON.parse(line);
   if (method === "initialize") send({ id, result: { protocolVersion: 1, agentCapabilities: { mcpCapabilities: { http: true } } } });
-  if (method === "session/new") send({ id, result: { sessionId: "s" } });
+  if (method === "session/new") send({ id, result: { sessionId: "s", modes: { currentModeId: mode, availableModes: [] } } });
+  if (method === "session/set_mode") { mode = params.modeId; send({ id, result: {} }); }
   if (method !== "session/prompt") return;
   const text = String(await (async () => { ${turn} })());
   send({ method: "session/update", params: { sessionId: "s", update: { sessionUpdate: "agent_message_chunk", content: { type: "text", text } } } });
   send({ id, result: { stopReason: "end_turn" } });
 });`;
 
-async function run(turn: string | string[], credential: object = {}, limits: object = {}) {
+async function run(turn: string | string[], credential: object = {}, limits: object = {}, name = "agent") {
   const team = await new CodeTeam(admin, provider).start();
-  const program = join(temporaryFolder(), "agent");
+  const program = join(temporaryFolder(), name);
   await writeFile(program, agentProgram(`${turn}`), { mode: 0o755 });
   const { id } = await admin.mutate("createCredential", provider.credential(credential), "id");
   await admin.mutate("updateProject", { project: team.key, limits }, "id");
@@ -119,10 +121,16 @@ test("an answer that breaks off before its counts is still charged for", async (
   const result = await run('await ask("/chat/completions", {}).catch(() => {});', {
     provider: "OPENAI_COMPATIBLE",
   });
+  expect(result.status).toBe("FAILED");
   expect(result.inputTokens).toBeGreaterThan(10);
   expect(result.outputTokens).toBeGreaterThan(300);
 });
 
+const OVERLOADED = {
+  status: 529,
+  body: { error: { message: "Overloaded" } },
+  headers: { "retry-after-ms": "10" },
+};
 const FOR_EVER = 'for (;;) await ask("/messages", {});';
 
 test("an agent that never stops asking is ended by the step limit or the token ceiling", async () => {
@@ -139,10 +147,71 @@ test("a rejected key disconnects the agent, and an outage is not retried for eve
     error: expect.stringContaining("rejected the key"),
     waitingOn: "CONNECTION",
   });
-  provider.otherwise = { error: { status: 529, body: { error: { message: "Overloaded" } } } };
+  provider.otherwise = { error: OVERLOADED };
   const away = await run(FOR_EVER, {}, { attempts: 1 });
   expect(away.error).toContain("Overloaded");
-  expect(away.requests.length).toBeLessThanOrEqual(5);
+  expect(away.requests.length).toBeLessThanOrEqual(10);
+});
+
+const WITH_TOOLS = JSON.stringify({ tools: [{ name: "shell", input_schema: { type: "object" } }] });
+
+test("a passing outage is waited out for an agent that would not retry, and counts as one step", async () => {
+  let count = 0;
+  provider.otherwise = () => (++count <= 6 ? { error: OVERLOADED } : "OK");
+  const result = await run('return (await ask("/messages", {})).slice(0, 3);', {}, { runSteps: 1 });
+  expect([result.status, result.note, count]).toEqual(["SUCCEEDED", "200", 7]);
+});
+
+const streaming = (event) => ({ edit: () => [`data: ${JSON.stringify(event)}\n\n`] });
+
+test.each([
+  ["ANTHROPIC", "/messages", { type: "error", error: { type: "overloaded_error", message: "Too busy" } }],
+  [
+    "OPENAI",
+    "/responses",
+    { type: "response.failed", response: { error: { code: "server_error", message: "Too busy" } } },
+  ],
+  ["OPENAI", "/responses", { type: "error", code: "server_error", message: "Too busy" }],
+  ["OPENAI_COMPATIBLE", "/chat/completions", { error: { code: 502, message: "Too busy" }, choices: [] }],
+])(
+  "an error inside a stream of %s fails the run, though the agent ends its turn",
+  async (kind, path, event) => {
+    provider.otherwise = streaming(event);
+    const result = await run(
+      `await ask("${path}", { input: "Hi" }); return "Done";`,
+      { provider: kind },
+      { attempts: 1 },
+    );
+    expect(result).toMatchObject({ status: "FAILED", error: expect.stringContaining("Too busy") });
+  },
+);
+
+test("an error inside a stream is masked and can be got past, unless the credit is spent", async () => {
+  const replies = [streaming({ error: { message: `Too busy for ${provider.apiKey}` } }), "OK"];
+  provider.otherwise = () => replies.shift();
+  const again = await run(
+    'const said = await ask("/messages", {}); await ask("/messages", {}); return /Too busy for (?!sk-)/.test(said);',
+  );
+  expect(again).toMatchObject({ status: "SUCCEEDED", note: "true" });
+  provider.otherwise = streaming({
+    type: "response.failed",
+    response: { error: { code: "insufficient_quota" } },
+  });
+  const spent = await run('for (;;) await ask("/responses", { input: "Hi" });', { provider: "OPENAI" });
+  expect(spent.waitingOn).toBe("CONNECTION");
+});
+
+test("a side request neither fails a run nor hides the error of its conversation", async () => {
+  const turn = `await ask("/messages", ${WITH_TOOLS}); return (await ask("/messages", {})).slice(0, 3);`;
+  provider.otherwise = ({ tools }) => (tools.length > 0 ? "OK" : { error: { status: 404, body: "No" } });
+  expect(await run(turn)).toMatchObject({ status: "SUCCEEDED", note: "404" });
+  provider.otherwise = ({ tools }) => (tools.length > 0 ? { error: { status: 400, body: "No" } } : "OK");
+  expect(await run(turn)).toMatchObject({ status: "FAILED" });
+});
+
+test("Claude Code is taken out of its auto mode, and knows only the run's model", async () => {
+  const turn = "return [mode, process.env.ANTHROPIC_DEFAULT_HAIKU_MODEL];";
+  expect((await run(turn, {}, {}, "claude-agent-acp")).note).toBe("default,scripted");
 });
 
 test.each([

@@ -53,7 +53,10 @@ export async function runAcp(turn: Turn): Promise<Outcome> {
     error,
   });
 
-  const command = [program, ...agent.command.slice(1)];
+  const options = Object.entries(launch.options ?? {}).filter(
+    ([name]) => !agent.command.some((word) => word.split("=")[0] === name),
+  );
+  const command = [program, ...agent.command.slice(1), ...options.flat()];
   const exited = processes.run({ command, env: launch.env, attached: true, head: 0, tail: 4000 });
   const ended = await Promise.race([
     converse(processes.attachment, setting, launch, prompt, transcript).then(

@@ -1,5 +1,12 @@
 import { Readable, Writable } from "node:stream";
-import { client, methods, ndJsonStream, PROTOCOL_VERSION, type StopReason } from "@agentclientprotocol/sdk";
+import {
+  client,
+  methods,
+  type NewSessionResponse,
+  ndJsonStream,
+  PROTOCOL_VERSION,
+  type StopReason,
+} from "@agentclientprotocol/sdk";
 import type { Launch, Setting } from "./launch.ts";
 import type { Transcript } from "./transcript.ts";
 
@@ -41,11 +48,14 @@ export function converse(
           throw new Error("It takes no MCP servers over HTTP, and so cannot have the board's tools");
         const headers = [{ name: "Authorization", value: `Bearer ${key}` }];
         const mcpServers = [{ type: "http" as const, name: "dugout", url: `${url}/mcp`, headers }];
-        return agent.request(methods.agent.session.new, {
+        const { sessionId, modes }: NewSessionResponse = await agent.request(methods.agent.session.new, {
           cwd: sandbox.inside.work,
           mcpServers,
           ...(launch.meta && { _meta: launch.meta }),
         });
+        if (launch.mode && modes && modes.currentModeId !== launch.mode)
+          await agent.request(methods.agent.session.setMode, { sessionId, modeId: launch.mode });
+        return { sessionId };
       };
       const { sessionId } = await begin().finally(() => clearTimeout(timer));
       return (

@@ -12,6 +12,8 @@ export interface Folders {
   programs?: string[] | undefined;
   /** Loopback ports of this machine that it may connect to, where it has no network of its own. */
   ports?: number[] | undefined;
+  /** A loopback port on which it may listen, and call itself. */
+  ownPort?: number | undefined;
 }
 
 /** One operating system's way of shutting a program in. */

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
 import type { Server } from "node:http";
-import type { AddressInfo, Socket } from "node:net";
+import { type AddressInfo, createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { refuse } from "@dugout/core/kernel";
@@ -48,7 +48,8 @@ export class Sandbox {
     const confinement = await sandboxes.confinement();
     // Not in the data directory: the path of a Unix socket is limited to about 100 bytes.
     const run = await realpath(await mkdtemp(join(tmpdir(), "dugout-run-")));
-    const sandbox = new Sandbox(confinement, { ...folders, run });
+    const ownPort = door && (confinement.ownNetwork ? FIRST_DOOR_PORT : await freePort());
+    const sandbox = new Sandbox(confinement, { ...folders, run, ownPort });
     await Promise.all([
       sandbox.addFile("supervisor.cjs", supervisorSource),
       sandbox.addFile("passwd", `agent:x:${SANDBOX_USER}:${SANDBOX_USER}::${sandbox.inside.home}:/bin/sh\n`),
@@ -71,6 +72,11 @@ export class Sandbox {
 
   get inside(): ReturnType<Confinement["inside"]> {
     return this.confinement.inside(this.folders);
+  }
+
+  /** Where the program for which there is a door may listen. On macOS it can listen nowhere else. */
+  get ownPort(): number | undefined {
+    return this.folders.ownPort;
   }
 
   /** A file that the sandbox can read and not change. Returns its path in there. */
@@ -132,4 +138,12 @@ export class Sandbox {
     if (proxy) this.bridges.push({ port: rule.port, socket: proxy.socket, tunnel: showHost(rule) });
     else this.ports.push(rule.port);
   }
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
 }

@@ -52,9 +52,10 @@ export function seatbelt(surroundings: Surroundings): Confinement {
 
 /** Of two rules that match, the later one holds. */
 function profile(
-  { work, home, tmp, mirror, run, programs = [], ports = [] }: Folders,
+  { work, home, tmp, mirror, run, programs = [], ports = [], ownPort }: Folders,
   surroundings: Surroundings,
 ): string {
+  const own = ownPort ? [ownPort] : [];
   const layers = [
     ...[...SYSTEM_FOLDERS, ...surroundings.programs, ...programs].map((path) => ({ path, verb: "allow" })),
     ...surroundings.hidden.map((path) => ({ path, verb: "deny" })),
@@ -73,7 +74,8 @@ function profile(
     // The server reaches these by their paths, so they cannot be swapped for links.
     `(deny file-write-unlink ${each("literal", [work, home, tmp])})`,
     `(allow file-read* file-write-data ${each("literal", ["/dev/null", "/dev/zero"])} (subpath "/dev/fd"))`,
-    ...ports.map((port) => `(allow network-outbound (remote ip "localhost:${port}"))`),
+    ...[...ports, ...own].map((port) => `(allow network-outbound (remote ip "localhost:${port}"))`),
+    ...own.map((port) => `(allow network-bind network-inbound (local ip "localhost:${port}"))`),
   ].join("\n");
 }
 
