@@ -38,13 +38,12 @@ export class Gateway {
   private halt!: (why: ProviderFault | "steps") => void;
   private readonly underWay = new Set<Promise<void>>();
   private readonly closing = new AbortController();
-  private readonly calls: ToolCalls;
+  private toolCalls: ToolCalls | undefined;
   private steps = 0;
   private faults = 0;
   private toolsOffered = false;
 
   constructor(private readonly turn: Turn) {
-    this.calls = new ToolCalls(turn.core, turn.tools);
     this.halted = new Promise((resolve) => {
       this.halt = resolve;
     });
@@ -52,6 +51,12 @@ export class Gateway {
       this.serve(request, response).catch(() => response.destroy());
     });
     this.server.maxConnections = MAX_CONNECTIONS;
+  }
+
+  /** Made at first use: the gateway is older than the run's equipment, which adds tools and puts guards around others. */
+  private get calls(): ToolCalls {
+    this.toolCalls ??= new ToolCalls(this.turn.core, this.turn.tools);
+    return this.toolCalls;
   }
 
   /** Waits until every request has been booked. An agent may act on an answer before its counts have come. */
