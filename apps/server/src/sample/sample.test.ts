@@ -19,17 +19,23 @@ async function sample(dugout, stopAt?: string) {
 const summaryOf = async (dugout, task) =>
   (await dugout.admin.task(task, "review { summary { body } }")).review?.summary.body;
 
+async function finishedByAnAgent(dugout) {
+  const team = await dugout.team();
+  const task = await team.task();
+  await team.engineer.work(task, (run) => run.updateTask(task, { status: "DONE" }));
+  return task;
+}
+
 describe("on an instance with no credential", () => {
   const dugout = useDugout();
 
   it("tells the loop with the Coach's diff, and leaves a real task's review waiting", async () => {
-    const real = await dugout.admin.createTask({ project: await dugout.project() });
-    await dugout.admin.updateTask(real, { status: "DONE" });
+    const real = await finishedByAnAgent(dugout);
     const story = await sample(dugout);
     expect(story).toMatch(
       /Task: SAMPLE-1.*\+Keep money in whole cents.*now holds:.*whole cents.*The loop is complete/s,
     );
-    expect(await dugout.admin.runs(real)).toEqual([]);
+    expect((await dugout.admin.runs(real)).map((run) => run.agent.handle)).toEqual(["engineer"]);
     for (const task of ["SAMPLE-1", "SAMPLE-2"]) {
       const comments = (await dugout.admin.thread(task)).filter((entry) => entry.body);
       expect(comments.length).toBeGreaterThan(2);
@@ -77,8 +83,7 @@ describe("on an instance whose Coach has a model", () => {
     await settled(dugout, "SAMPLE4-2");
     expect(provider.requests).toEqual([]);
 
-    const real = await dugout.admin.createTask({ project: await dugout.project(), status: "BACKLOG" });
-    await dugout.admin.updateTask(real, { status: "DONE" });
+    const real = await finishedByAnAgent(dugout);
     await expect.poll(() => summaryOf(dugout, real)).toBe("A clean task.");
   });
 });

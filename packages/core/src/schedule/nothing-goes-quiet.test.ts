@@ -89,10 +89,11 @@ describe("a hold's item", () => {
     const { team } = await setUp();
     await updateProject(admin, team.key, { limits: { handOffs: 1 } });
     const task = await team.task();
-    await team.engineer.work(task, async (run) => {
-      await run.comment(task, "@reviewer look");
-      await run.comment(task, "@captain look", { status: "DONE" });
-    });
+    await team.engineer.work(task, (run) => run.comment(task, "@reviewer look"));
+    await team.reviewer.work(task);
+    await team.engineer.work(await team.task(), (run) =>
+      run.updateTask(task, { assignee: "captain", status: "DONE" }),
+    );
     expect((await admin.thread(task)).map(({ text }) => text).join()).toContain("On hold.");
     expect((await admin.task(task)).hold).toBeNull();
     expect((await admin.inbox(task)).map(({ kind }) => kind)).not.toContain("HOLD");

@@ -100,7 +100,7 @@ it("keeps the board sound and its events whole, whatever several actors do at on
     const tokens = [dugout.admin, await dugout.person(project, "MEMBER"), captain].map(({ token }) => token);
     const actors = [dugout, second].flatMap((node) => tokens.map((token) => new Client(node, token)));
     const events = dugout.admin.subscribe(`subscription { taskEvents(project: "${project}", after: "0") {
-      cursor type task { key } entry { ... on Change { field before after } } } }`);
+      cursor type task { key } entry { id ... on Change { field before after } } } }`);
 
     let tasks = new Map();
     for (let from = 0; from < steps.length; from += 16) {
@@ -122,8 +122,8 @@ it("keeps the board sound and its events whole, whatever several actors do at on
       expectSound(tasks);
     }
     // Without Redis the first node hears of the second's writes with its own next one.
-    await dugout.admin.comment(`${project}-${TASKS + 1}`, "The end");
-    await events.next(({ type }) => type === "COMMENTED");
+    const end = await dugout.admin.comment(`${project}-${TASKS + 1}`, "The end");
+    await events.next(({ entry }) => entry?.id === end.id);
     expectHistory(events.received, tasks);
     await events.close();
   });

@@ -2,7 +2,7 @@ import pg from "pg";
 
 /** Why the database is out of service, in words for a caller; undefined for any other error. */
 export function outageOf(error: unknown): string | undefined {
-  const { code = "", message = "", syscall, meta } = (error ?? {}) as ErrorFields;
+  const { name, code = "", message = "", syscall, meta } = (error ?? {}) as ErrorFields;
   const state =
     error instanceof pg.DatabaseError ? code : (meta?.driverAdapterError?.cause?.originalCode ?? "");
   if (state === "53100")
@@ -12,7 +12,9 @@ export function outageOf(error: unknown): string | undefined {
     /^(08|57P0|53300)/.test(state) ||
     /^P10(01|02|17)$/.test(code) ||
     /^Connection terminated|^Client has encountered a connection error/.test(message) ||
-    (syscall !== undefined && /^(ECONNRESET|EPIPE)$/.test(code));
+    // Prisma passes on the code of a broken connection, without its system call.
+    ((syscall !== undefined || name === "PrismaClientKnownRequestError") &&
+      /^(ECONNRESET|EPIPE)$/.test(code));
   return away
     ? "The database is out of reach. Try again in a moment; repeat a write with its idempotency key."
     : undefined;
@@ -21,6 +23,7 @@ export function outageOf(error: unknown): string | undefined {
 export class DatabaseAway extends Error {}
 
 interface ErrorFields {
+  name?: string;
   code?: string;
   message?: string;
   syscall?: string;
