@@ -16,7 +16,7 @@ import {
   stopRunsOn,
   workBriefing,
 } from "./runs/index.ts";
-import { passOnReviews } from "./team/index.ts";
+import { passOnItems } from "./team/index.ts";
 import { queueInboxItem, queueTaskEvents } from "./webhooks/index.ts";
 import {
   grantedSecrets,
@@ -38,7 +38,7 @@ export const reactions: Reactions = {
   },
   inboxItemAdded: [queueInboxItem],
   agentMentioned: [takeAnotherLook],
-  followUps: { matchOriginHold, chargeOrigins, recordProgress, passOnReviews, offerUnclaimed },
+  followUps: { matchOriginHold, chargeOrigins, recordProgress, passOnItems, offerUnclaimed },
   directoryChanged: [serveWakes, noteReturnedAgents],
   briefings: { WORK: workBriefing, REVIEW: coachBriefing, RETROSPECTIVE: coachBriefing },
   runSecrets: [grantedSecrets],

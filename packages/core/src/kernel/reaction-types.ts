@@ -27,7 +27,7 @@ export interface FollowUps {
   matchOriginHold: { originId: string };
   chargeOrigins: { originIds: string[]; tokens: number; holdExpected: boolean };
   recordProgress: { runId: string };
-  passOnReviews: { personId: string };
+  passOnItems: { personId: string };
   offerUnclaimed: { agentId: string };
 }
 

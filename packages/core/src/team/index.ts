@@ -6,7 +6,7 @@ export { updateAgent } from "./agents/update-agent.ts";
 export { createPerson } from "./people/create-person.ts";
 export { createSignInLink } from "./people/create-sign-in-link.ts";
 export { listPeople, type Member, membershipsOf, membersOf, mentionable } from "./people/list-people.ts";
-export { passOnReviews } from "./people/pass-on-reviews.ts";
+export { passOnItems } from "./people/pass-on-items.ts";
 export { setRole } from "./people/set-role.ts";
 export { createToken, listTokens, type NewToken, revokeToken } from "./people/tokens.ts";
 export { updatePerson } from "./people/update-person.ts";

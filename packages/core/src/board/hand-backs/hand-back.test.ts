@@ -92,6 +92,12 @@ describe("a hand-back that is not answered", () => {
     return { team, task, member };
   }
 
+  it.each(["VIEWER", null])("goes to the admins when whoever asked for it becomes %s", async (role) => {
+    const { team, task, member } = await ignored();
+    await dugout.setRole(team.key, member.id, role);
+    expect(await admin.inbox(task)).toMatchObject([{ kind: "HAND_BACK" }]);
+  });
+
   it("comes to whoever asked, once, who may then cancel the task", async () => {
     const { team, task, member } = await ignored();
     await runNow(member, task);

@@ -29,7 +29,7 @@ export const setRole = projectOperation({
     else if (held) draft.delete("Membership", held);
     else if (role)
       draft.insert("Membership", { id: newId(), projectId: project.id, personId: person.id, role });
-    if (held) draft.followUp(project.id, "passOnReviews", { personId: person.id });
+    if (held) draft.followUp(project.id, "passOnItems", { personId: person.id });
     return project;
   },
 });

@@ -49,8 +49,7 @@ export const updatePerson = operation(
       if (!active) signOut(draft, person);
       if (!active || (person.globalAdmin && !globalAdmin)) {
         for (const { id } of draft.directory.rows.projects) {
-          if (draft.directory.roleOf(person, id))
-            draft.followUp(id, "passOnReviews", { personId: person.id });
+          if (draft.directory.roleOf(person, id)) draft.followUp(id, "passOnItems", { personId: person.id });
         }
       }
       const retiredAt = active ? null : (person.retiredAt ?? draft.now);

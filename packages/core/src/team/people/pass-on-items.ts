@@ -1,0 +1,34 @@
+import { callReviewer, closeInboxItems, watchHandBack } from "../../board/index.ts";
+import type { Draft, FollowUps, InboxKind } from "../../kernel/index.ts";
+import { passOnMergeRequest } from "../../workspaces/index.ts";
+
+/**
+ * Follows a write by which a person may have lost the right to change tasks, so that no review, merge or
+ * hand-back goes on waiting for them. Who is next depends on the directory as that write leaves it.
+ */
+export async function passOnItems(draft: Draft, { personId }: FollowUps["passOnItems"]): Promise<void> {
+  const { directory, project } = draft;
+  const role = directory.roleOf(directory.actor(personId), project.id);
+  if (role === "MEMBER" || role === "ADMIN") return;
+  const items = await draft.find("InboxItem", {
+    personId,
+    open: true,
+    kind: { in: ["REVIEW", "HAND_BACK"] },
+    projectId: project.id,
+  });
+  for (const task of await draft.rows(
+    "Task",
+    items.flatMap((item) => item.taskId ?? []),
+  )) {
+    const has = (kind: InboxKind): boolean =>
+      items.some((item) => item.subjectId === task.id && item.kind === kind);
+    if (task.awaitingMerge) await passOnMergeRequest(draft, task);
+    if (has("HAND_BACK")) {
+      await closeInboxItems(draft, task.id, ["HAND_BACK"]);
+      watchHandBack(draft, task);
+    }
+    if (!has("REVIEW")) continue;
+    await closeInboxItems(draft, task.id, ["REVIEW"]);
+    await callReviewer(draft, task);
+  }
+}
