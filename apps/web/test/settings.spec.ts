@@ -105,7 +105,7 @@ it("keeps a list current when a narrower query is the first to see a new item", 
   await dugout.admin.mutate("createCredential", input, "id");
   // This dialog reads only the credentials' names.
   await controls(page).press("Connect a provider");
-  await expect(page.getByText("Elsewhere")).toBeAttached();
+  await expect(page.getByText("Elsewhere", { exact: true })).toBeAttached();
   await confirm(page, "Close");
   await controls(page).press("Delete Elsewhere");
   await confirm(page, "Delete");

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { runSql } from "@dugout/testkit/cluster";
 import { useDugout } from "@dugout/testkit/dugout";
 import { beforeAll, describe, expect, it } from "vitest";
@@ -10,6 +11,7 @@ let ceo;
 
 beforeAll(async () => {
   ceo = await dugout.agent("HQ", "ceo");
+  await admin.mutate("updateProject", { project: "HQ", dailyTokenLimit: 1e9 }, "id");
 });
 
 /** Every write to the project fails meanwhile. */
@@ -85,5 +87,33 @@ describe("what follows a write in another project, and fails once", () => {
     expect(await team.reviewer.queuedRun(task)).toBeUndefined();
     await dugout.advance({ seconds: 1 });
     expect((await team.reviewer.queuedRun(task)).reasons).toEqual(["READY_FOR_REVIEW"]);
+  });
+});
+
+describe("what 0.1.0 left behind", () => {
+  const migration = readFileSync(
+    new URL("../../../../../prisma/migrations/0010_follow_ups.sql", import.meta.url),
+    "utf8",
+  );
+  const moveData = () => query(migration.match(/^(UPDATE|INSERT)[^;]*;/gm).join(""));
+
+  it("is released on upgrade where it missed its release, and stays held where its origin is", async () => {
+    const [stranded, held] = [await nearlySpent(), await nearlySpent()];
+    for (const { spend } of [stranded, held]) await spend();
+    await whileFailing(stranded.shop.key, () => admin.comment(stranded.origin, "Worth it."));
+    await query(`DELETE FROM "FollowUp"`);
+    await moveData();
+    await dugout.advance({ seconds: 1 });
+    expect([await holdOf(stranded.second), await holdOf(held.second)]).toEqual([null, "TOKEN_CEILING"]);
+  });
+
+  it("keeps a full log cut and a revoked lease revoked", async () => {
+    const team = await dugout.team();
+    const { run } = await team.engineer.claim(await team.task());
+    await query(`UPDATE "Lease" SET "tokenHash" = id, "logBytes" = 'Infinity' WHERE id = '${run.id}'`);
+    await moveData();
+    expect(await query(`SELECT revoked, "logCut" FROM "Lease" WHERE id = '${run.id}'`)).toEqual([
+      { revoked: true, logCut: true },
+    ]);
   });
 });
