@@ -42,7 +42,7 @@ it("calls no model for a week while tasks wait on a person, a blocker and their 
     "BLOCKER",
     "NEXT_ROUND",
     "REVIEWER",
-    null,
+    "NOTHING_TO_DO",
     "HOLD",
     null,
   ]);
