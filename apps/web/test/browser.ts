@@ -36,7 +36,7 @@ async function slowDown(context: BrowserContext, latency: number): Promise<void>
     await pause(latency);
     // A test may end while a request is under way.
     try {
-      const response = await route.fetch();
+      const response = await route.fetch({ maxRetries: 2 });
       await pause(latency);
       await route.fulfill({ response });
     } catch {
@@ -65,6 +65,8 @@ export function useBrowser(settings: Parameters<typeof useDugout>[0] = { clock: 
   });
   afterAll(() => browser?.close());
   afterEach(async ({ task }) => {
+    // Closing a page fails the requests that it has under way, which is no fault of the page.
+    const found = faults.splice(0);
     for (const [index, page] of pages.splice(0).entries()) {
       if (task.result?.state === "fail")
         await page.screenshot({
@@ -72,7 +74,8 @@ export function useBrowser(settings: Parameters<typeof useDugout>[0] = { clock: 
         });
       await page.context().close();
     }
-    expect(faults.splice(0)).toEqual([]);
+    faults.length = 0;
+    expect(found).toEqual([]);
   });
 
   /** A one-time sign-in link. */

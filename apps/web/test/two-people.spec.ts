@@ -178,7 +178,8 @@ it("starts no run with the second click on Stop", async () => {
   );
   await click(1);
   await wasDisabled;
-  await button("Run now").click({ trial: true });
+  await expect(button("Run now")).toBeEnabled();
+  await button("Run now").hover();
   await click(2);
   await pause(1000);
   expect((await dugout.admin.runs(task)).map(({ status }) => status)).toEqual(["CANCELLED"]);
