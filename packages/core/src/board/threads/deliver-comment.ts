@@ -30,7 +30,9 @@ export async function deliverComment(
   // While the Coach's finding holds the task, a mention is an answer to it, and no feature may take it for a request.
   const mayBeRequest = byPerson && task.hold !== "RETROSPECTIVE";
   const repliedTo = replyTo?.authorId ? [directory.actor(replyTo.authorId)] : [];
-  const others = [...mentioned.values(), ...repliedTo].filter((actor) => actor.id !== author.id);
+  // Somebody who cannot see the project is told nothing, but the comment is still meant for them.
+  const named = handles.flatMap((handle) => mentioned.get(handle) ?? directory.person(handle) ?? []);
+  const others = [...named, ...repliedTo].filter((actor) => actor.id !== author.id);
   // What people say among themselves answers no agent's question and releases no hold.
   const amongPeople = (toAdmins || others.length > 0) && !others.some(isAgent);
   const steers = byPerson && !amongPeople;

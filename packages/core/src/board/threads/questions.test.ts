@@ -46,3 +46,12 @@ it("releases no hold for a comment that addresses only people", async () => {
   await member.comment(task, "@owner why did you stop this?");
   expect((await admin.task(task)).hold).toBe("STOPPED");
 });
+
+it("leaves a question open when it is passed to somebody who has left the project", async () => {
+  const team = await dugout.team();
+  const [task, outsider] = [await team.task(), await dugout.person()];
+  await team.engineer.work(task, (run) => run.comment(task, "@admin which currency?"));
+  await admin.comment(task, `@${outsider.handle} this one is for you`);
+  expect(await admin.inbox(task)).toMatchObject([{ kind: "QUESTION" }]);
+  expect(await outsider.inbox()).toEqual([]);
+});
