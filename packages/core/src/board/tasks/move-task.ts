@@ -78,6 +78,8 @@ export async function requireRoomUnder(
 export async function loseOpenSubtask(draft: Draft, parent: Task, wasRound: boolean): Promise<void> {
   draft.update("Task", parent, { openSubtasks: parent.openSubtasks - 1 });
   watchHandBack(draft, parent);
+  // A round wakes nobody, so only this event shows that its parent now waits for the review again.
+  if (wasRound && parent.status === "IN_REVIEW") draft.emit("CHANGED", parent);
   if (wasRound || !isOpen(parent) || parent.status === "BACKLOG" || parent.openSubtasks > 1) return;
   // Its last blocker will wake it.
   if (parent.openBlockers > 0 && parent.kind !== "STANDING") return;

@@ -75,3 +75,13 @@ describe("a task in review", () => {
     expect((await admin.task(task)).hold).toBe("HAND_OFF_LIMIT");
   });
 });
+
+it("calls the reviewer of a task that no longer recurs once its last round closes", async () => {
+  const team = await dugout.team();
+  const task = await team.task({ cadence: "P1W" });
+  const [round] = (await dugout.admin.task(task, "subtasks { nodes { key } }")).subtasks.nodes;
+  await dugout.admin.updateTask(task, { cadence: null, status: "IN_REVIEW" });
+  await team.reviewer.work(task);
+  await dugout.admin.updateTask(round, { status: "DONE" });
+  expect(await team.reviewer.queuedRun(task)).toMatchObject({ reasons: ["READY_FOR_REVIEW"] });
+});
