@@ -100,7 +100,7 @@ it("learns a rule with the client behind nginx and the agents on another node", 
   receiver.status = 200;
   await expect
     .poll(() => receiver.messages.map(({ type }) => type).sort())
-    .toEqual(["inbox.done", "inbox.question"]);
+    .toEqual(["inbox.done", "inbox.lesson", "inbox.question"]);
 });
 
 it("clones and pushes through nginx, and the other node serves the result", async () => {
