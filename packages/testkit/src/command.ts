@@ -31,7 +31,7 @@ export function removeTemporaryFolders(): void {
 process.on("exit", removeTemporaryFolders);
 
 /** Spawns the real, bundled `dugout`, bundling it first if the sources have changed. */
-function spawnCommand(args: string[], options: CommandOptions = {}) {
+export function spawnCommand(args: string[], options: CommandOptions = {}) {
   if (!bundled && !options.program) {
     execFileSync(process.execPath, [join(root, "scripts/build.js"), "bundle"], { stdio: "pipe" });
     bundled = true;

@@ -1,6 +1,6 @@
 import { type StartedCommand, startCommand } from "./command.ts";
 
-const NODE_SECRET_KEY = "one secret key for all the nodes of a test";
+export const NODE_SECRET_KEY = "one secret key for all the nodes of a test";
 
 /** The real command as one node of several. Its port and data directory stay the same when it is started again. */
 export async function startNode(

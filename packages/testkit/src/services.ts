@@ -16,7 +16,7 @@ export async function freePort(): Promise<number> {
 }
 
 /** Runs a program until its port answers. Returns the function that ends it. */
-async function serve(program: string, args: string[], port: number): Promise<() => Promise<unknown>> {
+export async function serve(program: string, args: string[], port: number): Promise<() => Promise<unknown>> {
   const child = spawn(program, args, { stdio: ["ignore", "ignore", "inherit"] });
   const exited = once(child, "exit");
   const kill = (): boolean => child.kill("SIGKILL");
@@ -38,16 +38,21 @@ async function serve(program: string, args: string[], port: number): Promise<() 
 }
 
 /** A real Redis that keeps nothing, so each restart loses all its data. */
-export async function startRedis(): Promise<{
+export async function startRedis(settings = ""): Promise<{
   url: string;
+  port: number;
   kill(): Promise<unknown>;
   start(): Promise<void>;
 }> {
   const [program, port] = [await provideProgram("redis-server"), await freePort()];
-  const args = ["--port", String(port), "--bind", "127.0.0.1", "--save", "", "--dir", temporaryFolder()];
+  const folder = temporaryFolder();
+  const file = join(folder, "redis.conf");
+  writeFileSync(file, `port ${port}\nbind 127.0.0.1\ndir ${folder}\n${settings}\n`);
+  const args = settings.startsWith("sentinel") ? [file, "--sentinel"] : [file, "--save", ""];
   let kill = await serve(program, args, port);
   return {
     url: `redis://127.0.0.1:${port}`,
+    port,
     kill: () => kill(),
     async start() {
       kill = await serve(program, args, port);
@@ -55,11 +60,8 @@ export async function startRedis(): Promise<{
   };
 }
 
-/** A real nginx with the configuration that the manual gives, a new certificate and these nodes behind it. */
-export async function startNginx(
-  nodes: string[],
-): Promise<{ url: string; certificate: string; stop(): Promise<unknown> }> {
-  const [program, port, folder] = [await provideProgram("nginx"), await freePort(), temporaryFolder()];
+/** A new certificate for 127.0.0.1, in a folder that a server's own user can enter. */
+export function selfSigned(folder: string): { certificate: string; key: string } {
   const [certificate, key] = [join(folder, "dugout.crt"), join(folder, "dugout.key")];
   const subject = ["-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1"];
   execFileSync(
@@ -68,6 +70,15 @@ export async function startNginx(
     { stdio: "pipe" },
   );
   chmodSync(folder, 0o755);
+  return { certificate, key };
+}
+
+/** A real nginx with the configuration that the manual gives, a new certificate and these nodes behind it. */
+export async function startNginx(
+  nodes: string[],
+): Promise<{ url: string; certificate: string; stop(): Promise<unknown> }> {
+  const [program, port, folder] = [await provideProgram("nginx"), await freePort(), temporaryFolder()];
+  const { certificate } = selfSigned(folder);
 
   const manual = readFileSync(join(import.meta.dirname, "../../../docs/cluster.md"), "utf8");
   const site = (/```nginx\n([^`]+)```/.exec(manual)?.[1] ?? "")

@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { createWriteStream } from "node:fs";
 import { rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
@@ -24,6 +25,7 @@ export async function writeBackup(client: pg.Client, file: string, secretKey?: s
   };
 
   const draft = `${file}.${process.pid}.partial`;
+  const letGo = removeAtExit(draft);
   try {
     await pipeline(
       encodeArchive(manifest, (table) => client.query(copyStreams.to(`COPY ${copyTarget(table)} TO STDOUT`))),
@@ -35,8 +37,19 @@ export async function writeBackup(client: pg.Client, file: string, secretKey?: s
     await rm(draft, { force: true }).catch(() => {});
     const { code, syscall } = error as NodeJS.ErrnoException;
     throw syscall ? new SetupError(`${file} cannot be written (${code}): choose another place.`) : error;
+  } finally {
+    letGo();
   }
   await client.query("COMMIT");
+}
+
+/** The pipe closes when this process ends, even by SIGKILL. The function returned closes it sooner. */
+function removeAtExit(file: string): () => void {
+  const { stdin } = spawn("/bin/sh", ["-c", 'read -r _ || rm -f -- "$1"', "dugout-backup", file], {
+    stdio: ["pipe", "ignore", "ignore"],
+    detached: true,
+  });
+  return () => void stdin.on("error", () => {}).end("\n");
 }
 
 async function listSequences(client: pg.Client): Promise<Manifest["sequences"]> {

@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as delay } from "node:timers/promises";
 import { type Core, keyFor, type Topic } from "@dugout/core/kernel";
-import { Redis } from "ioredis";
+import { type AnyRedis, openRedis, serversOf } from "@dugout/runtime/redis";
 import { SetupError } from "../setup-error.ts";
+import { refuseUnnamedCluster } from "./check-redis.ts";
 
 type Relayed = [node: string, topic: Topic, ids: string[]];
 
@@ -20,8 +22,9 @@ export async function relaySignals(core: Core, url: string): Promise<() => void>
     commandTimeout: 2000,
     connectTimeout: 2000,
   };
-  const publisher = new Redis(url, options).on("error", () => {});
-  const subscriber = new Redis(url, { ...options, autoResubscribe: false });
+  const publisher = openRedis(url, options);
+  publisher.on("error", () => {});
+  const subscriber = openRedis(url, { ...options, autoResubscribe: false });
   const disconnect = (): void => {
     core.signals.relay = undefined;
     publisher.disconnect();
@@ -52,13 +55,25 @@ export async function relaySignals(core: Core, url: string): Promise<() => void>
     publisher.publish(channel, JSON.stringify([node, topic, ids] satisfies Relayed)).catch(() => {});
   };
 
-  await Promise.allSettled([publisher.connect(), subscriber.connect()]);
-  const channels = await publisher.pubsub("CHANNELS", `${instance}:*`).catch(() => []);
-  if (channels.some((other) => other !== channel)) {
+  // A client of sentinels that are all away goes on asking them, and neither connects nor fails.
+  const connected = Promise.allSettled([publisher.connect(), subscriber.connect()]);
+  await Promise.race([connected, delay(2 * options.connectTimeout, null, { ref: false })]);
+  try {
+    await refuseUnnamedCluster(publisher);
+    await refuseOtherKeys(publisher, instance, channel);
+  } catch (error) {
     disconnect();
-    throw new SetupError(
-      "Another node of this Dugout runs with a different secret key: give every node the same DUGOUT_SECRET_KEY.",
-    );
+    throw error;
   }
   return disconnect;
+}
+
+async function refuseOtherKeys(redis: AnyRedis, instance: string, ownChannel: string): Promise<void> {
+  const channels = await Promise.all(
+    serversOf(redis).map((server) => server.pubsub("CHANNELS", `${instance}:*`).catch(() => [])),
+  );
+  if (channels.flat().every((channel) => channel === ownChannel)) return;
+  throw new SetupError(
+    "Another node of this Dugout runs with a different secret key: give every node the same DUGOUT_SECRET_KEY.",
+  );
 }

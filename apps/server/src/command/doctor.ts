@@ -3,6 +3,7 @@ import {
   checkGit,
   checkPort,
   checkSandbox,
+  checkTemporaryFolder,
   checkWebClient,
 } from "../doctor/machine-checks.ts";
 import { checkDatabase, checkRedis } from "../doctor/service-checks.ts";
@@ -15,6 +16,7 @@ type Check = { name: string; run(settings: CommandSettings): string | Promise<st
 const checks: Check[] = [
   { name: "Node", run: () => process.versions.node },
   { name: "Data directory", run: checkDataDirectory },
+  { name: "Temporary", run: checkTemporaryFolder },
   { name: "Port", run: checkPort },
   { name: "PostgreSQL", run: checkDatabase },
   { name: "Redis", run: checkRedis },

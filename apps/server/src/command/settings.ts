@@ -28,21 +28,26 @@ export interface CommandSettings {
   soleNode: boolean;
   role: NodeRole;
   drainSeconds: number;
+  /** How many daily backups of a private cluster stay, and how many from before upgrades. */
+  backups: number;
 }
 
 export const defaultPort = 4700;
+
+const redisSchemes = ["", "+cluster", "+sentinel"].flatMap((kind) => [`redis${kind}`, `rediss${kind}`]);
 
 /** A flag wins over its variable, and a blank variable counts as unset. */
 export function readSettings(flags: Flags): CommandSettings {
   const portName = flags.port === undefined ? "DUGOUT_PORT" : "--port";
   const publicUrl = address("DUGOUT_PUBLIC_URL", ["https", "http"]);
+  const databaseUrl = address("DUGOUT_DATABASE_URL", ["postgresql", "postgres"]);
   return {
     dataDir: dataDirectory(flags.dataDir ?? variable("DUGOUT_DATA_DIR")),
     host: flags.host?.trim() || variable("DUGOUT_HOST") || "127.0.0.1",
     port: whole(portName, flags.port ?? variable("DUGOUT_PORT"), 0, 65_535) ?? defaultPort,
     publicUrl: publicUrl && new URL(publicUrl).origin,
-    databaseUrl: address("DUGOUT_DATABASE_URL", ["postgresql", "postgres"]),
-    redisUrl: address("DUGOUT_REDIS_URL", ["redis", "rediss"]),
+    databaseUrl: databaseUrl && withLibpqSslMode(databaseUrl),
+    redisUrl: address("DUGOUT_REDIS_URL", redisSchemes),
     secretKey: variable("DUGOUT_SECRET_KEY"),
     adminToken: variable("DUGOUT_ADMIN_TOKEN"),
     leaseSeconds: seconds("DUGOUT_LEASE_SECONDS") ?? 60,
@@ -53,7 +58,15 @@ export function readSettings(flags: Flags): CommandSettings {
     soleNode: !variable("DUGOUT_DATABASE_URL"),
     role: role(variable("DUGOUT_ROLE") ?? "all"),
     drainSeconds: seconds("DUGOUT_DRAIN_SECONDS") ?? 8,
+    backups: whole("DUGOUT_BACKUPS", variable("DUGOUT_BACKUPS"), 0, 365) ?? 3,
   };
+}
+
+/** Left to itself, node-postgres takes `require` and `prefer` for `verify-full`, which psql does not. */
+function withLibpqSslMode(url: string): string {
+  const weak = /[?&]sslmode=(require|prefer)(&|$)/.test(url);
+  const byAuthority = /[?&]sslmode=verify-ca(&|$)/.test(url) && /[?&]sslrootcert=/.test(url);
+  return weak || byAuthority ? `${url}&uselibpqcompat=true` : url;
 }
 
 function variable(name: string): string | undefined {

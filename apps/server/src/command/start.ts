@@ -25,6 +25,11 @@ export async function start(settings: CommandSettings, sample: boolean): Promise
     const secretKey = settings.secretKey ?? storedSecretKey(dataDir) ?? storeSecretKey(dataDir);
     // The sample acts as the admin through the public API, with a token that ends with this process.
     const adminToken = settings.adminToken ?? (sample ? randomBytes(32).toString("base64url") : undefined);
+    const { backUpBeforeUpgrade, backUpDaily } = await import("../backup/own-backups.ts");
+    const backups = settings.soleNode &&
+      settings.backups > 0 && { dataDir, url: database.url, keep: settings.backups };
+    const before = backups && (await backUpBeforeUpgrade(backups));
+    if (before) console.log(`Upgrading the data. The backup from before is ${before}`);
     const server = await startServer({ ...settings, databaseUrl: database.url, secretKey, adminToken });
     const url = settings.publicUrl ?? server.url;
     database.holder.url = url;
@@ -37,6 +42,9 @@ export async function start(settings: CommandSettings, sample: boolean): Promise
       link ? `Sign in with this one-time link: ${link}` : "Sign in with your password, or run `dugout link`.",
     );
     if (sample && adminToken) tellSample(server.url, adminToken, stopping);
+    const warn = (error: Error): void =>
+      server.core.log.warn({ reason: error.message }, "the daily backup failed");
+    if (backups) stopping.addEventListener("abort", backUpDaily(backups, warn));
 
     await stopped;
     // Whoever presses Ctrl-C is waiting. Runs that are cut short start again, at the cost of no attempt.

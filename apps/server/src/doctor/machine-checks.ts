@@ -32,6 +32,17 @@ export function checkDataDirectory({ dataDir }: CommandSettings): string {
   return `${dataDir}, ${free}`;
 }
 
+export function checkTemporaryFolder(): string {
+  try {
+    rmSync(mkdtempSync(join(tmpdir(), "dugout-doctor-")), { recursive: true });
+    return tmpdir();
+  } catch (error) {
+    throw new SetupError(
+      `Pushes and sandboxes need to write to ${tmpdir()} (${(error as NodeJS.ErrnoException).code}): mend that folder, or name another in TMPDIR.`,
+    );
+  }
+}
+
 export async function checkPort({ dataDir, host, port }: CommandSettings): Promise<string> {
   const holder = await findHolder(dataDir);
   if (holder?.url) return `Dugout is serving ${holder.url}`;

@@ -1,3 +1,5 @@
+import { openRedis } from "@dugout/runtime/redis";
+import { refuseUnnamedCluster } from "../cluster/check-redis.ts";
 import type { CommandSettings } from "../command/settings.ts";
 import { clusterFolder, withDatabase } from "../data-directory/open-database.ts";
 import { secretKeyFault } from "../data-directory/sealed-keys.ts";
@@ -45,16 +47,17 @@ export async function checkDatabase(settings: CommandSettings): Promise<string> 
 
 export async function checkRedis({ redisUrl }: CommandSettings): Promise<string> {
   if (!redisUrl) return "not set, and not needed for one node";
-  const { Redis } = await import("ioredis");
-  const redis = new Redis(redisUrl, { lazyConnect: true, retryStrategy: () => null, commandTimeout: 5000 });
+  const redis = openRedis(redisUrl, { lazyConnect: true, once: true, commandTimeout: 5000 });
   let reason: string | undefined;
   redis.on("error", (error: Error) => {
     reason ??= error.message;
   });
   try {
     await redis.connect();
+    await refuseUnnamedCluster(redis);
     return `version ${/redis_version:(\S+)/.exec(await redis.info("server"))?.[1]}`;
   } catch (error) {
+    if (error instanceof SetupError) throw error;
     throw new SetupError(
       `Redis does not answer (${reason ?? (error as Error).message}): check DUGOUT_REDIS_URL, and that it is running.`,
     );

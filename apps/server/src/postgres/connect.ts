@@ -10,7 +10,7 @@ export async function withConnection<T>(url: string, work: (client: pg.Client) =
   try {
     await client.connect().catch((error: NodeJS.ErrnoException) => {
       throw new SetupError(
-        `Dugout cannot connect to PostgreSQL at ${client.host}:${client.port} (${error.message || error.code}): check DUGOUT_DATABASE_URL, and that the server is running.`,
+        `Dugout cannot connect to PostgreSQL at ${client.host}:${client.port} (${error.message || error.code}): ${adviceFor(error)}.`,
       );
     });
     await refuseUnsuitable(client);
@@ -33,6 +33,18 @@ export function inTransaction<T>(url: string, work: (client: pg.Client) => Promi
     await client.query("COMMIT");
     return result;
   });
+}
+
+function adviceFor({ code = "", message }: NodeJS.ErrnoException): string {
+  if (/CERT|UNABLE_TO_VERIFY/.test(code))
+    return "name its authority's certificate with sslrootcert=FILE in DUGOUT_DATABASE_URL, or encrypt without checking it by sslmode=require";
+  if (message.includes("does not support SSL"))
+    return "turn on TLS in the server, or put sslmode=disable in DUGOUT_DATABASE_URL";
+  if (/no encryption|SSL required/.test(message)) return "add sslmode=require to DUGOUT_DATABASE_URL";
+  if (code.startsWith("28") || /password|authentication/i.test(message))
+    return "check the user and the password in DUGOUT_DATABASE_URL";
+  if (code === "3D000") return "make that database, or name another in DUGOUT_DATABASE_URL";
+  return "check DUGOUT_DATABASE_URL, and that the server is running";
 }
 
 async function refuseUnsuitable(client: pg.Client): Promise<void> {

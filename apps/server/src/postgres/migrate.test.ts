@@ -53,6 +53,14 @@ describe("the migrations", () => {
     expect(await shapeOf(url)).toEqual([]);
   });
 
+  it("find pg_trgm in a schema outside the search path", async () => {
+    const url = await newDatabase();
+    await runSql(url, 'CREATE SCHEMA "Extensions"; CREATE EXTENSION pg_trgm SCHEMA "Extensions"');
+    await migrate(url);
+    expect((await shapeOf(url)).filter((part) => part.includes('"Extensions".gin_trgm_ops'))).not.toEqual([]);
+    expect(await runSql(url, "SELECT FROM pg_tables WHERE schemaname = 'Extensions'")).toEqual([]);
+  });
+
   it("refuse a database that cannot hold every script", async () => {
     const clusterUrl = inject("clusterUrl");
     await runSql(clusterUrl, "CREATE DATABASE latin TEMPLATE template0 ENCODING 'LATIN1' LOCALE 'C'");

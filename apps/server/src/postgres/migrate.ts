@@ -33,6 +33,10 @@ export async function applyMigrations(client: pg.ClientBase, names: string[]): P
   const pending = names.filter((name) => !applied.includes(name));
   if (pending.length === 0) return;
 
+  // Managed services keep extensions in a schema of their own, and the migrations name pg_trgm's index class bare.
+  await client.query(`
+    SELECT set_config('search_path', current_setting('search_path') || ', ' || extnamespace::regnamespace, true)
+    FROM pg_extension WHERE extname = 'pg_trgm'`);
   const others = await foreignTables(client);
   for (const name of pending) {
     await client.query(readFileSync(join(assetPath("migrations"), `${name}.sql`), "utf8"));

@@ -6,6 +6,7 @@ export const programs = {
   git: { title: "Git", conda: "git", brew: "git", apt: "git" },
   "redis-server": { title: "Redis", conda: "redis-server", brew: "redis", apt: "redis-server" },
   nginx: { title: "nginx", conda: "nginx", brew: "nginx", apt: "nginx" },
+  pgbouncer: { title: "PgBouncer", brew: "pgbouncer", apt: "pgbouncer" },
   bwrap: { title: "bubblewrap", conda: "bubblewrap", apt: "bubblewrap" },
   gitea: { title: "Gitea", conda: "gitea", brew: "gitea" },
   chromium: {

@@ -60,6 +60,14 @@ export function asRefusal(error: unknown, log: Logger): Refusal {
   log.error({ err: error }, "a request failed");
   return new Refusal(
     "UNAVAILABLE",
-    outageOf(error) ?? "The server could not do this. Try again; if it goes on, its log has the cause.",
+    outageOf(error) ??
+      temporaryFolderFault(error) ??
+      "The server could not do this. Try again; if it goes on, its log has the cause.",
   );
+}
+
+export function temporaryFolderFault(error: unknown): string | undefined {
+  const { syscall, code } = (error ?? {}) as NodeJS.ErrnoException;
+  if (syscall !== "mkdtemp") return undefined;
+  return `The server cannot write to its temporary folder (${code}). An admin must mend that folder, or name another in TMPDIR.`;
 }

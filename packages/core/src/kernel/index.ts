@@ -25,7 +25,16 @@ export { type Filter, whereOf } from "./draft/filter.ts";
 export type { Lookup } from "./draft/lookup.ts";
 export { finishFollowUps, rehearse, write } from "./draft/write.ts";
 export { writeAcross } from "./draft/write-across.ts";
-export { asRefusal, type ErrorCode, errorCodes, notFound, quoted, Refusal, refuse } from "./errors.ts";
+export {
+  asRefusal,
+  type ErrorCode,
+  errorCodes,
+  notFound,
+  quoted,
+  Refusal,
+  refuse,
+  temporaryFolderFault,
+} from "./errors.ts";
 export { EVENT_PAGE, EventFeeds, type TaskEvent } from "./live/event-feeds.ts";
 export { Signals, type Topic } from "./live/signals.ts";
 export { subscription, watchAccess } from "./live/subscription.ts";
@@ -54,6 +63,7 @@ export {
 export type { FollowUps, MentionTaken, NewInboxItem, Reactions } from "./reaction-types.ts";
 export { Database, inLists, oneOf, padded } from "./store/database.ts";
 export { idempotencyKey, scopedKey } from "./store/idempotency.ts";
+export { openPool } from "./store/open-pool.ts";
 export { outageOf } from "./store/outage.ts";
 export {
   type Actor,

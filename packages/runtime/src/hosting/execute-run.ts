@@ -6,6 +6,7 @@ import {
   type Credential,
   outageOf,
   Refusal,
+  temporaryFolderFault,
 } from "@dugout/core/kernel";
 import { type BegunRun, handOver, keepBriefing, maskFor } from "@dugout/core/runs";
 import { factsOf } from "../model/model-facts.ts";
@@ -118,5 +119,6 @@ function failureOf(core: Core, error: unknown): Outcome {
   if (outageOf(error))
     return { status: "FAILED", failure: "outage", error: "The database was out of service." };
   core.log.error({ err: error }, "a run failed");
-  return { status: "FAILED", failure: "attempt", error: "The server met an error. Its log has the cause." };
+  const cause = temporaryFolderFault(error) ?? "The server met an error. Its log has the cause.";
+  return { status: "FAILED", failure: "attempt", error: cause };
 }

@@ -1,5 +1,5 @@
-import type { Core } from "@dugout/core/kernel";
-import { createPostgresBackend, Queue, Worker } from "bullmq";
+import { type Core, openPool } from "@dugout/core/kernel";
+import { createPostgresBackend, DEFAULT_SCHEMA, Queue, runMigrations, Worker } from "bullmq";
 
 export interface QueueSettings {
   databaseUrl: string;
@@ -54,21 +54,32 @@ interface Backend {
 
 async function onPostgres(name: string, url: string, work?: () => Promise<void>): Promise<Backend> {
   // The sweep finds whatever a lost job would have, so jobs need not wait for the disk.
-  const connection = { connectionString: url, max: 1, migrate: true, options: "-c synchronous_commit=off" };
+  const connection = openPool(url, 3, { search_path: DEFAULT_SCHEMA, synchronous_commit: "off" });
+  const release = (): void => void connection.end();
+  try {
+    const client = await connection.connect();
+    await runMigrations(client).finally(() => client.release());
+  } catch (error) {
+    release();
+    throw error;
+  }
   return {
+    release,
     queue: new Queue(name, { connection }, createPostgresBackend),
     worker: work && new Worker(name, work, { connection, drainDelay: 60 }, createPostgresBackend),
   };
 }
 
 async function onRedis(name: string, url: string, work?: () => Promise<void>): Promise<Backend> {
-  const { Redis } = await import("ioredis");
-  const connection = new Redis(url, { maxRetriesPerRequest: null });
+  const { openRedis } = await import("./open-redis.ts");
+  const connection = openRedis(url, { maxRetriesPerRequest: null });
+  // The braces keep a queue's keys on one server of a cluster, as BullMQ's scripts need.
+  const prefix = "{dugout}";
   // The queue and the worker report the same errors.
   connection.on("error", () => {});
   return {
-    queue: new Queue(name, { connection, prefix: "dugout" }),
-    worker: work && new Worker(name, work, { connection, prefix: "dugout", drainDelay: 60 }),
+    queue: new Queue(name, { connection, prefix }),
+    worker: work && new Worker(name, work, { connection, prefix, drainDelay: 60 }),
     release: () => connection.disconnect(),
   };
 }

@@ -3,6 +3,7 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import type { Logger } from "pino";
 import { PrismaClient } from "../../generated/prisma/client.ts";
+import { poolConfig } from "./open-pool.ts";
 import {
   type FindArguments,
   including,
@@ -40,15 +41,14 @@ export class Database {
   }
 
   static async open(url: string, log: Logger): Promise<Database> {
-    const pool = new WatchedPool({
-      connectionString: url,
-      max: 8,
-      connectionTimeoutMillis: 30_000,
-      // A node that is cut off must not keep a project locked.
-      idle_in_transaction_session_timeout: 60_000,
-      // Prisma's adapter drops the offset of every time that it sends or receives.
-      onConnect: (client) => client.query("SET TIME ZONE 'UTC'"),
-    });
+    const pool = new WatchedPool(
+      poolConfig(url, 8, {
+        // A node that is cut off must not keep a project locked.
+        idle_in_transaction_session_timeout: "60s",
+        // Prisma's adapter drops the offset of every time that it sends or receives.
+        timezone: "UTC",
+      }),
+    );
     pool.on("error", (error) => {
       if (!pool.ending) log.warn({ reason: error.message }, "lost an idle database connection");
     });
