@@ -20,6 +20,8 @@ import { passOnItems } from "./team/index.ts";
 import { queueInboxItem, queueTaskEvents } from "./webhooks/index.ts";
 import {
   grantedSecrets,
+  leaveRepository,
+  quoteLines,
   windDownBranch,
   withdrawApproval,
   withdrawMergeRequest,
@@ -33,6 +35,8 @@ export const reactions: Reactions = {
     taskFinished: [requestReview],
     tasksCancelled: [stopRunsOn],
     taskWoundDown: [windDownBranch],
+    repositoryChanging: [leaveRepository],
+    linesCommented: [quoteLines],
     handled: [keepReviewsMoving],
     drafted: [queueTaskEvents],
   },

@@ -33,6 +33,8 @@ import "./tasks/task-events.ts";
 import "./tasks/task-lists.ts";
 import "./tasks/task-mutations.ts";
 
+import "./threads/line-comment.ts";
+
 import "./webhooks/webhook.ts";
 
 import "./workspaces/branch.ts";

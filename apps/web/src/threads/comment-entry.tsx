@@ -2,6 +2,7 @@ import { CornerUpLeft, Reply } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { FileList } from "../files/file-list.tsx";
+import { LineNotes } from "../review/line-notes.tsx";
 import { Avatar } from "../ui/avatar.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { Markdown } from "../ui/markdown.tsx";
@@ -40,6 +41,7 @@ export function CommentEntry({ comment, onReply, children }: CommentEntryProps):
         </Link>
       )}
       {comment.body && <Markdown text={comment.body} mentions={comment.mentions} />}
+      <LineNotes lines={comment.lines} mentions={comment.mentions} />
       <FileList files={comment.attachments} />
       {children}
     </article>

@@ -4,6 +4,7 @@ import type { Refusal } from "../api/refusal.ts";
 import { ask } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
 import { Attachment } from "../files/use-uploads.ts";
+import { LineNote } from "../review/line-notes.tsx";
 
 const ThreadPage = graphql(
   `query Thread($task: ID!, $before: String) {
@@ -16,6 +17,7 @@ const ThreadPage = graphql(
           author { __typename id handle name }
           ... on Comment {
             body mentions
+            lines { ...LineNote }
             attachments { ...Attachment }
             replyTo { id body author { __typename id name } }
           }
@@ -25,7 +27,7 @@ const ThreadPage = graphql(
       }
     }
   }`,
-  [Attachment],
+  [Attachment, LineNote],
 );
 
 type Stretch = ResultOf<typeof ThreadPage>["task"]["thread"];

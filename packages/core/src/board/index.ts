@@ -37,10 +37,17 @@ export { callReviewer, reviewerOf, setReviewer } from "./tasks/reviewer.ts";
 export { openRound, opensRounds } from "./tasks/rounds.ts";
 export { OPEN_TASK } from "./tasks/sql.ts";
 export { escalateReview, keepReviewsMoving, restartReview } from "./tasks/stalled-review.ts";
-export { isOpen, OPEN, taskKey } from "./tasks/task.ts";
+export { isOpen, keysOf, OPEN, taskKey } from "./tasks/task.ts";
 export { watchTaskEvents } from "./tasks/task-events.ts";
 export { taskFilter } from "./tasks/task-filter.ts";
 export { readTaskPages } from "./tasks/task-pages.ts";
+export {
+  findRepository,
+  type InRepository,
+  pickRepository,
+  refuseWithoutRepository,
+  repositoryIdOf,
+} from "./tasks/task-repository.ts";
 export {
   mayCancel,
   mayReleaseHold,
@@ -53,6 +60,14 @@ export { isOutOfBudget, waitingOn, waitingOnText, waitingReasons } from "./tasks
 export { addComment } from "./threads/add-comment.ts";
 export { describeEntry } from "./threads/describe-entry.ts";
 export { addEntry, postNotice } from "./threads/entries.ts";
+export {
+  type LineComment,
+  lineCommentInput,
+  linesOf,
+  textsOf,
+  withLinesInBody,
+  wordsOf,
+} from "./threads/line-comments.ts";
 export { askAdmins } from "./threads/questions.ts";
 export { readThread, readThreads } from "./threads/read-thread.ts";
 export { changedText, restoreText } from "./threads/restore-text.ts";

@@ -193,7 +193,7 @@ export const rankedEntries = statement<
   const entries = (where: Sql, order: Sql): Sql => sql`(
     SELECT id, "taskId", seq,
       CASE WHEN kind = 'CHANGE' THEN coalesce(octet_length(before), 0) + coalesce(octet_length(after), 0) + 30
-        ELSE octet_length(body) END AS bytes
+        ELSE octet_length(body) + coalesce(octet_length(lines::text), 0) END AS bytes
     FROM "Entry" WHERE seq <= ${wokenTo} AND ${where} ORDER BY ${order})`;
   const newest = (where: Sql): Sql => entries(where, sql`seq DESC LIMIT ${limit}`);
   const here = sql`"taskId" = ${taskId}`;

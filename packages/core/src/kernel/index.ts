@@ -123,6 +123,7 @@ export {
   type Where,
 } from "./store/rows.ts";
 export {
+  commitId,
   filledText,
   fitsIn,
   identifier,

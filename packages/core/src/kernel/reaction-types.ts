@@ -16,6 +16,10 @@ export interface Happenings {
   tasksCancelled: [tasks: Task[]];
   /** Its assignee has agreed to a hand-back. */
   taskWoundDown: [task: Task];
+  /** The task is about to name another of the project's repositories. */
+  repositoryChanging: [task: Task];
+  /** A new comment has line comments, which do not yet know their head or their code. */
+  linesCommented: [comment: Entry];
   /** The handler and its steps are done, with these events. A reaction may still change tasks. */
   handled: [events: TaskEvent[]];
   /** Everything else is done. A reaction may still add rows, but no event. */

@@ -82,3 +82,7 @@ export const newHandle: z.ZodString = z
     /^(?=.{1,40}$)[a-z0-9]+(?:[-_][a-z0-9]+)*$/,
     "must be up to 40 letters and digits, with - or _ between them",
   );
+
+export const commitId: z.ZodString = reference
+  .toLowerCase()
+  .regex(/^[0-9a-f]{40,64}$/, "is not the whole id of a commit");

@@ -98,7 +98,7 @@ export const triggersThatFit = statement<
 >(
   ({ task, from, to, addressed, characters, heading }) => sql`
     SELECT ${columnsOf("Entry", "entry")}, total FROM (
-      SELECT id, count(*) OVER ()::int AS total, sum(length(body) + ${heading}) OVER (ORDER BY seq DESC) AS size
+      SELECT id, count(*) OVER ()::int AS total, sum(length(body) + coalesce(length(lines::text), 0) + ${heading}) OVER (ORDER BY seq DESC) AS size
       FROM "Entry" WHERE "taskId" = ${task} AND seq BETWEEN ${from} AND ${to} AND woke && ${addressed}) sized
     JOIN "Entry" entry USING (id) WHERE size <= ${characters} ORDER BY seq`,
 );

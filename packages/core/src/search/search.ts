@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { wordsOf } from "../board/index.ts";
 import {
   type Core,
   type Entry,
@@ -98,7 +99,7 @@ async function hitsOf(
         ? [{ task: null, comment, file, excerpt: excerptAround([files.get(id)?.text ?? ""], term) }]
         : [];
     }
-    const texts = comment ? [comment.body] : [task.description, task.rules, task.summary, task.title];
+    const texts = comment ? [wordsOf(comment)] : [task.description, task.rules, task.summary, task.title];
     return [{ task, comment, file: null, excerpt: excerptAround(texts, term) }];
   });
 }

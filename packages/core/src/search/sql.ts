@@ -47,12 +47,12 @@ export const indexBacklogs = statement<{ projectIds: string[]; memory: string },
 /** The events that add or change a text. Only a comment's body is read: that of a change is a whole earlier text. */
 export const textEvents = statement<
   { projectId: string; after: number; upTo: number },
-  { type: TaskEventType; taskId: string } & Pick<Entry, "id" | "body" | "createdAt">
+  { type: TaskEventType; taskId: string } & Pick<Entry, "id" | "body" | "lines" | "createdAt">
 >(
   ({ projectId, after, upTo }) => sql`
-    SELECT event.type, event."taskId", entry.id, entry.body, entry."createdAt"
+    SELECT event.type, event."taskId", entry.id, entry.body, entry.lines, entry."createdAt"
     FROM "Event" event LEFT JOIN LATERAL (
-      SELECT id, field, "createdAt", CASE kind WHEN 'COMMENT' THEN body END AS body
+      SELECT id, field, lines, "createdAt", CASE kind WHEN 'COMMENT' THEN body END AS body
       FROM "Entry" WHERE id = event."entryId" LIMIT 1) entry ON true
     WHERE event."projectId" = ${projectId} AND event.seq > ${after} AND event.seq <= ${upTo}
       AND (event.type IN ('CREATED', 'COMMENTED') OR entry.field IN ('TITLE', 'DESCRIPTION', 'RULES', 'SUMMARY'))`,

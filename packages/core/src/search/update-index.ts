@@ -1,4 +1,5 @@
 import { Mutex } from "async-mutex";
+import { wordsOf } from "../board/index.ts";
 import { type Core, perNode, type SearchText, type Task } from "../kernel/index.ts";
 import { fold } from "./fold.ts";
 import {
@@ -53,8 +54,8 @@ async function readEvents(core: Core, { id: projectId, position, head }: IndexBa
     "Task",
     events.filter(({ type }) => type !== "COMMENTED").map(({ taskId }) => taskId),
   );
-  const texts = comments.map(({ id, taskId, body, createdAt }): SearchText => {
-    return { id, projectId, taskId, title: null, text: fold(body), writtenAt: createdAt };
+  const texts = comments.map(({ id, taskId, body, lines, createdAt }): SearchText => {
+    return { id, projectId, taskId, title: null, text: fold(wordsOf({ body, lines })), writtenAt: createdAt };
   });
   return { upTo, texts: [...texts, ...[...tasks.values()].map(taskText)], removed: [] };
 }

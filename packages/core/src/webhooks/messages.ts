@@ -1,4 +1,4 @@
-import { taskKey } from "../board/index.ts";
+import { taskKey, wordsOf } from "../board/index.ts";
 import type { Actor, Draft, Entry, NewInboxItem, Task, TaskEvent, WebhookFormat } from "../kernel/index.ts";
 
 const SLACK_EXCERPT = 1000;
@@ -59,8 +59,8 @@ export function bodyOf(draft: Draft, message: Message, format: WebhookFormat): s
   });
 }
 
-function contentOf({ kind, body, field, before, after }: Entry): object {
-  return kind === "CHANGE" ? { field, before, after } : { body };
+function contentOf({ kind, body, field, before, after, lines }: Entry): object {
+  return kind === "CHANGE" ? { field, before, after } : { body, ...(lines !== null && { lines }) };
 }
 
 /** Escaped, so that nothing on a thread can ping a channel or pose as a link. */
@@ -70,6 +70,6 @@ function slackBody({ sentence, entry }: Message, title: string, url: string | nu
   const excerpt = (text: string): string =>
     plain(text.length > SLACK_EXCERPT ? `${text.slice(0, SLACK_EXCERPT).toWellFormed()}…` : text);
   const lines = [url ? `<${url}|${plain(title)}>` : plain(title), excerpt(sentence)];
-  if (entry?.kind === "COMMENT") lines.push(excerpt(entry.body).replace(/^/gm, "> "));
+  if (entry?.kind === "COMMENT") lines.push(excerpt(wordsOf(entry)).replace(/^/gm, "> "));
   return JSON.stringify({ text: lines.join("\n"), unfurl_links: false, unfurl_media: false });
 }

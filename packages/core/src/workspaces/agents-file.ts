@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import { findTask } from "../board/index.ts";
+import { findTask, refuseWithoutRepository } from "../board/index.ts";
 import { operation, reference, text } from "../kernel/index.ts";
 import { requireTip } from "./branch.ts";
 import { versionsOf } from "./branch-versions.ts";
-import { refuseWithoutRepository, remoteOf } from "./repository.ts";
+import { remoteOf } from "./repository.ts";
 
 export interface AgentsFile {
   path: string;
@@ -23,7 +23,7 @@ export const readAgentsFile = operation(
   async (caller, input): Promise<AgentsFile> => {
     const { core } = caller;
     const task = await findTask(caller, input.task);
-    const remote = (await remoteOf(core, task.projectId)) ?? refuseWithoutRepository();
+    const remote = (await remoteOf(core, task)) ?? refuseWithoutRepository();
     const path = posix.join("/", input.folder ?? "", "AGENTS.md").slice(1);
     await remote.fetch();
     const now = await remote.readFile(await requireTip(remote, remote.repository.defaultBranch), path);

@@ -27,7 +27,7 @@ export function approverOf(branch: Branch): string | null {
 }
 
 export function mayMerge(viewer: Viewer, repository: CodeRepository, branch: Branch): boolean {
-  if (!may(viewer, "editTasks", repository.id)) return false;
+  if (!may(viewer, "editTasks", repository.projectId)) return false;
   return (
     viewer.actor.kind === "PERSON" || !(whyPersonMerges(repository, branch) || lacksApproval(viewer, branch))
   );

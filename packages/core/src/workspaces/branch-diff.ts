@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { findTask } from "../board/index.ts";
+import { findTask, refuseWithoutRepository } from "../board/index.ts";
 import { type Branch, type Core, operation, quoted, reference, refuse, text } from "../kernel/index.ts";
 import { branchOf } from "./branch.ts";
 import { versionsOf } from "./branch-versions.ts";
 import { recordView } from "./branch-views.ts";
 import type { CodeDiff, Remote } from "./machine.ts";
-import { refuseWithoutRepository, remoteOf } from "./repository.ts";
+import { remoteOf } from "./repository.ts";
 
 type Span = Pick<Branch, "forkPoint" | "head">;
 
@@ -44,7 +44,7 @@ export async function branchDiff(
   branch: Branch,
   { before, after }: Moment = {},
 ): Promise<CodeDiff> {
-  const diff = (span: Span | undefined): Promise<CodeDiff> => diffOf(core, branch.projectId, span);
+  const diff = (span: Span | undefined): Promise<CodeDiff> => diffOf(core, branch, span);
   const entryId = before || after;
   if (!entryId) return diff(branch);
   if (before && after) refuse("BAD_INPUT", "Give `before` or `after`, not both.");
@@ -74,9 +74,9 @@ export async function branchDiff(
 }
 
 /** From the mirror. Only a node that lacks the commits asks the remote. */
-async function diffOf(core: Core, projectId: string, span: Span | undefined): Promise<CodeDiff> {
+async function diffOf(core: Core, branch: Branch, span: Span | undefined): Promise<CodeDiff> {
   if (!span || span.head === span.forkPoint) return NO_CHANGES;
-  const remote = (await remoteOf(core, projectId)) ?? refuseWithoutRepository();
+  const remote = (await remoteOf(core, branch)) ?? refuseWithoutRepository();
   if (!(await hasBoth(remote, span))) {
     await remote.fetch();
     if (!(await hasBoth(remote, span)))

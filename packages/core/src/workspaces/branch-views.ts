@@ -4,6 +4,7 @@ import {
   type Branch,
   type Caller,
   type Core,
+  commitId,
   operation,
   padded,
   permit,
@@ -18,7 +19,7 @@ export const commitInput = reference.toLowerCase();
 export const markBranchViewed = operation(
   z.object({
     task: reference,
-    head: commitInput.regex(/^[0-9a-f]{40,64}$/, "is not the whole id of a commit"),
+    head: commitId,
   }),
   async (caller, input): Promise<Task> => {
     const { core, viewer } = caller;

@@ -64,9 +64,12 @@ export async function beginBranch(work: BranchWork): Promise<Branch> {
   return write(work.caller ?? core, task.projectId, async (draft) => {
     const current = await draft.row("Branch", task.id);
     if (current && !current.deleted) return current;
+    if ((await draft.task(task.id)).repositoryId !== task.repositoryId)
+      refuse("CONFLICT", "The task's repository was changed meanwhile. Try again.");
     const branch: Branch = {
       id: task.id,
       projectId: task.projectId,
+      repositoryId: task.repositoryId,
       name: branchName(draft.directory, task),
       base,
       head: start,
@@ -168,6 +171,7 @@ export async function requireTip(remote: Remote, name: string): Promise<string> 
 async function parentBranch({ core, remote, task }: BranchWork): Promise<string | null> {
   const parent = task.parentId ? await branchOf(core, task.parentId) : undefined;
   if (!parent || parent.deleted || (parent.mergedHead && parent.ahead === 0)) return null;
+  if (parent.repositoryId !== task.repositoryId) return null;
   if (await remote.tip(parent.name)) return parent.name;
   const { defaultBranch } = remote.repository;
   const start =

@@ -32,6 +32,7 @@ export {
   storedGrants,
 } from "./grants.ts";
 export { defaultHosts, type HostRule, parseHost, showHost } from "./hosts.ts";
+export { leaveRepository } from "./leave-repository.ts";
 export {
   type CodeDiff,
   type CodeFile,
@@ -45,10 +46,13 @@ export {
 } from "./machine.ts";
 export { approveTask, gitIdentity, mergePullRequest } from "./merge.ts";
 export { closePullRequest, openPullRequest } from "./pull-requests.ts";
+export { quoteLines } from "./quote-lines.ts";
 export {
   hasRepository,
+  isMain,
   remoteOf,
   removeRepository,
+  repositoriesOf,
   repositoryOf,
   setAgentsMayMerge,
   setRepository,

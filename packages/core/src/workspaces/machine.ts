@@ -37,6 +37,8 @@ export interface Remote {
   keep(name: string, commit: string): Promise<void>;
   /** The start of a file's text, or null where the commit has no such file. It follows one link. */
   readFile(commit: string, path: string): Promise<string | null>;
+  /** Whole texts, in one read. Null for what is missing, is not text or is too large. */
+  readFiles(files: { commit: string; path: string }[]): Promise<(string | null)[]>;
 }
 
 export interface MergeCommit {

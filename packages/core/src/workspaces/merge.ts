@@ -15,6 +15,7 @@ import {
   type Actor,
   type Branch,
   type CallerDraft,
+  commitId,
   type Draft,
   operation,
   permit,
@@ -60,8 +61,13 @@ export const approveTask = operation(
     if (actor.kind !== "PERSON") refuse("FORBIDDEN", "An agent approves by merging the pull request.");
     const finish = async (draft: Draft): Promise<unknown> => {
       const [own, task] = [draft as CallerDraft, await draft.task(id)];
-      return input.body?.trim() || input.attachments?.length
-        ? addComment.handle(own, task, { ...input, body: input.body ?? "", status: "DONE" })
+      return input.body?.trim() || input.attachments?.length || input.lines?.length
+        ? addComment.handle(own, task, {
+            ...input,
+            head: commitId.safeParse(head).data,
+            body: input.body ?? "",
+            status: "DONE",
+          })
         : editUnlessOvertaken(own, task, { version: input.version, fields: ["STATUS"] }, () =>
             requestStatus(own, task, "DONE", input),
           );

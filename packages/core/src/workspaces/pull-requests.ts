@@ -1,5 +1,12 @@
 import { z } from "zod";
-import { findTask, isOpen, noteProgress, postNotice, taskKey } from "../board/index.ts";
+import {
+  findTask,
+  isOpen,
+  noteProgress,
+  postNotice,
+  refuseWithoutRepository,
+  taskKey,
+} from "../board/index.ts";
 import {
   type Branch,
   type Caller,
@@ -14,7 +21,7 @@ import {
 } from "../kernel/index.ts";
 import { type BranchWork, beginBranch, branchOf, changeBranch, inTurn } from "./branch.ts";
 import { fetchAndFollow, followBranch, pullFields } from "./follow-branch.ts";
-import { refuseWithoutRepository, remoteOf } from "./repository.ts";
+import { remoteOf } from "./repository.ts";
 import { dropBranch } from "./wind-down.ts";
 
 export type CallerWork = BranchWork & { caller: Caller };
@@ -63,7 +70,7 @@ export async function onBranch(
     core,
     caller,
     task,
-    remote: (await remoteOf(core, task.projectId)) ?? refuseWithoutRepository(),
+    remote: (await remoteOf(core, task)) ?? refuseWithoutRepository(),
   };
   await inTurn(work, async () => {
     try {

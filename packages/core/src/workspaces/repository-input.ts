@@ -63,7 +63,18 @@ export function locateOnForge(url: string, forge: Forge): { owner: string; repo:
   return { owner, repo, apiUrl: site.hostname === "github.com" ? "https://api.github.com" : own };
 }
 
+/** The last part of an address, as a name for its repository. */
+export function nameFrom(url: string): string {
+  const last = /([^/:]*?)(\/?\.git)?\/*$/.exec(url.toLowerCase())?.[1] ?? "";
+  return last.replace(/[^a-z0-9._-]+/g, "-").slice(0, 100) || "code";
+}
+
 export const repositoryFields = {
+  name: text(100)
+    .trim()
+    .toLowerCase()
+    .regex(/^[a-z0-9._-]+$/, "may hold only letters, digits, dots, - and _")
+    .nullish(),
   url: text(2000).trim(),
   forge: z.enum(["GITHUB", "GITEA", "PLAIN"]).nullish(),
   apiUrl: z

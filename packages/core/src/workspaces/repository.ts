@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { findRepository, type InRepository, pickRepository, repositoryIdOf } from "../board/index.ts";
 import {
   type Caller,
   type CodeRepository,
   type Core,
-  type Draft,
   findProject,
-  idsOf,
+  newId,
   operation,
   type Project,
   padded,
@@ -18,35 +18,54 @@ import {
   text,
   writeAs,
 } from "../kernel/index.ts";
-import { withdrawMergeRequest } from "./approval.ts";
-import { versionsOf } from "./branch-versions.ts";
+import { forgetBranches, releaseTasks } from "./leave-repository.ts";
 import { machineOf, type Remote } from "./machine.ts";
-import { forgeAt, parseAddress, repositoryFields } from "./repository-input.ts";
+import { forgeAt, nameFrom, parseAddress, repositoryFields } from "./repository-input.ts";
 
-export async function repositoryOf(core: Core, projectId: string): Promise<CodeRepository | undefined> {
-  return (await core.db.byIds("CodeRepository", [projectId])).get(projectId);
+/** The repository that a task, or its branch, is in. */
+export async function repositoryOf(core: Core, task: InRepository): Promise<CodeRepository | undefined> {
+  const id = repositoryIdOf(task);
+  return (await core.db.byIds("CodeRepository", [id])).get(id);
+}
+
+/** Each project's main one comes before its others, which are in the order of their names. */
+export async function repositoriesOf(core: Core, projectIds: readonly string[]): Promise<CodeRepository[]> {
+  const all = await core.db.prisma.codeRepository.findMany({
+    where: { projectId: { in: padded(projectIds) } },
+    orderBy: { name: "asc" },
+  });
+  return all.sort((a, b) => Number(isMain(b)) - Number(isMain(a)));
+}
+
+export function isMain({ id, projectId }: CodeRepository): boolean {
+  return id === projectId;
 }
 
 export async function hasRepository(core: Core, projectIds: string[]): Promise<boolean> {
   return (await core.db.prisma.codeRepository.count({ where: { id: { in: padded(projectIds) } } })) > 0;
 }
 
-export async function remoteOf(core: Core, projectId: string): Promise<Remote | null> {
-  const repository = await repositoryOf(core, projectId);
+export async function remoteOf(core: Core, task: InRepository): Promise<Remote | null> {
+  const repository = await repositoryOf(core, task);
   return repository ? (await machineOf(core)).remote(repository) : null;
 }
 
-export async function setupCommandOf(core: Core, projectId: string): Promise<string | null> {
-  return (await core.db.byIds("SetupCommand", [projectId])).get(projectId)?.command ?? null;
+export async function setupCommandOf(core: Core, task: InRepository): Promise<string | null> {
+  const id = repositoryIdOf(task);
+  return (await core.db.byIds("SetupCommand", [id])).get(id)?.command ?? null;
 }
 
-/** Stores nothing unless the remote, and the forge if there is one, answer to what is given. */
+/**
+ * Stores nothing unless the remote, and the forge if there is one, answer to what is given.
+ * Without a `name` it sets the main repository. A name that is new adds one, and a project's first is its main one.
+ */
 export const setRepository = operation(
   z.object({ project: reference, ...repositoryFields }),
   async (caller, input): Promise<Project> => {
     const { core } = caller;
     const project = projectForGlobalAdmin(caller, input);
-    const stored = await repositoryOf(core, project.id);
+    const all = await repositoriesOf(core, [project.id]);
+    const stored = input.name ? all.find(({ name }) => name === input.name) : all[0];
     const address = parseAddress(input.url);
     const apiUrl = input.apiUrl?.replace(/\/+$/, "") ?? null;
     // A stored token is never sent to a host that it was not given for.
@@ -54,8 +73,11 @@ export const setRepository = operation(
       stored && parseAddress(stored.url).site?.origin === address.site?.origin ? stored : undefined;
     const kept = input.token === undefined && same?.apiUrl === apiUrl ? same.sealedToken : null;
     const token = input.token || address.password;
+    const nameStays = stored && (all.length > 1 || stored.name !== nameFrom(stored.url));
     const repository: CodeRepository = {
-      id: project.id,
+      id: stored?.id ?? (all.length === 0 ? project.id : newId()),
+      projectId: project.id,
+      name: input.name ?? (nameStays ? stored.name : nameFrom(address.url)),
       url: address.url,
       forge: input.forge ?? same?.forge ?? forgeAt(address.site),
       apiUrl,
@@ -70,44 +92,60 @@ export const setRepository = operation(
     repository.defaultBranch = await checkRemote((await machineOf(core)).remote(repository));
 
     return writeAs(caller, "administer", project, async (draft) => {
-      const current = await draft.row("CodeRepository", project.id);
+      const now = await draft.find("CodeRepository", { projectId: project.id });
+      const current = now.find(({ id }) => id === repository.id);
+      const others = now.filter((each) => each !== current);
+      const twin = others.find((each) => placeOf(each) === placeOf(repository));
+      if (twin) refuse("CONFLICT", `The project has this repository already, as ${twin.name}.`);
+      if (others.some(({ name }) => name === repository.name) || ![repository, ...others].some(isMain))
+        refuse("CONFLICT", "The project's repositories were changed meanwhile. Try again.");
       const moved = current && placeOf(current) !== placeOf(repository);
       if (!current) draft.insert("CodeRepository", repository);
       else draft.update("CodeRepository", current, { ...repository, agentsMayMerge: current.agentsMayMerge });
-      if (moved) await forgetBranches(draft);
+      if (moved) await forgetBranches(draft, repository);
       return draft.project;
     });
   },
 );
 
 export const removeRepository = projectOperation({
-  input: z.object({ project: reference }),
+  input: z.object({ project: reference, repository: reference.nullish() }),
   project: projectForGlobalAdmin,
   permit: "administer",
-  async handle(draft): Promise<Project> {
-    draft.delete("CodeRepository", draft.project);
-    await forgetBranches(draft);
+  async handle(draft, input): Promise<Project> {
+    const all = await draft.find("CodeRepository", { projectId: draft.project.id });
+    if (all.length === 0 && !input.repository) return draft.project;
+    const repository = pickRepository(all, input.repository);
+    if (!isMain(repository)) {
+      await releaseTasks(draft, repository);
+      draft.delete("SetupCommand", repository);
+    } else if (all.length > 1)
+      refuse(
+        "CONFLICT",
+        `${repository.name} is the main repository. Remove the others first, or give it another address.`,
+      );
+    draft.delete("CodeRepository", repository);
+    await forgetBranches(draft, repository);
     return draft.project;
   },
 });
 
 export const setAgentsMayMerge = projectOperation({
-  input: z.object({ project: reference, allowed: z.boolean() }),
+  input: z.object({ project: reference, allowed: z.boolean(), repository: reference.nullish() }),
   project: ({ viewer }, { project }) => findProject(viewer, project),
   permit: "administer",
-  async handle(draft, { allowed }): Promise<Project> {
-    const repository = (await draft.row("CodeRepository", draft.project.id)) ?? refuseWithoutRepository();
-    draft.update("CodeRepository", repository, { agentsMayMerge: allowed });
+  async handle(draft, { allowed, repository }): Promise<Project> {
+    draft.update("CodeRepository", await findRepository(draft, repository), { agentsMayMerge: allowed });
     return draft.project;
   },
 });
 
 export const setSetupCommand = projectOperation({
-  input: z.object({ project: reference, command: text(20_000).nullish() }),
+  input: z.object({ project: reference, command: text(20_000).nullish(), repository: reference.nullish() }),
   project: projectForGlobalAdmin,
   permit: "administer",
   async handle(draft, input): Promise<Project> {
-    const { id } = draft.project;
+    const { id } = input.repository ? await findRepository(draft, input.repository) : draft.project;
     const command = input.command?.replaceAll("\r\n", "\n").trim();
     const stored = await draft.row("SetupCommand", id);
     if (!command) draft.delete("SetupCommand", { id });
@@ -116,10 +154,6 @@ export const setSetupCommand = projectOperation({
     return draft.project;
   },
 });
-
-export function refuseWithoutRepository(): never {
-  refuse("CONFLICT", "This project has no code repository. A global admin can connect one in its settings.");
-}
 
 function projectForGlobalAdmin({ viewer }: Caller, input: { project: string }): Project {
   const project = findProject(viewer, input.project);
@@ -141,19 +175,4 @@ async function checkRemote(remote: Remote): Promise<string> {
 
 function placeOf({ url, forge }: CodeRepository): string {
   return `${forge} ${parseAddress(url).site?.href ?? url}`;
-}
-
-/** Pull request numbers and commits mean nothing in another repository. A branch that it also has is found again by name. */
-async function forgetBranches(draft: Draft): Promise<void> {
-  const projectId = draft.project.id;
-  for (const task of await draft.findStored("Task", {
-    projectId,
-    OR: [{ unmerged: true }, { strayWork: { not: null } }],
-  })) {
-    await withdrawMergeRequest(draft, task);
-    draft.emit("CHANGED", draft.update("Task", task, { unmerged: false, strayWork: null }));
-  }
-  const branches = await draft.find("Branch", { projectId });
-  for (const branch of branches) draft.delete("Branch", branch);
-  for (const version of await versionsOf(draft.core, idsOf(branches))) draft.delete("BranchVersion", version);
 }

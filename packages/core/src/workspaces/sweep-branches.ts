@@ -1,4 +1,4 @@
-import { isOpen } from "../board/index.ts";
+import { isOpen, repositoryIdOf } from "../board/index.ts";
 import {
   type Branch,
   type Core,
@@ -21,34 +21,34 @@ const LONGEST_PAUSE_SECONDS = 3600;
 const FAILURES_BEFORE_TELLING = 3;
 const CANNOT_SEE = "Dugout cannot see whether this branch was merged.";
 
-/** By project: when this node next looks at the remote, and how many looks in a row have failed. */
+/** By repository: when this node next looks at the remote, and how many looks in a row have failed. */
 const looksOf = perNode(() => new Map<string, { at: Date; failures: number }>());
 
-/** Clears up after closed tasks, and notices merges made elsewhere: one fetch and one listing for each project. */
+/** Clears up after closed tasks, and notices merges made elsewhere: one fetch and one listing for each repository. */
 export async function sweepBranches(core: Core, stopping: AbortSignal): Promise<void> {
   const now = core.clock.now();
   for (const task of await core.db.query(
     tasksToClearUp({ now, latest: latestPossible(now, LONGEST_CLEAR_UP_PAUSE) }),
   )) {
-    const remote = await remoteOf(core, task.projectId).catch(skipIfRefused);
+    const remote = await remoteOf(core, task).catch(skipIfRefused);
     if (stopping.aborted) return;
     if (remote)
       await withBranch({ core, remote, task }, (work, branch) => settleBranch(work, branch, stopping));
   }
 
   const watched = await core.db.query(tasksToWatch());
-  for (const projectId of new Set(watched.map((task) => task.projectId))) {
-    const last = looksOf(core).get(projectId) ?? { at: now, failures: 0 };
+  for (const repositoryId of new Set(watched.map(repositoryIdOf))) {
+    const tasks = watched.filter((task) => repositoryIdOf(task) === repositoryId);
+    const last = looksOf(core).get(repositoryId) ?? { at: now, failures: 0 };
     const remote =
       isDue(last.at, now, pauseAfter(last.failures)) &&
-      (await remoteOf(core, projectId).catch(skipIfRefused));
+      (await remoteOf(core, tasks[0] as Task).catch(skipIfRefused));
     if (!remote) continue;
-    const tasks = watched.filter((task) => task.projectId === projectId);
     const cause = await followRemote(core, remote, tasks).catch(causeOf);
     if (stopping.aborted) return;
     const failures = cause ? last.failures + 1 : 0;
 
-    looksOf(core).set(projectId, { at: secondsAfter(now, pauseAfter(failures)), failures });
+    looksOf(core).set(repositoryId, { at: secondsAfter(now, pauseAfter(failures)), failures });
     if (failures !== FAILURES_BEFORE_TELLING) continue;
     for (const task of tasks.filter(isOpen))
       await changeBranch({ core, task }, { problem: `${CANNOT_SEE} ${cause}` });

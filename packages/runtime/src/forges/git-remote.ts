@@ -3,7 +3,7 @@ import type { CodeDiff, ForgeApi, MergeCommit, Remote } from "@dugout/core/works
 import type { ProgramResult } from "../sandbox/run-program.ts";
 import { gitsWords, type Mirror } from "./mirror.ts";
 import { readDiff } from "./read-diff.ts";
-import { readFileAt } from "./read-file.ts";
+import { readFileAt, readFilesAt } from "./read-file.ts";
 
 const TRANSFER_SECONDS = 900;
 const ASK_SECONDS = 30;
@@ -140,6 +140,10 @@ export class GitRemote implements Remote {
 
   readFile(commit: string, path: string): Promise<string | null> {
     return readFileAt(this.mirror, commit, path);
+  }
+
+  readFiles(files: { commit: string; path: string }[]): Promise<(string | null)[]> {
+    return readFilesAt(this.mirror, files);
   }
 
   private async ask(ref: string): Promise<string> {

@@ -25,6 +25,7 @@ export interface GitOptions {
   env?: Record<string, string>;
   seconds?: number;
   maxBytes?: number;
+  input?: string;
 }
 
 /** A project's bare repository on this node: the only one in which the server itself runs Git. */
@@ -89,7 +90,7 @@ export class Mirror {
 
   private spawn(
     args: string[],
-    { settings = [], env, seconds = 120, maxBytes }: GitOptions,
+    { settings = [], env, seconds = 120, maxBytes, input }: GitOptions,
   ): Promise<ProgramResult> {
     const all = [...SETTINGS, ...settings];
     const variables = {
@@ -108,7 +109,13 @@ export class Mirror {
       LC_ALL: "C",
       ...env,
     };
-    return runProgram([this.program, ...args], { env: variables, seconds, maxBytes, signal: this.stopping });
+    return runProgram([this.program, ...args], {
+      env: variables,
+      seconds,
+      maxBytes,
+      input,
+      signal: this.stopping,
+    });
   }
 }
 

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Mirror } from "./mirror.ts";
 
 const MAX_BYTES = 200_000;
+const MAX_WHOLE_BYTES = 2_000_000;
 const LINK = "120000";
 
 export async function readFileAt(mirror: Mirror, commit: string, path: string): Promise<string | null> {
@@ -9,6 +10,28 @@ export async function readFileAt(mirror: Mirror, commit: string, path: string): 
   if (!file?.isLink) return file?.text ?? null;
   const target = await blobAt(mirror, commit, posix.join(posix.dirname(path), file.text));
   return target && !target.isLink ? target.text : null;
+}
+
+export async function readFilesAt(
+  mirror: Mirror,
+  files: { commit: string; path: string }[],
+): Promise<(string | null)[]> {
+  const names = files.map(({ commit, path }) => `${commit}:${path}`);
+  // Git takes one name to a line, and gives up on a path that starts with `./` or `../`.
+  const asked = [...new Set(names)].filter((name) => !/[\r\n]|^\w+:\.\.?\//.test(name));
+  const { stdout } = await mirror.attempt(["cat-file", "--batch"], { input: `${asked.join("\n")}\n` });
+  const texts = new Map<string, string>();
+  let at = 0;
+  for (const name of asked) {
+    const start = stdout.indexOf("\n", at) + 1;
+    if (start === 0) break;
+    const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)\n$/.exec(stdout.toString("utf8", at, start)) ?? [];
+    at = size ? start + Number(size) + 1 : start;
+    const bytes = stdout.subarray(start, at - 1);
+    if (type === "blob" && at <= stdout.length && bytes.length <= MAX_WHOLE_BYTES && !bytes.includes(0))
+      texts.set(name, bytes.toString());
+  }
+  return names.map((name) => texts.get(name) ?? null);
 }
 
 async function blobAt(

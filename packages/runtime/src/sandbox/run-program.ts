@@ -14,6 +14,7 @@ export interface ProgramOptions {
   env: NodeJS.ProcessEnv;
   seconds: number;
   maxBytes?: number | undefined;
+  input?: string | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -26,7 +27,9 @@ export function runProgram(
   if (signal?.aborted)
     return Promise.resolve({ code: null, stdout: Buffer.alloc(0), stderr: "It was stopped.", cut: false });
   return new Promise((resolve) => {
-    const child = spawn(program, args, { env, cwd: "/", detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawn(program, args, { env, cwd: "/", detached: true, stdio: "pipe" });
+    // A program may end without reading all of it.
+    child.stdin.on("error", () => {}).end(options.input);
     const chunks: Buffer[] = [];
     let size = 0;
     let stderr = "";

@@ -32,6 +32,7 @@ export function boardTools(caller: Caller, task: Task | null, finish: Finish = f
   // A run that Dugout hosts keeps the tools that it began with, and may be handed back meanwhile.
   const hosted = finish !== finishRun;
   const answers = task?.assigneeId === viewer.actor.id && (hosted || task.handBackById !== null);
+  const reviewsCode = !run || Boolean(task?.unmerged && task.assigneeId !== viewer.actor.id);
   const offers: [BoardTool, when: boolean][] = [
     [listProjectsTool, !run || run.projectId === directory.hq.id],
     [readTaskTool, true],
@@ -41,7 +42,7 @@ export function boardTools(caller: Caller, task: Task | null, finish: Finish = f
     [readMemoryTool, true],
     [readAttachmentTool, true],
     [readRunLogTool, !run || viewer.actor.id === directory.coach.id],
-    [addCommentTool, can("comment")],
+    [addCommentTool(reviewsCode), can("comment")],
     [attachFileTool, can("editTasks")],
     [createTaskTool, can("editTasks")],
     [updateTaskTool, can("editTasks")],

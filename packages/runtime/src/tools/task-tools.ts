@@ -66,7 +66,7 @@ export const createTaskTool: BoardTool = operationTool({
   name: "create_task",
   description: "Files a task and wakes its assignee, by default the Captain. With `parent` it is a sub-task.",
   operation: createTask,
-  fields: { attachments: null },
+  fields: { attachments: null, repository: null },
   present: standing,
 });
 
@@ -78,6 +78,7 @@ export const updateTaskTool: BoardTool = operationTool({
   fields: {
     version: "Refuse if a field that you set has changed since",
     blockedBy: null,
+    repository: null,
     attachments: null,
     addAttachments: null,
     removeAttachments: null,

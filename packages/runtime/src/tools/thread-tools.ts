@@ -27,10 +27,25 @@ export const readThreadTool: BoardTool = operationTool({
   },
 });
 
-export const addCommentTool: BoardTool = operationTool({
-  name: "add_comment",
-  description: "Posts Markdown on a task's thread.",
-  operation: addComment,
-  fields: { attachments: null, status: null, version: null, leaveUnmerged: null, replyTo: "A comment's id" },
-  present: ({ id, unheard }) => [`Posted as ${id}.`, ...unheard].join("\n"),
-});
+/** `reviewing` offers comments on lines of the task's code. */
+export function addCommentTool(reviewing: boolean): BoardTool {
+  return reviewing ? withLines : withoutLines;
+}
+
+const commentTool = (lines: string | null): BoardTool =>
+  operationTool({
+    name: "add_comment",
+    description: "Posts Markdown on a task's thread.",
+    operation: addComment,
+    fields: {
+      attachments: null,
+      status: null,
+      version: null,
+      leaveUnmerged: null,
+      head: null,
+      lines,
+      replyTo: "A comment's id",
+    },
+    present: ({ id, unheard }) => [`Posted as ${id}.`, ...unheard].join("\n"),
+  });
+const [withLines, withoutLines] = [commentTool("Comments on lines of its code"), commentTool(null)];

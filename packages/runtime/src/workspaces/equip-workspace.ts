@@ -20,11 +20,11 @@ export async function equipWorkspace(
   grants: Grants,
   codingAgent?: CodingAgent,
 ): Promise<Equipment & { sandbox(): Promise<Sandbox> }> {
-  const { core, project, signal } = turn;
+  const { core, signal } = turn;
   const machine = await localMachine(core);
   const task = turn.claim.run.kind === "WORK" ? turn.task : null;
   const [repository, command] = task
-    ? await Promise.all([repositoryOf(core, project.id), setupCommandOf(core, project.id)])
+    ? await Promise.all([repositoryOf(core, task), setupCommandOf(core, task)])
     : [];
   const workspace = new Workspace(turn, machine, grants, task, codingAgent);
   const interrupted = signal.aborted ? Promise.resolve() : once(signal, "abort");

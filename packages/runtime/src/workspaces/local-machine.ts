@@ -49,11 +49,11 @@ export class LocalMachine implements Machine {
     return this.locate(program) !== undefined;
   }
 
-  mirror(projectId: string): Mirror {
+  mirror(repositoryId: string): Mirror {
     const mirror =
-      this.mirrors.get(projectId) ??
-      new Mirror(join(this.root, projectId, "origin.git"), this.git, this.stopping);
-    this.mirrors.set(projectId, mirror);
+      this.mirrors.get(repositoryId) ??
+      new Mirror(join(this.root, repositoryId, "origin.git"), this.git, this.stopping);
+    this.mirrors.set(repositoryId, mirror);
     return mirror;
   }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { repositoryIdOf } from "@dugout/core/board";
 import { type Core, Refusal, type Task } from "@dugout/core/kernel";
 import { branchOf, closedAndIdle, remoteOf, storedTask, tellThread } from "@dugout/core/workspaces";
 import { Checkout } from "./checkout.ts";
@@ -21,23 +22,27 @@ import {
 export async function removeWorkspaces(core: Core, stopping: AbortSignal): Promise<void> {
   const machine = await localMachine(core);
   await removeScratch(core, machine.root);
-  const { projects } = await core.directories.known();
-  const ids: string[] = [];
-  for (const projectId of (await readdir(machine.root)).filter((name) => projects.has(name))) {
-    const names = await readdir(join(machine.root, projectId));
-    ids.push(
-      ...names
-        .filter((name) => name.endsWith(STATE_SUFFIX))
-        .map((name) => name.slice(0, -STATE_SUFFIX.length)),
-    );
-  }
-  for (const { id, projectId, version } of await closedAndIdle(core, ids)) {
-    const folder = taskFolder(machine.root, projectId, id);
+  for (const entry of await readdir(machine.root, { withFileTypes: true }))
+    if (entry.isDirectory() && entry.name !== SCRATCH)
+      await removeWithin(core, machine, entry.name, stopping);
+}
+
+async function removeWithin(
+  core: Core,
+  machine: LocalMachine,
+  repositoryId: string,
+  stopping: AbortSignal,
+): Promise<void> {
+  const ids = (await readdir(join(machine.root, repositoryId)))
+    .filter((name) => name.endsWith(STATE_SUFFIX))
+    .map((name) => name.slice(0, -STATE_SUFFIX.length));
+  for (const { id, version } of await closedAndIdle(core, ids)) {
+    const folder = taskFolder(machine.root, repositoryId, id);
     const judged = (await readFile(keptMark(folder), "utf8").catch(() => null)) === `${version}`;
     if (stopping.aborted || isInUse(core, folder) || (judged && existsSync(folder.work))) continue;
     const release = await takeFolder(core, folder);
     try {
-      await removeOrKeep(core, machine, await storedTask(core, id), stopping);
+      await removeOrKeep(core, machine, repositoryId, await storedTask(core, id), stopping);
     } catch (err) {
       core.log.warn({ err, folder: folder.work }, "a workspace could not be removed");
     } finally {
@@ -57,18 +62,19 @@ async function removeScratch(core: Core, root: string): Promise<void> {
 async function removeOrKeep(
   core: Core,
   machine: LocalMachine,
+  repositoryId: string,
   task: Task,
   stopping: AbortSignal,
 ): Promise<void> {
-  const folder = taskFolder(machine.root, task.projectId, task.id);
-  const mirror = machine.mirror(task.projectId);
+  const folder = taskFolder(machine.root, repositoryId, task.id);
+  const mirror = machine.mirror(repositoryId);
   const checkout = existsSync(mirror.folder)
     ? new Checkout(machine.sandboxes, mirror, folder, task.id)
     : null;
-  const unsaved = await unsavedIn(core, task, folder, checkout);
+  const unsaved = await unsavedIn(core, task, folder, checkout, repositoryIdOf(task) === repositoryId);
   if (stopping.aborted) return;
   if (unsaved) {
-    const place = `workspaces/${task.projectId}/${task.id} in the server's data directory`;
+    const place = `workspaces/${repositoryId}/${task.id} in the server's data directory`;
     await tellThread(
       core,
       task,
@@ -84,17 +90,20 @@ async function removeOrKeep(
   for (const each of [`${folder.work}.new`, folder.state]) await removeTree(each);
 }
 
+/** A folder is not `current` where the task has moved to another repository since. */
 async function unsavedIn(
   core: Core,
   task: Task,
   folder: TaskFolder,
   checkout: Checkout | null,
+  current: boolean,
 ): Promise<string> {
   const names = existsSync(folder.work) ? await readdir(folder.work) : [];
   if (names.length === 0) return "";
   if (!checkout || !names.includes(".git")) return "files that are in no repository";
   try {
-    const [remote, branch] = [await remoteOf(core, task.projectId), await branchOf(core, task.id)];
+    if (!current) return await checkout.unsaved([]);
+    const [remote, branch] = [await remoteOf(core, task), await branchOf(core, task.id)];
     // The server may have died before it could push.
     if (remote && branch && !branch.deleted && (await checkout.head(branch.name)) !== branch.head)
       await new TaskCode({ core, remote, task }, checkout, folder, branch.name).save();

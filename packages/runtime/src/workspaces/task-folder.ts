@@ -5,7 +5,7 @@ import { Mutex } from "async-mutex";
 import { runProgram } from "../sandbox/run-program.ts";
 
 export const STATE_SUFFIX = ".state";
-/** In place of a project's id, for runs that have no task. */
+/** In place of a repository's id, for runs that have no task. */
 export const SCRATCH = "scratch";
 
 /**
@@ -17,8 +17,8 @@ export interface TaskFolder {
   state: string;
 }
 
-export function taskFolder(root: string, projectId: string, id: string): TaskFolder {
-  return { work: join(root, projectId, id), state: join(root, projectId, id + STATE_SUFFIX) };
+export function taskFolder(root: string, repositoryId: string, id: string): TaskFolder {
+  return { work: join(root, repositoryId, id), state: join(root, repositoryId, id + STATE_SUFFIX) };
 }
 
 const locksOf = perNode(() => new Map<string, { mutex: Mutex; users: number }>());

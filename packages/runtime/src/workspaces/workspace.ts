@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import type { Server } from "node:http";
 import { join } from "node:path";
+import { repositoryIdOf } from "@dugout/core/board";
 import type { Task } from "@dugout/core/kernel";
 import { branchName, type Grants, remoteOf } from "@dugout/core/workspaces";
 import type { Turn } from "../runtime.ts";
@@ -39,7 +40,11 @@ export class Workspace {
     private readonly task: Task | null,
     private readonly codingAgent?: CodingAgent,
   ) {
-    this.folder = taskFolder(machine.root, task ? task.projectId : SCRATCH, task?.id ?? turn.claim.run.id);
+    this.folder = taskFolder(
+      machine.root,
+      task ? repositoryIdOf(task) : SCRATCH,
+      task?.id ?? turn.claim.run.id,
+    );
   }
 
   /** Makes the folder ready at the first call. */
@@ -83,9 +88,9 @@ export class Workspace {
   /** Returns the mirror's folder, where the project has a repository. */
   private async checkOut(task: Task): Promise<string | undefined> {
     const { core, claim } = this.turn;
-    const remote = await remoteOf(core, task.projectId);
+    const remote = await remoteOf(core, task);
     if (!remote) return undefined;
-    const mirror = this.machine.mirror(task.projectId);
+    const mirror = this.machine.mirror(repositoryIdOf(task));
     const checkout = new Checkout(this.machine.sandboxes, mirror, this.folder, task.id);
     const name = branchName(await core.directories.known(), task);
     this.code = new TaskCode({ core, remote, task, run: claim.run }, checkout, this.folder, name);

@@ -1,3 +1,4 @@
+import { repositoryIdOf } from "@dugout/core/board";
 import { PullRequestState } from "@dugout/core/enums";
 import type { Branch } from "@dugout/core/kernel";
 import {
@@ -96,7 +97,7 @@ const BranchType = builder.objectRef<Branch>("Branch").implement({
       description: "There is something to merge, and the viewer may merge it.",
       resolve: async (branch, _, context) => {
         const ready = branch.ahead > 0 && !branch.deleted && !branch.unpushed;
-        const repository = ready && (await loadRepository(context, branch.projectId));
+        const repository = ready && (await loadRepository(context, repositoryIdOf(branch)));
         return Boolean(repository && mayMerge(context.viewer, repository, branch));
       },
     }),

@@ -1,18 +1,36 @@
+import { repositoryIdOf } from "@dugout/core/board";
 import { Forge } from "@dugout/core/enums";
 import type { CodeRepository } from "@dugout/core/kernel";
-import { removeRepository, setAgentsMayMerge, setRepository, setSetupCommand } from "@dugout/core/workspaces";
+import {
+  isMain,
+  removeRepository,
+  repositoriesOf,
+  setAgentsMayMerge,
+  setRepository,
+  setSetupCommand,
+} from "@dugout/core/workspaces";
 import { builder } from "../builder.ts";
-import { rowLoader } from "../loaders.ts";
+import { batched, rowLoader } from "../loaders.ts";
 import { ProjectType } from "../projects/project.ts";
+import { TaskType } from "../tasks/task.ts";
 
 const ForgeType = builder.enumType(Forge, {
   name: "Forge",
   description: "GITEA is also Forgejo. On a PLAIN remote, Dugout itself shows the diff and merges.",
 });
 
+export const loadRepository = rowLoader("CodeRepository");
+const loadSetupCommand = rowLoader("SetupCommand");
+const loadRepositories = batched(async ({ core }, projectIds: readonly string[]) => {
+  const all = await repositoriesOf(core, projectIds);
+  return projectIds.map((id) => all.filter(({ projectId }) => projectId === id));
+});
+
 const CodeRepositoryType = builder.objectRef<CodeRepository>("CodeRepository").implement({
   description: "Its token can be written and never read.",
   fields: (t) => ({
+    name: t.exposeString("name", { description: "What tasks call it." }),
+    isMain: t.boolean({ description: "A task that names no repository is in this one.", resolve: isMain }),
     url: t.exposeString("url"),
     forge: t.expose("forge", { type: ForgeType }),
     apiUrl: t.exposeString("apiUrl", { nullable: true }),
@@ -20,17 +38,24 @@ const CodeRepositoryType = builder.objectRef<CodeRepository>("CodeRepository").i
     hasToken: t.boolean({ resolve: (repository) => repository.sealedToken !== null }),
     defaultBranch: t.exposeString("defaultBranch"),
     agentsMayMerge: t.exposeBoolean("agentsMayMerge"),
+    setupCommand: t.string({
+      nullable: true,
+      resolve: async (repository, _, context) => (await loadSetupCommand(context, repository.id))?.command,
+    }),
   }),
 });
-
-export const loadRepository = rowLoader("CodeRepository");
-const loadSetupCommand = rowLoader("SetupCommand");
 
 builder.prismaObjectFields("Project", (t) => ({
   repository: t.field({
     type: CodeRepositoryType,
     nullable: true,
+    description: "The main one.",
     resolve: (project, _, context) => loadRepository(context, project.id),
+  }),
+  repositories: t.field({
+    type: [CodeRepositoryType],
+    description: "The main one first.",
+    resolve: (project, _, context) => loadRepositories(context, project.id),
   }),
   setupCommand: t.string({
     nullable: true,
@@ -39,9 +64,24 @@ builder.prismaObjectFields("Project", (t) => ({
   }),
 }));
 
+builder.prismaObjectField(TaskType, "repository", (t) =>
+  t.field({
+    select: { projectId: true, repositoryId: true },
+    type: CodeRepositoryType,
+    nullable: true,
+    description: "Where its code is. Null where the project has no repository.",
+    resolve: (task, _, context) => loadRepository(context, repositoryIdOf(task)),
+  }),
+);
+
+const BY_NAME = { description: "A repository's name. Without one, the main repository." };
+
 const SetRepositoryInput = builder.inputType("SetRepositoryInput", {
   fields: (t) => ({
     project: t.string({ required: true }),
+    name: t.string({
+      description: "Which repository to set; a new name adds one. Without a name, the main one.",
+    }),
     url: t.string({ required: true, description: "https, http, ssh or a folder on the server." }),
     forge: t.field({
       type: ForgeType,
@@ -63,17 +103,25 @@ builder.mutationFields((t) => ({
   }),
   removeRepository: t.field({
     type: ProjectType,
-    args: { project: t.arg.string({ required: true }) },
+    args: { project: t.arg.string({ required: true }), repository: t.arg.string(BY_NAME) },
     resolve: (_, args, caller) => removeRepository(caller, args),
   }),
   setAgentsMayMerge: t.field({
     type: ProjectType,
-    args: { project: t.arg.string({ required: true }), allowed: t.arg.boolean({ required: true }) },
+    args: {
+      project: t.arg.string({ required: true }),
+      allowed: t.arg.boolean({ required: true }),
+      repository: t.arg.string(BY_NAME),
+    },
     resolve: (_, args, caller) => setAgentsMayMerge(caller, args),
   }),
   setSetupCommand: t.field({
     type: ProjectType,
-    args: { project: t.arg.string({ required: true }), command: t.arg.string() },
+    args: {
+      project: t.arg.string({ required: true }),
+      command: t.arg.string(),
+      repository: t.arg.string(BY_NAME),
+    },
     resolve: (_, args, caller) => setSetupCommand(caller, args),
   }),
 }));

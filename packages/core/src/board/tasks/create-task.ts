@@ -11,6 +11,7 @@ import { openRound } from "./rounds.ts";
 import { standingFields } from "./set-cadence.ts";
 import { isOpen } from "./task.ts";
 import { newTaskInput, plainFields } from "./task-fields.ts";
+import { repositoryIdFor } from "./task-repository.ts";
 
 const MAX_LINEAGE = 16;
 
@@ -39,6 +40,9 @@ export const createTask = projectOperation({
 
       assigneeId: findAssignee(draft, input.assignee).id,
       reviewerId: input.reviewer ? findReviewer(draft, input.reviewer).id : null,
+      repositoryId: input.repository
+        ? await repositoryIdFor(draft, input.repository)
+        : (parent?.repositoryId ?? null),
       blockerIds: blockers.map((blocker) => blocker.id),
       openBlockers: blockers.filter(isOpen).length,
       attachments: await takeUploads(draft, input.attachments),

@@ -37,6 +37,10 @@ const sharedInput = {
   reviewer: reference.nullish(),
   parent: identifier.nullish(),
   blockedBy: blockerList,
+  repository: reference.nullish().meta({
+    apiDescription:
+      "The name of one of the project's repositories. A new task has its parent's, or else the main one.",
+  }),
   cadence: text(200)
     .nullish()
     .meta({ apiDescription: "An ISO 8601 duration, or a cron line in the project's time zone." }),
@@ -106,6 +110,7 @@ export function blankTask(): Omit<Task, Placement> {
     subtaskCount: 0,
     attachments: null,
     askerIds: [],
+    repositoryId: null,
     unmerged: false,
     awaitingMerge: false,
     strayWork: null,

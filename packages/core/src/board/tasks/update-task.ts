@@ -14,6 +14,7 @@ import { clearCadence, setCadence } from "./set-cadence.ts";
 import { isOpen, keysOf, openSubtasks } from "./task.ts";
 import { plainFields, taskChangesInput } from "./task-fields.ts";
 import { taskOperation } from "./task-operation.ts";
+import { setTaskRepository } from "./task-repository.ts";
 
 type Changes = z.output<typeof taskChangesInput>;
 
@@ -27,6 +28,7 @@ const replacedFields: { name: keyof Changes; field: TaskField }[] = [
   { name: "assignee", field: "ASSIGNEE" },
   { name: "reviewer", field: "REVIEWER" },
   { name: "parent", field: "PARENT" },
+  { name: "repository", field: "REPOSITORY" },
   { name: "cadence", field: "CADENCE" },
   { name: "blockedBy", field: "BLOCKERS" },
   { name: "attachments", field: "ATTACHMENTS" },
@@ -67,6 +69,7 @@ async function applyChanges(draft: CallerDraft, task: Task, input: Changes): Pro
     if (after !== undefined && after !== before)
       changeField(draft, task, field, { [name]: after }, { before, after });
   }
+  if (input.repository !== undefined) await setTaskRepository(draft, task, input.repository);
   const files = editedList("files", idsOf(filesOf(task)), {
     whole: input.attachments,
     add: input.addAttachments,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import {
   type CallerDraft,
+  commitId,
   type Entry,
   idempotencyKey,
   identifier,
@@ -22,7 +23,8 @@ import { leaveUnmergedInput, statusInput, versionInput } from "../tasks/task-fie
 import { taskOperation } from "../tasks/task-operation.ts";
 import { deliverComment } from "./deliver-comment.ts";
 import { addEntry } from "./entries.ts";
-import { mentionedHandles } from "./mentions.ts";
+import { lineCommentsInput, takeLines } from "./line-comments.ts";
+import { mentionsIn } from "./mentions.ts";
 
 /** `unheard` says, for each mention that woke nobody, why. */
 export type PostedComment = Entry & { unheard: string[] };
@@ -32,6 +34,12 @@ export const addComment = taskOperation({
     task: identifier,
     body: text(textLimits.comment),
     attachments: attachmentIds.meta({ apiDescription: "With files, the body may be empty." }),
+    lines: lineCommentsInput.meta({
+      apiDescription: "Comments on lines of the task's code. With them, the body may be empty.",
+    }),
+    head: commitId.nullish().meta({
+      apiDescription: "The commit whose `lines` you read. By default it is the branch's head.",
+    }),
     replyTo: identifier.nullish(),
     status: statusInput.nullish().meta({
       apiDescription:
@@ -48,7 +56,7 @@ export const addComment = taskOperation({
     const [first] = key ? await draft.find("Entry", { idempotencyKey: key, taskId: task.id }) : [];
     if (first) return { ...first, unheard: [] };
 
-    if (!input.body.trim() && !input.attachments?.length) {
+    if (!input.body.trim() && !input.attachments?.length && !input.lines?.length) {
       refuse("BAD_INPUT", "`body` is empty. Write something, or attach a file.", { field: "body" });
     }
     const replyTo = input.replyTo ? await commentOn(draft, task, input.replyTo) : null;
@@ -57,8 +65,10 @@ export const addComment = taskOperation({
       body: input.body,
       replyToId: replyTo?.id ?? null,
       attachments: await takeUploads(draft, input.attachments),
+      lines: takeLines(input),
       idempotencyKey: key,
     });
+    if (comment.lines) await draft.react("linesCommented", comment);
     const { status, version } = input;
     // In the comment's transaction, so that their wakes merge before a run can start.
     const move = async (): Promise<void> => {
@@ -82,7 +92,7 @@ export const addComment = taskOperation({
 function requireNoQuestion({ viewer }: CallerDraft, task: Task, comment: Entry, status: TaskStatus): void {
   if (viewer.actor.kind === "PERSON" || status === task.status || isOpen({ status })) return;
   if (status === "CANCELLED" && may(viewer, "cancelOutright", task.projectId)) return;
-  if (mentionedHandles(comment.body).includes("admin")) {
+  if (mentionsIn(comment).includes("admin")) {
     refuse(
       "AWAITING_ADMIN",
       "This comment asks @admin, so the task must stay open for the answer. Send it without a status.",

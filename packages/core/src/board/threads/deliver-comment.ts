@@ -3,7 +3,7 @@ import { personStepsIn } from "../holds/holds.ts";
 import { addToInboxes } from "../inbox/inbox-items.ts";
 import { wake } from "../wakes/wake.ts";
 import { postNotice } from "./entries.ts";
-import { mentionedHandles } from "./mentions.ts";
+import { mentionsIn } from "./mentions.ts";
 import { answerQuestions, askAdmins } from "./questions.ts";
 
 const UNDER_WAY = ["TODO", "IN_PROGRESS", "IN_REVIEW"];
@@ -18,7 +18,7 @@ export async function deliverComment(
   const { directory, project } = draft;
   const author = draft.viewer.actor;
   const byPerson = author.kind === "PERSON";
-  const handles = mentionedHandles(comment.body);
+  const handles = mentionsIn(comment);
   const mentioned = new Map(
     handles.flatMap((handle) => addressee(draft, handle).map((actor) => [handle, actor] as const)),
   );

@@ -1,5 +1,6 @@
 import type { Directory, Entry } from "../../kernel/index.ts";
 import { describeFiles } from "../attachments/attachment.ts";
+import { wordsOf } from "./line-comments.ts";
 import type { Section } from "./sections.ts";
 
 /** A thread entry as a model reads it. */
@@ -14,6 +15,6 @@ export function describeEntry(directory: Directory, entry: Entry, section: Secti
   ];
   const change = `${entry.field}: ${JSON.stringify(entry.before)} → ${JSON.stringify(entry.after)}`;
   const files = describeFiles(entry);
-  const body = entry.kind === "CHANGE" ? change : entry.body;
+  const body = entry.kind === "CHANGE" ? change : wordsOf(entry);
   return section(heading.filter(Boolean).join(", "), files ? `${body}\n\nAttachments:${files}` : body);
 }

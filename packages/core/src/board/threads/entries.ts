@@ -20,6 +20,7 @@ export function addEntry(draft: Draft, task: Task, fields: Pick<Entry, "kind"> &
     before: null,
     after: null,
     attachments: null,
+    lines: null,
     idempotencyKey: null,
     createdAt: draft.now,
     ...fields,

@@ -1,4 +1,6 @@
 import MarkdownIt from "markdown-it";
+import type { Entry } from "../../kernel/index.ts";
+import { textsOf } from "./line-comments.ts";
 
 // Each level of nested quotes reads their lines again, so the levels are few.
 // Unjoined, an escaped \@ stays a token of its own and so mentions nobody.
@@ -23,6 +25,11 @@ export function mentionedHandles(body: string): string[] {
     }
   }
   return [...handles];
+}
+
+/** Those of its line comments too. */
+export function mentionsIn(comment: Pick<Entry, "body" | "lines">): string[] {
+  return [...new Set(textsOf(comment).flatMap(mentionedHandles))];
 }
 
 function* prose(body: string): Generator<string> {

@@ -14,7 +14,7 @@ export async function codeChanges(
   directory: Directory,
   { task, taskIds, section }: { task: Task; taskIds: string[]; section: Section },
 ): Promise<string | null> {
-  if (!(await repositoryOf(core, task.projectId))) return null;
+  if (!(await repositoryOf(core, task))) return null;
   const versions = await versionsOf(core, taskIds);
   const countOf = (id: string): number => versions.filter(({ taskId }) => taskId === id).length;
   const branched = [...new Set(versions.map(({ taskId }) => taskId))].sort((a, b) => countOf(b) - countOf(a));

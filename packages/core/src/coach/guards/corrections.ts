@@ -1,3 +1,4 @@
+import { linesOf, textsOf } from "../../board/index.ts";
 import { type Core, type Directory, type Entry, idsOf, inLists } from "../../kernel/index.ts";
 import { Passages } from "../lessons/likeness.ts";
 import type { ReviewScope } from "../reviews/review-scope.ts";
@@ -52,8 +53,10 @@ export class Corrections {
       const byPerson = people.includes(entry.authorId ?? "");
       if (byPerson && entry.field === "RULES") quotes.set(entry.id, "");
       if (entry.kind !== "COMMENT" || !(byPerson || explainsSendBack(entry))) continue;
-      const quoted = quotationsIn(entry.body);
-      if (quoted !== null) quotes.set(entry.id, quoted);
+      const quoted = quotationsIn(textsOf(entry).join("\n\n"));
+      if (quoted === null) continue;
+      // The code under a line comment is an agent's writing, which the person only points at.
+      quotes.set(entry.id, [quoted, ...linesOf(entry).map(({ code }) => code)].filter(Boolean).join("\n"));
     }
     return new Corrections(quotes);
   }

@@ -1,4 +1,4 @@
-import { describeEntry, describeTask, sectionsFor } from "../../board/index.ts";
+import { describeEntry, describeTask, sectionsFor, withLinesInBody } from "../../board/index.ts";
 import type { Core, Directory, Entry, Run, Task } from "../../kernel/index.ts";
 import { shortened } from "../log/append-log.ts";
 import { lastingWords } from "./lasting-words.ts";
@@ -105,5 +105,5 @@ async function sinceLastLook(
     orderBy: { seq: "desc" },
     take: THREAD_ENTRIES + 1,
   });
-  return { lookedTo, recent };
+  return { lookedTo, recent: recent.map(withLinesInBody) };
 }

@@ -1,3 +1,4 @@
+import { withLinesInBody } from "../../board/index.ts";
 import type { Core, Entry, Run } from "../../kernel/index.ts";
 import { shortened } from "../log/append-log.ts";
 import { lastingEntries } from "../sql.ts";
@@ -17,7 +18,7 @@ export async function lastingWords(core: Core, run: Run): Promise<LastingWords> 
   const rows = await core.db.query(lastingEntries({ ...spanOf(run), limit: ENTRIES + 1 }));
   const chosen = rows.filter(({ lasting }) => lasting);
   const surplus = chosen[ENTRIES];
-  const entries = [...new Map(rows.map((row) => [row.id, row])).values()].filter(
+  const entries = [...new Map(rows.map((row) => [row.id, withLinesInBody(row)])).values()].filter(
     ({ id }) => id !== surplus?.id,
   );
   const share = fairShare(

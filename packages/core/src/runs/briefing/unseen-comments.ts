@@ -1,4 +1,4 @@
-import { liveRunsOf, taskKey } from "../../board/index.ts";
+import { liveRunsOf, taskKey, wordsOf } from "../../board/index.ts";
 import { type Draft, type Entry, idsOf, refuse, type Task } from "../../kernel/index.ts";
 import { triggersOfEach } from "./triggers.ts";
 
@@ -49,6 +49,6 @@ function byPeople({ directory }: Draft, comments: Entry[]): Entry[] {
 
 function quotes({ directory }: Draft, comments: Entry[]): string {
   return comments
-    .map(({ authorId, body }) => `@${directory.actor(authorId as string).handle} wrote:\n${body}`)
+    .map((comment) => `@${directory.actor(comment.authorId as string).handle} wrote:\n${wordsOf(comment)}`)
     .join("\n\n");
 }

@@ -1,3 +1,4 @@
+import { textsOf } from "../../board/index.ts";
 import type { Core, Run } from "../../kernel/index.ts";
 
 /** A run has its lease from when it starts until it ends. */
@@ -10,9 +11,9 @@ export async function charactersCommented(core: Core, { id, taskId, wokenTo }: R
   if (!taskId || wokenTo === null) return 0;
   const comments = await core.db.prisma.entry.findMany({
     where: { taskId, seq: { gt: wokenTo }, runId: id, kind: "COMMENT" },
-    select: { body: true },
+    select: { body: true, lines: true },
   });
-  return comments.reduce((sum, { body }) => sum + body.length, 0);
+  return comments.reduce((sum, comment) => sum + textsOf(comment).join("").length, 0);
 }
 
 /** The errors of the agent's runs on the same task before this one, newest first. Null for a run that had none. */
