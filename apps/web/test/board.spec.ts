@@ -137,7 +137,7 @@ it("loads at most 250 kB of script, and then asks for nothing", async () => {
 
 it("offers a viewer nothing to change, and hides a project in which they have no role", async () => {
   const [team, hidden] = [await dugout.team(), await dugout.team()];
-  const task = await team.task();
+  const task = await team.task({ description: "To be read" });
   const page = await open(`/p/${team.key}`, { as: await dugout.person(team.key, "VIEWER") });
   await card(page, task).click();
   await expect(page.getByRole("region", { name: "Description" })).toBeVisible();

@@ -21,13 +21,13 @@ it("renames in place, edits the three texts, and restores an earlier one from it
   await page.keyboard.press("Enter");
   await expect(page).toHaveTitle(/Größe 日本語/);
 
-  for (const [name, text] of [
-    ["Description", "First **draft**"],
-    ["Rules", "Be brief"],
-    ["Summary", "Begun"],
-    ["Description", "Second draft"],
+  for (const [verb, name, text] of [
+    ["Add", "Description", "First **draft**"],
+    ["Add", "Rules", "Be brief"],
+    ["Add", "Summary", "Begun"],
+    ["Edit", "Description", "Second draft"],
   ]) {
-    await button(page, `Edit ${name.toLowerCase()}`).click();
+    await button(page, `${verb} ${name.toLowerCase()}`).click();
     await page.getByRole("textbox", { name }).fill(text);
     await page.keyboard.press("ControlOrMeta+Enter");
     await expect(button(page, `Edit ${name.toLowerCase()}`)).toBeFocused();

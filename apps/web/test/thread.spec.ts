@@ -136,3 +136,35 @@ it("posts a comment once when its first answer is lost", async () => {
   await expect(box(page)).toHaveValue("");
   expect((await dugout.admin.thread(task)).filter(({ body }) => body)).toHaveLength(1);
 });
+
+it("folds runs of changes, opens at what is new, and keeps the place when earlier entries come", async () => {
+  const team = await dugout.team();
+  const task = await team.task({ status: "BACKLOG" });
+  const other = await dugout.person(team.key, "MEMBER");
+  for (const priority of ["HIGH", "LOW", "URGENT"]) await other.updateTask(task, { priority });
+  await other.comment(task, "Seen already");
+  const page = await open(`/tasks/${task.key}`);
+  const change = page.getByText("changed the priority from High to Low");
+  await expect(change).toBeHidden();
+  await page.getByText("made 3 changes to the priority").click();
+  await expect(change).toBeVisible();
+  await expect(page.getByText("New", { exact: true })).toHaveCount(0);
+
+  await page.goto("/inbox");
+  for (let count = 0; count < 60; count++) await other.comment(task, `Older news ${count}.`);
+  await page.goto(`/tasks/${task.key}`);
+  await expect(page.getByText("Older news 0.")).toBeInViewport();
+  await expect(page.getByRole("article")).toHaveCount(61);
+  await page.goto("/inbox");
+  await other.comment(task, "The latest news");
+  await page.goto(`/tasks/${task.key}`);
+  await expect(page.getByText("The latest news")).toBeInViewport();
+  await expect(page.getByText("New", { exact: true })).toBeInViewport();
+
+  await button(page, "Show earlier").scrollIntoViewIfNeeded();
+  const place = async () => (await page.getByText("Older news 12.").boundingBox()).y;
+  const before = await place();
+  await button(page, "Show earlier").click();
+  await expect(page.getByRole("article")).toHaveCount(62);
+  expect(Math.abs((await place()) - before)).toBeLessThan(2);
+});

@@ -52,7 +52,7 @@ it("keeps both people's files, blockers and edits of different fields", async ()
 
   await controls(first).press("Rename");
   await controls(first).fill({ Title: "New title" });
-  await controls(second).press("Edit description");
+  await controls(second).press("Add description");
   await controls(second).fill({ Description: "New description" });
   await both(({ press }) => press("Save"));
   await expect.poll(saved).toMatchObject({ title: "New title", description: "New description" });
@@ -60,7 +60,7 @@ it("keeps both people's files, blockers and edits of different fields", async ()
 
 it.each([
   ["title", "Rename", "Title"],
-  ["description", "Edit description", "Description"],
+  ["description", "Add description", "Description"],
 ])("replaces the other's %s only once it has been shown", async (name, button, label) => {
   const { pages, both, saved } = await bothOnTask();
   const texts = ["First's words", "Second's words"];

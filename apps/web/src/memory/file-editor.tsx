@@ -57,6 +57,7 @@ export function FileEditor({ path, file, label, brief }: EditorProps): ReactNode
       setClash(clashOf(outcome.refusal));
       return outcome;
     },
+    afterSaving: (sent) => ({ ...sent, message: "" }),
   });
   const { content, base, origin } = form.values;
   const hidden = brief ? frontMatterOf(content) : "";

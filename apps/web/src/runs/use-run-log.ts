@@ -5,6 +5,7 @@ import { announce } from "../api/topics.ts";
 import { ask } from "../api/use-action.ts";
 import { useLive } from "../api/use-live.ts";
 import { useRead } from "../api/use-read.ts";
+import { keepingPlace } from "../ui/keep-place.ts";
 
 /** A long run's oldest lines leave the page past this many, and come back with "Show earlier". */
 const KEPT_LINES = 2000;
@@ -63,7 +64,10 @@ export function useRunLog(run: string): RunLog {
   const loadEarlier = async (): Promise<void> => {
     const { data, refusal } = await ask(LogPage, { run, before: first });
     setEarlierRefusal(refusal);
-    if (data) setLines((shown = []) => (shown[0]?.number === first ? [...data.run.log, ...shown] : shown));
+    if (data)
+      keepingPlace(() =>
+        setLines((shown = []) => (shown[0]?.number === first ? [...data.run.log, ...shown] : shown)),
+      );
   };
   return { lines, refusal: refusal ?? earlierRefusal, loadEarlier: first > 1 ? loadEarlier : undefined };
 }

@@ -1,4 +1,5 @@
-import type { ReactNode } from "react";
+import { ChevronDown, ChevronUp } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql.ts";
 import { announce } from "../api/topics.ts";
 import { useLive } from "../api/use-live.ts";
@@ -8,6 +9,7 @@ import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
 import { useParam } from "../shell/use-param.ts";
 import { Thread } from "../threads/thread.tsx";
+import { Button } from "../ui/button.tsx";
 import { Waiting } from "../ui/states.tsx";
 import { BranchCard } from "./branch-card.tsx";
 import { Properties } from "./properties.tsx";
@@ -16,7 +18,7 @@ import { TaskActions } from "./task-actions.tsx";
 import { TaskFiles } from "./task-files.tsx";
 import { type Task, TaskQuery } from "./task-query.ts";
 import { TaskRuns } from "./task-runs.tsx";
-import { TextCard } from "./text-card.tsx";
+import { TextCard, textNames } from "./text-card.tsx";
 import { Title } from "./title.tsx";
 import { WaitingNotice } from "./waiting-notice.tsx";
 
@@ -47,20 +49,31 @@ export function TaskPage(): ReactNode {
 }
 
 function TaskView({ task }: { task: Task }): ReactNode {
+  const [folded, setFolded] = useState(true);
   return (
     <div className="task-view">
       <div className="task-head stack">
         <Title task={task} />
         <WaitingNotice task={task} />
       </div>
-      <div className="task-side">
+      <div className="task-side" data-folded={folded}>
         <Properties task={task} />
+        <Button
+          small
+          look="quiet"
+          className="task-details-toggle"
+          icon={folded ? ChevronDown : ChevronUp}
+          aria-expanded={!folded}
+          onClick={() => setFolded(!folded)}
+        >
+          {folded ? "More details" : "Fewer details"}
+        </Button>
         <TaskRuns task={task} />
       </div>
       <div className="task-body stack">
-        <TextCard task={task} name="description" />
-        <TextCard task={task} name="rules" />
-        <TextCard task={task} name="summary" />
+        {textNames.map((name) => (
+          <TextCard key={name} task={task} name={name} />
+        ))}
         {task.branch && <BranchCard task={task} branch={task.branch} />}
         <Subtasks task={task} />
         <TaskFiles task={task} />

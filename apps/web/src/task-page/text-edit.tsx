@@ -29,6 +29,7 @@ export function useTextEdit({ draft, saved, version, save, onDone }: TextEditOpt
     initial: { text: saved, base: saved, version },
     // A value that was changed and changed back is no conflict.
     submit: (began) => save(began.text, began.base === saved ? version : began.version),
+    afterSaving: (sent) => ({ base: sent.text, version: sent.version }),
     onDone,
   });
   const { text, base } = form.values;

@@ -84,8 +84,12 @@ function Excerpt({ label, text }: { label: "Before" | "After"; text: string | nu
 
 const nouns: Partial<Record<Change["field"], string>> = { CADENCE: "schedule", ATTACHMENTS: "files" };
 
+export function fieldName(field: Change["field"]): string {
+  return nouns[field] ?? field.toLowerCase().replaceAll("_", " ");
+}
+
 function inWords({ field, before, after }: Change): ReactNode {
-  const noun = nouns[field] ?? field.toLowerCase();
+  const noun = fieldName(field);
   const shown = (value: string): ReactNode => <b>{valueName(field, value)}</b>;
   if (!after)
     return before ? (

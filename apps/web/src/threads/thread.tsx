@@ -1,19 +1,28 @@
+import { ArrowDown } from "lucide-react";
 import { useRouter } from "next/router";
-import { type ReactNode, useEffect, useRef } from "react";
+import { Fragment, type ReactNode, useEffect, useRef } from "react";
 import { graphql } from "../api/graphql.ts";
 import { useRead } from "../api/use-read.ts";
 import type { TaskTexts } from "../tasks/task-row.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { Button } from "../ui/button.tsx";
 import { useDraft } from "../ui/drafts.ts";
+import { keepingPlace } from "../ui/keep-place.ts";
 import { Problem, Sentence } from "../ui/problem.tsx";
 import { Time } from "../ui/time.tsx";
 import { useHotkeys } from "../ui/use-hotkeys.ts";
 import { ChangeEntry } from "./change-entry.tsx";
+import { ChangeRun, foldChanges } from "./change-run.tsx";
 import { CommentEntry, quoteOf } from "./comment-entry.tsx";
 import { type Commentable, Composer, type Quote } from "./composer.tsx";
 import { Lessons, Review } from "./lessons.tsx";
-import { useThread } from "./use-thread.ts";
+import { useNews } from "./use-news.ts";
+import { type Entry, useThread } from "./use-thread.ts";
+
+/** A thread of more entries gets a button to its end. */
+const LONG = 12;
+/** Pages are read back to where the news begins, up to this many entries. */
+const MOST_NEWS = 200;
 
 const Reviews = graphql(`query TaskReviews($task: ID!) { task(id: $task) { id reviews { ...Review } } }`, [
   Review,
@@ -25,6 +34,7 @@ export function Thread({
   task: Commentable & TaskTexts & { viewerCanComment: boolean };
 }): ReactNode {
   const { entries, refusal, loadEarlier } = useThread(task.id);
+  const { openedAt = "", firstNew, beginsEarlier } = useNews(task.id, entries);
   const byCoach = entries?.some(({ author }) => author?.handle === "coach");
   const reviews = useRead(
     Reviews,
@@ -34,61 +44,96 @@ export function Thread({
   const replyTo = useDraft<Quote>(`reply:${task.id}`);
   const section = useRef<HTMLElement>(null);
   const write = (): void => {
-    const box = section.current?.querySelector("textarea");
+    const box = section.current?.querySelector<HTMLElement>(".composer textarea");
     box?.focus();
     box?.scrollIntoView({ block: "nearest" });
   };
   useHotkeys({ m: write });
 
-  // The address may name an entry, which may lie some pages back.
-  const linked = useRouter().asPath.split("#")[1];
+  // The page opens at the entry that the address names, or else at what is new. Either may lie some pages back.
+  const linked = /#([\da-f-]{36})$/.exec(useRouter().asPath)?.[1];
   const found = entries?.some(({ id }) => id === linked);
+  const liesEarlier = linked ? !found : beginsEarlier && (entries?.length ?? 0) < MOST_NEWS;
+  const seeking = liesEarlier && loadEarlier !== undefined;
+  useEffect(() => {
+    if (seeking) void loadEarlier();
+  }, [seeking, entries]);
   useEffect(() => {
     if (found) document.getElementById(linked ?? "")?.scrollIntoView({ block: "center" });
   }, [linked, found]);
+  const hasNews = !linked && !seeking && firstNew !== undefined;
   useEffect(() => {
-    if (found === false && /^[\da-f-]{36}$/.test(linked ?? "")) void loadEarlier?.();
-  }, [linked, found, entries]);
+    const mark = hasNews ? section.current?.querySelector(".thread-new") : null;
+    if (mark && mark.getBoundingClientRect().top > innerHeight * 0.75)
+      mark.scrollIntoView({ block: "start" });
+  }, [hasNews]);
+
+  const item = (entry: Entry): ReactNode => (
+    <li key={entry.id} id={entry.id} data-linked={entry.id === linked}>
+      {entry.__typename === "Comment" && (
+        <CommentEntry
+          comment={entry}
+          onReply={
+            task.viewerCanComment
+              ? () => {
+                  replyTo.set(quoteOf(entry));
+                  write();
+                }
+              : undefined
+          }
+        >
+          <Lessons review={reviews?.find(({ summary }) => summary.id === entry.id)} />
+        </CommentEntry>
+      )}
+      {entry.__typename === "Change" && <ChangeEntry task={task} change={entry} />}
+      {entry.__typename === "Notice" && (
+        <div className="thread-event">
+          <Avatar of={null} />
+          <p>
+            <Sentence text={entry.text} /> <Time at={entry.createdAt} />
+          </p>
+        </div>
+      )}
+    </li>
+  );
+  // What has come while the page was open never folds away under its reader.
+  const parts = foldChanges(entries ?? [], ({ id }) => id > openedAt || id === linked || id === firstNew);
 
   return (
     <section className="thread" aria-label="Thread" ref={section}>
-      <h2>Activity</h2>
+      <header className="row">
+        <h2 className="grow">Activity</h2>
+        {parts.length > LONG && (
+          <Button
+            small
+            look="quiet"
+            icon={ArrowDown}
+            onClick={() => section.current?.scrollIntoView({ block: "end" })}
+          >
+            Go to the end
+          </Button>
+        )}
+      </header>
       {loadEarlier && (
-        <Button small onClick={loadEarlier}>
+        <Button small onClick={() => loadEarlier(keepingPlace)}>
           Show earlier
         </Button>
       )}
       <Problem refusal={refusal} />
       {entries?.length === 0 && <p className="faint">Nothing has happened yet.</p>}
       <ol>
-        {entries?.map((entry) => (
-          <li key={entry.id} id={entry.id} data-linked={entry.id === linked}>
-            {entry.__typename === "Comment" && (
-              <CommentEntry
-                comment={entry}
-                onReply={
-                  task.viewerCanComment
-                    ? () => {
-                        replyTo.set(quoteOf(entry));
-                        write();
-                      }
-                    : undefined
-                }
-              >
-                <Lessons review={reviews?.find(({ summary }) => summary.id === entry.id)} />
-              </CommentEntry>
-            )}
-            {entry.__typename === "Change" && <ChangeEntry task={task} change={entry} />}
-            {entry.__typename === "Notice" && (
-              <div className="thread-event">
-                <Avatar of={null} />
-                <p>
-                  <Sentence text={entry.text} /> <Time at={entry.createdAt} />
-                </p>
-              </div>
-            )}
-          </li>
-        ))}
+        {parts.map((part) =>
+          Array.isArray(part) ? (
+            <li key={part.at(-1)?.id}>
+              <ChangeRun changes={part}>{part.map(item)}</ChangeRun>
+            </li>
+          ) : (
+            <Fragment key={part.id}>
+              {part.id === firstNew && <li className="thread-new">New</li>}
+              {item(part)}
+            </Fragment>
+          ),
+        )}
       </ol>
       {task.viewerCanComment && (
         <Composer task={task} replyTo={replyTo.value} onReplyEnd={() => replyTo.set(undefined)} />

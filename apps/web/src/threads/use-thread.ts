@@ -39,8 +39,8 @@ interface Thread {
   /** Oldest first. Undefined while it loads. */
   entries: readonly Entry[] | undefined;
   refusal: Refusal | undefined;
-  /** Undefined once the first entry is there. */
-  loadEarlier: (() => Promise<void>) | undefined;
+  /** Undefined once the first entry is there. `show` is given the change that adds them to the page. */
+  loadEarlier: ((show?: (change: () => void) => void) => Promise<void>) | undefined;
 }
 
 /** Entries never change, so those that have been read are kept, and only the newest page is read again. */
@@ -51,15 +51,17 @@ export function useThread(task: string): Thread {
   const newest = data?.task.thread;
   if (newest && newest !== kept?.newest) keep({ newest, all: extended(kept?.all, newest) });
 
-  const loadEarlier = async (): Promise<void> => {
+  const loadEarlier = async (show = (change: () => void) => change()): Promise<void> => {
     const before = kept?.all.pageInfo.startCursor;
     const { data, refusal } = await ask(ThreadPage, { task, before });
     setEarlierRefusal(refusal);
     const earlier = data?.task.thread;
-    keep((now) =>
-      earlier && now && now.all.pageInfo.startCursor === before
-        ? { ...now, all: { ...earlier, nodes: [...earlier.nodes, ...now.all.nodes] } }
-        : now,
+    show(() =>
+      keep((now) =>
+        earlier && now && now.all.pageInfo.startCursor === before
+          ? { ...now, all: { ...earlier, nodes: [...earlier.nodes, ...now.all.nodes] } }
+          : now,
+      ),
     );
   };
   return {

@@ -29,9 +29,9 @@ export function draftKeys(): string[] {
 function draftStore(key: string): Store<unknown> {
   const known = drafts.get(key);
   if (known) return known;
-  const saved = localStorage.getItem(PREFIX + key);
-  const store = createStore<unknown>(saved === null ? undefined : JSON.parse(saved));
+  const store = createStore<unknown>(stored(key));
   store.subscribe(() => {
+    if (following) return;
     if (store.get() === undefined) return localStorage.removeItem(PREFIX + key);
     try {
       localStorage.setItem(PREFIX + key, JSON.stringify(store.get()));
@@ -42,6 +42,25 @@ function draftStore(key: string): Store<unknown> {
   });
   drafts.set(key, store);
   return store;
+}
+
+function stored(key: string): unknown {
+  const saved = localStorage.getItem(PREFIX + key);
+  return saved === null ? undefined : JSON.parse(saved);
+}
+
+/** While this tab takes over another's change, which it must not write back. */
+let following = false;
+
+// A draft is the same in every tab, so one that has been sent from there is gone here too.
+if (typeof window !== "undefined") {
+  window.addEventListener("storage", (event) => {
+    if (!event.key?.startsWith(PREFIX)) return;
+    const key = event.key.slice(PREFIX.length);
+    following = true;
+    drafts.get(key)?.set(stored(key));
+    following = false;
+  });
 }
 
 /** Drafts belong to one person: they go when that person signs out (null) or another signs in. */

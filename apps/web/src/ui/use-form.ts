@@ -34,6 +34,8 @@ interface FormOptions<Values, Data> {
   initial: Values;
   /** Where settings are saved, send only `typed`: the other values may be older than what somebody else has saved. */
   submit(values: Values, typed: Partial<Values>): Promise<Outcome<Data>>;
+  /** What is typed while the form is being sent is kept, and these values with it. */
+  afterSaving?(sent: Values): Partial<Values>;
   onDone?(data: Data): void;
 }
 
@@ -41,6 +43,8 @@ export function useForm<Values extends object, Data>(options: FormOptions<Values
   const id = useId();
   const stored = useDraft<Partial<Values>>(options.draft ?? id);
   const [unstored, setUnstored] = useState<Partial<Values>>();
+  /** What has been typed since the form was sent. */
+  const later = useRef<Partial<Values>>({});
   const [state, setState] = useState<{ pending: boolean; refusal?: Refusal }>({ pending: false });
   const sending = useRef(false);
   const typed = { ...stored.value, ...unstored } as Partial<Values>;
@@ -49,6 +53,7 @@ export function useForm<Values extends object, Data>(options: FormOptions<Values
   const shown = new Set<string>();
 
   const set = (changes: Partial<Values>): void => {
+    Object.assign(later.current, changes);
     for (const [name, value] of Object.entries(changes)) {
       if (options.draft && !options.secrets?.includes(name as keyof Values))
         stored.set({ ...stored.get(), [name]: value } as Partial<Values>);
@@ -83,12 +88,16 @@ export function useForm<Values extends object, Data>(options: FormOptions<Values
     async submit() {
       if (sending.current) return;
       sending.current = true;
+      later.current = {};
       setState({ pending: true });
       const outcome = await options.submit(values, typed).finally(() => {
         sending.current = false;
       });
       if (outcome.refusal) return setState({ pending: false, refusal: outcome.refusal });
+      const unsent = later.current;
+      later.current = {};
       reset();
+      if (Object.keys(unsent).length > 0) set({ ...options.afterSaving?.(values), ...unsent });
       options.onDone?.(outcome.data);
     },
   };
