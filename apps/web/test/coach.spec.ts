@@ -85,6 +85,7 @@ it("lists reviews, draws a retrospective's figures, and charts send-backs and sp
   await survivesReload(page, card("Cost").getByText("$5.75 in 30 days"));
   await expect(card("Cost").getByRole("listitem").last()).toContainText("Jan 15: $4.25");
   await expect(card("Today")).toContainText("425K of 100M tokens");
+  await expect(page.getByRole("table", { name: "By agent" })).toContainText("Engineer575K$5.75");
   await inspect(page, "coach-spending");
 });
 

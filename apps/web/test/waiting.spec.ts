@@ -87,3 +87,25 @@ it("leads from the inbox to an agent that is away and to a failed run", async ()
   await updateAgent(admin, team.engineer, { paused: false });
   await expect(away).toBeHidden();
 });
+
+it("sets monthly limits for the project and an agent, and shows an unknown price as unknown", async () => {
+  const team = await dugout.team();
+  await team.engineer.work(await team.task(), (run) => run.report({ inputTokens: 90_000, cost: 4.5 }));
+  await team.captain.work(await team.task({ assignee: "captain" }), (run) =>
+    run.report({ inputTokens: 7000 }),
+  );
+  const page = await open(`/p/${team.key}/settings?tab=limits`);
+  const card = controls(page).card("Monthly limits");
+  await expect(card).toContainText("This month: $4.50 or more");
+  await expect(card).toContainText("This month: Unknown");
+  await controls(card).fill({ "The whole project": "5.25", Engineer: "4" });
+  await controls(card).press("Save");
+  await expect(page.getByRole("status", { name: "Budget" })).toContainText("monthly limit of $5.25");
+  await inspect(page, "cost-limits");
+  await page.goto(`/p/${team.key}/coach?tab=spending`);
+  await expect(page.getByRole("table", { name: "By agent" })).toContainText("Captain7KUnknown");
+  await inspect(page, "month-spending");
+  expect((await admin.task(await team.task(), "waitingOnText")).waitingOnText).toContain(
+    "spent its monthly limit",
+  );
+});

@@ -14,6 +14,8 @@ import {
   requireCommentsSeen,
   serveWakes,
   stopRunsOn,
+  tellOfAgentsCost,
+  tellOfUnpriced,
   workBriefing,
 } from "./runs/index.ts";
 import { passOnItems } from "./team/index.ts";
@@ -42,7 +44,15 @@ export const reactions: Reactions = {
   },
   inboxItemAdded: [queueInboxItem],
   agentMentioned: [takeAnotherLook],
-  followUps: { matchOriginHold, chargeOrigins, recordProgress, passOnItems, offerUnclaimed },
+  followUps: {
+    matchOriginHold,
+    chargeOrigins,
+    recordProgress,
+    passOnItems,
+    offerUnclaimed,
+    tellOfAgentsCost,
+    tellOfUnpriced,
+  },
   directoryChanged: [serveWakes, noteReturnedAgents],
   briefings: { WORK: workBriefing, REVIEW: coachBriefing, RETROSPECTIVE: coachBriefing },
   runSecrets: [grantedSecrets],

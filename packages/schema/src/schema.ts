@@ -25,6 +25,7 @@ import "./people/sign-in-link.ts";
 
 import "./projects/project-mutations.ts";
 
+import "./runs/costs.ts";
 import "./runs/run-mutations.ts";
 
 import "./search/search.ts";

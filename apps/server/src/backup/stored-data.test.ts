@@ -32,6 +32,12 @@ it.each(versions)("opens the data of version %s, and goes on working with it", a
   expect(await withStore(databaseUrl, (db) => secretKeyFault(db, dugout.settings))).toBeUndefined();
   await postAuth(dugout.url, "sign-in", { login: "ada", password: storedPassword });
 
+  const month = await dugout.admin.ask(
+    '{ project(key: "OLD") { monthSpending { tokens } spending { tokens } } }',
+  );
+  expect(month.monthSpending.tokens).toBe(month.spending.reduce((sum, day) => sum + day.tokens, 0));
+  expect(month.monthSpending.tokens).toBeGreaterThan(0);
+
   const member = new Client(dugout, memberToken);
   const next = `OLD-${answer.project.tasks.nodes.length + 1}`;
   expect(await member.createTask({ project: "OLD" })).toMatchObject({ key: next });

@@ -11,7 +11,7 @@ const BudgetQuery = graphql(`
   query Budget($key: String!) { project(key: $key) { id budgetLevel budgetText } }
 `);
 
-/** Says that today's budget is low or spent. `plain` is for the pages that have the way to change it already. */
+/** Says that the budget is low or spent. `plain` is for the pages that have the way to change it already. */
 export function BudgetNotice({ plain = false }: { plain?: boolean }): ReactNode {
   const { key, viewerCanAdminister } = useProject();
   const project = useRead(BudgetQuery, { key }, { on: ["runs", "inbox"] }).data?.project;

@@ -7,13 +7,15 @@ import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
 import { LinkButton } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
-import { counted, dollars, short } from "../ui/numbers.ts";
+import { costOf, counted, dollars, short } from "../ui/numbers.ts";
 import { Empty, Waiting } from "../ui/states.tsx";
 import { BarChart } from "./bar-chart.tsx";
+import { Gauge } from "./gauge.tsx";
+import { MonthSpending } from "./month-spending.tsx";
 
 const SpendingQuery = graphql(`
   query Spending($key: String!) {
-    project(key: $key) { id dailyRunLimit dailyTokenLimit spending(days: 30) { day runs tokens cost } }
+    project(key: $key) { id dailyRunLimit dailyTokenLimit spending(days: 30) { day runs tokens cost unpricedTokens } }
   }
 `);
 
@@ -43,20 +45,28 @@ export function Spending(): ReactNode {
       </Empty>
     );
   }
+  const unpriced = days.reduce((sum, day) => sum + day.unpricedTokens, 0);
   const { runs = 0, tokens = 0 } = days.at(-1) ?? {};
   return (
     <>
       <BudgetNotice plain />
       <Card title="Today" actions={budget}>
         <div className="form-row">
-          <Gauge used={runs} limit={dailyRunLimit} unit="runs" />
-          <Gauge used={tokens} limit={dailyTokenLimit} unit="tokens" />
+          <Gauge used={runs} limit={dailyRunLimit} words={[short(runs), `${short(dailyRunLimit)} runs`]} />
+          <Gauge
+            used={tokens}
+            limit={dailyTokenLimit}
+            words={[short(tokens), `${short(dailyTokenLimit)} tokens`]}
+          />
         </div>
       </Card>
+      <MonthSpending />
       {measures.map(({ field, name, format, note }) => {
         const total = days.reduce((sum, day) => sum + day[field], 0);
+        const words = (value: number, unpricedTokens: number): string =>
+          field === "cost" ? costOf({ cost: value, unpricedTokens }) : format(value);
         return (
-          <Card key={field} title={name} note={`${format(total)} in ${counted(days.length, "day")}`}>
+          <Card key={field} title={name} note={`${words(total, unpriced)} in ${counted(days.length, "day")}`}>
             {total > 0 ? (
               <BarChart
                 whole={field !== "cost"}
@@ -66,11 +76,12 @@ export function Spending(): ReactNode {
                 columns={days.map((each) => ({
                   label: dayName.format(new Date(each.day)),
                   values: [each[field]],
-                  text: format(each[field]),
+                  text: words(each[field], each.unpricedTokens),
                 }))}
               />
             ) : (
-              field === "cost" && (
+              field === "cost" &&
+              unpriced > 0 && (
                 <p className="faint">A global admin can give each credential's prices in Settings.</p>
               )
             )}
@@ -78,24 +89,5 @@ export function Spending(): ReactNode {
         );
       })}
     </>
-  );
-}
-
-function Gauge({ used, limit, unit }: { used: number; limit: number; unit: string }): ReactNode {
-  return (
-    <div className="stack tight">
-      <p>
-        <strong className="coach-number">{short(used)}</strong>{" "}
-        <span className="muted">
-          of {short(limit)} {unit}
-        </span>
-      </p>
-      <span className="coach-gauge">
-        <i
-          data-tone={used >= limit ? "warn" : "good"}
-          style={{ width: `${used >= limit ? 100 : (used / limit) * 100}%` }}
-        />
-      </span>
-    </div>
   );
 }

@@ -102,7 +102,7 @@ function Overview({ run }: { run: Run }): ReactNode {
     "Input tokens": run.inputTokens.toLocaleString("en") + mark,
     "Cached tokens": run.cachedTokens.toLocaleString("en"),
     "Output tokens": run.outputTokens.toLocaleString("en") + mark,
-    Cost: run.cost !== null && dollars(run.cost) + mark,
+    Cost: run.cost === null ? run.inputTokens + run.outputTokens > 0 && "Unknown" : dollars(run.cost) + mark,
   };
   const facts = [
     run.reasons.map((reason) => wakeNames[reason]).join(", "),

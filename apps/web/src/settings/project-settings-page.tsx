@@ -13,6 +13,7 @@ import { toast } from "../ui/toast.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { useTab } from "../ui/use-tab.tsx";
 import { Code } from "./code.tsx";
+import { CostLimits } from "./cost-limits.tsx";
 import { Budget, Limits } from "./limits.tsx";
 import { Members } from "./members.tsx";
 import { type Settings, SettingsQuery, UpdateProject } from "./project-query.ts";
@@ -40,6 +41,7 @@ export function ProjectSettingsPage(): ReactNode {
           {tab === "general" && <General project={project} />}
           {tab === "members" && <Members />}
           {tab === "limits" && <Budget project={project} />}
+          {tab === "limits" && <CostLimits />}
           {tab === "limits" && <Limits project={project} />}
           {tab === "code" && <Code project={project} />}
         </fieldset>
@@ -70,7 +72,7 @@ function General({
           <TextField
             label="Time zone"
             list={zones}
-            hint="For schedules, and the budget's day."
+            hint="For schedules, budgets, and the date that agents are told."
             {...form.field("timeZone")}
           />
         </div>

@@ -10,6 +10,12 @@ export function dollars(amount: number): string {
   return amount.toLocaleString("en", { style: "currency", currency: "USD", maximumFractionDigits: digits });
 }
 
+/** Tokens without a price are not free, so their cost is unknown, and beside others the sum is a floor. */
+export function costOf({ cost, unpricedTokens }: { cost: number | null; unpricedTokens: number }): string {
+  if (unpricedTokens === 0) return dollars(cost ?? 0);
+  return cost ? `${dollars(cost)} or more` : "Unknown";
+}
+
 /** "1 task", "2,000 tasks" */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;

@@ -15,7 +15,16 @@ export type { Caller, Viewer } from "./access/viewer.ts";
 export { type Clock, isDue, latestPossible, SKEW_SECONDS, secondsAfter, systemClock } from "./clock.ts";
 export { type Core, perNode, type Settings } from "./core.ts";
 export { addActor, requireFreeHandle } from "./directory/actors.ts";
-export { type BudgetUse, budgetLevelAt, budgetText } from "./directory/budget.ts";
+export {
+  type BudgetUse,
+  budgetLevelAt,
+  budgetLevelOf,
+  budgetText,
+  costLevelAt,
+  costText,
+  dailyBudgetText,
+  dollars,
+} from "./directory/budget.ts";
 export { Directories, readDirectory } from "./directory/directories.ts";
 export { Directory, HQ_KEY } from "./directory/directory.ts";
 export { findActor, findPerson } from "./directory/find-actor.ts";
@@ -71,6 +80,7 @@ export {
   type Branch,
   type BranchVersion,
   type Briefing,
+  type BudgetLevel,
   type CodeRepository,
   type CommitKind,
   type Credential,
@@ -87,6 +97,7 @@ export {
   type Lease,
   type LogLine,
   type MemoryFileKind,
+  type MonthlySpending,
   newId,
   type Prisma,
   type Project,

@@ -2,7 +2,7 @@ import type { Core } from "./core.ts";
 import type { Directory } from "./directory/directory.ts";
 import type { Draft } from "./draft/draft.ts";
 import type { TaskEvent } from "./live/event-feeds.ts";
-import type { Actor, Entry, InboxKind, Run, RunKind, Task, TaskStatus } from "./store/rows.ts";
+import type { Actor, BudgetLevel, Entry, InboxKind, Run, RunKind, Task, TaskStatus } from "./store/rows.ts";
 
 /** What a lower layer announces inside a write, and what it says about each. A reaction may refuse the write. */
 export interface Happenings {
@@ -33,6 +33,8 @@ export interface FollowUps {
   recordProgress: { runId: string };
   passOnItems: { personId: string };
   offerUnclaimed: { agentId: string };
+  tellOfAgentsCost: { agentId: string; was: BudgetLevel };
+  tellOfUnpriced: { agentId: string; model: string | null };
 }
 
 export type ReactionsTo<Names extends { [Name in keyof Names]: unknown[] }> = {

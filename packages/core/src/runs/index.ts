@@ -2,6 +2,16 @@ export { workBriefing } from "./briefing/briefing.ts";
 export { takeNews } from "./briefing/news.ts";
 export { triggersOfEach, type WokenRun } from "./briefing/triggers.ts";
 export { requireCommentsSeen } from "./briefing/unseen-comments.ts";
+export { costLimitInput, reviewCostLimit, tellOfAgentsCost, tellOfUnpriced } from "./budget/cost-limits.ts";
+export {
+  knownCost,
+  type MonthSpending,
+  type Payer,
+  spendingInMonth,
+  spentOnTasks,
+  spentThisMonth,
+  type Used,
+} from "./budget/monthly-spending.ts";
 export { bookUsage } from "./budget/record-usage.ts";
 export {
   type DaySpending,

@@ -20,6 +20,23 @@ export const runningAndSpent = statement<
       (SELECT json_agg(spent) FROM (SELECT "projectId", runs, tokens FROM "Spending" WHERE id = ANY(${days})) spent) AS spent`,
 );
 
+/** Of each task's runs and those of the tasks under it. Tokens are counted as the budget counts them. */
+export const usedByTasks = statement<
+  { taskIds: string[] },
+  { id: string; tokens: number; cost: number | null; unpricedTokens: number }
+>(
+  ({ taskIds }) => sql`
+    WITH RECURSIVE tree AS (
+      SELECT root, root AS id FROM unnest(${taskIds}::text[]) root
+      UNION ALL
+      SELECT root, task.id FROM tree JOIN "Task" task ON task."parentId" = tree.id)
+    SELECT root AS id, sum(tokens) AS tokens, sum(cost) AS cost,
+      coalesce(sum(tokens) FILTER (WHERE cost IS NULL), 0) AS "unpricedTokens"
+    FROM tree, LATERAL (
+      SELECT cost, "inputTokens" + "outputTokens" + "cachedTokens" / 10 AS tokens FROM "Run" WHERE "taskId" = tree.id) run
+    GROUP BY root`,
+);
+
 /** The head of each agent's queue, without the runs whose task is busy. */
 export const firstQueued = statement<{ agentIds: string[]; projectIds: string[]; each: number }, Run>(
   ({ agentIds, projectIds, each }) => sql`

@@ -24,6 +24,7 @@ const UpdateAgentInput = builder.inputType("UpdateAgentInput", {
     model: t.string(),
     command: t.stringList({ description: "For `ACP`: the program and its arguments." }),
     maxConcurrentRuns: t.int(),
+    monthlyCostLimit: t.float({ description: "In US dollars. Null is no limit." }),
     paused: t.boolean(),
   }),
 });

@@ -23,6 +23,7 @@ const UpdateProjectInput = builder.inputType("UpdateProjectInput", {
     timeZone: t.string(),
     dailyRunLimit: t.int(),
     dailyTokenLimit: t.float(),
+    monthlyCostLimit: t.float({ description: "In US dollars. Null is no limit." }),
     approveCoachChanges: t.boolean(),
     requireReview: t.boolean(),
     limits: t.field({ type: LimitsInput }),

@@ -1,4 +1,4 @@
-import { budgetText, notFound } from "@dugout/core/kernel";
+import { budgetLevelOf, budgetText, notFound } from "@dugout/core/kernel";
 import { type DaySpending, listProjectRuns, spendingByDay } from "@dugout/core/runs";
 import { builder } from "../builder.ts";
 import { forwardArgs } from "../connections.ts";
@@ -11,16 +11,17 @@ const DaySpendingType = builder.objectRef<DaySpending>("DaySpending").implement(
     runs: t.exposeInt("runs", { description: "Those that started." }),
     tokens: t.exposeFloat("tokens", { description: "As the budget counts them: cache reads count a tenth." }),
     cost: t.exposeFloat("cost", { description: "In US dollars, of the runs whose model has a known price." }),
+    unpricedTokens: t.exposeFloat("unpricedTokens", { description: "Those that `cost` leaves out." }),
   }),
 });
 
 const BudgetLevelType = builder.enumType("BudgetLevel", {
-  description: "LOW from 80% of the day's runs or tokens.",
+  description: "LOW from 80% of the day's runs or tokens, or of the month's dollars.",
   values: ["AMPLE", "LOW", "SPENT"] as const,
 });
 
 builder.prismaObjectFields("Project", (t) => ({
-  budgetLevel: t.expose("budgetLevel", { type: BudgetLevelType }),
+  budgetLevel: t.field({ type: BudgetLevelType, resolve: budgetLevelOf }),
   budgetText: t.string({
     nullable: true,
     description: "`budgetLevel` as a sentence. Null where it is AMPLE.",

@@ -1,4 +1,4 @@
-import { budgetText, type Directory, type Run, type Task } from "../../kernel/index.ts";
+import { budgetLevelOf, budgetText, type Directory, type Run, type Task } from "../../kernel/index.ts";
 import { holdText } from "../holds/hold-texts.ts";
 import { type ReviewedTask, reviewerOf } from "./reviewer.ts";
 import { isOpen } from "./task.ts";
@@ -21,7 +21,7 @@ export type WaitingTask = Pick<
 type Runs = Pick<Run, "status">[];
 
 export function isOutOfBudget(directory: Directory, task: Pick<Task, "projectId">): boolean {
-  return directory.project(task.projectId).budgetLevel === "SPENT";
+  return budgetLevelOf(directory.project(task.projectId)) === "SPENT";
 }
 
 const waits = {

@@ -87,6 +87,6 @@ it("is not asked about a mark, and not past the day's budget", async () => {
   const r = await c.reviewing();
   await dugout.admin.mutate("updateProject", { project: c.team.key, dailyTokenLimit: 110 }, "id");
   await r.submit([r.add(LOCKS)]);
-  expect(await reasonsOf(c)).toEqual([[expect.stringContaining("token budget")]]);
+  expect(await reasonsOf(c)).toEqual([[expect.stringContaining("spent its budget")]]);
   expect(readings()).toHaveLength(1);
 });

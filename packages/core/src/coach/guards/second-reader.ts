@@ -161,16 +161,17 @@ async function askAndBook(
   const credential = secondReaderCredential(directory);
   if (!credential || credential.fault !== null) return { failure: "Its credential is out of service." };
   if (await hasSpentTokens(core, directory.project(run.projectId)))
-    return { failure: "The project has spent today's token budget." };
+    return { failure: "The project has spent its budget." };
 
   const renew = (): Promise<unknown> =>
     renewLease(core, run).catch((err) => core.log.warn({ err }, "could not renew a review's lease"));
   await renew();
   const renewing = setInterval(renew, (core.settings.leaseSeconds * 1000) / 3).unref();
   try {
+    const model = (run.credentialId === credential.id && run.model) || credential.model;
     const { usage, ...answer } = await core.askModel({
       credential,
-      model: (run.credentialId === credential.id && run.model) || credential.model,
+      model,
       system: await starterText(core, "second-reader.md"),
       prompt,
       signal: AbortSignal.timeout(core.settings.secondReaderSeconds * 1000),
@@ -180,7 +181,7 @@ async function askAndBook(
       await write(
         core,
         run.projectId,
-        async (draft) => void (await bookUsage(draft, await draft.run(run.id), usage)),
+        async (draft) => void (await bookUsage(draft, await draft.run(run.id), usage, model)),
       );
     return answer;
   } finally {

@@ -22,6 +22,8 @@ export function addActor(
     command: [],
     maxConcurrentRuns: 3,
     paused: false,
+    monthlyCostLimit: null,
+    costLevel: "AMPLE",
     ...fields,
   });
 }

@@ -143,6 +143,7 @@ export class Directory {
   disconnection(agent: Actor): string | null {
     if (agent.retiredAt) return "is retired";
     if (agent.paused) return "is paused";
+    if (agent.costLevel === "SPENT") return "has spent its monthly limit";
     if (agent.runtime === "EXTERNAL") return this.tokenHolders.has(agent.id) ? null : "has no token yet";
     if (!this.credentialOf(agent)) return "has no credential yet";
     return this.usableCredentials(agent).length > 0 ? null : "has a credential that its provider refuses";

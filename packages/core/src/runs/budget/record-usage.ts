@@ -2,6 +2,8 @@ import { postNotice } from "../../board/index.ts";
 import type { Draft, Run, Spending } from "../../kernel/index.ts";
 import { endRun } from "../lifecycle/end-run.ts";
 import { closedSinceWake } from "../lifecycle/retry.ts";
+import { enforceCostLimits } from "./cost-limits.ts";
+import { addToMonth } from "./monthly-spending.ts";
 import { spend } from "./spending.ts";
 import { passesCeiling } from "./token-ceiling.ts";
 
@@ -11,7 +13,7 @@ export type Usage = {
 
 /** Books what a running run has used since its last report, and ends it if that passes a limit. */
 export async function recordUsage(draft: Draft, run: Run, usage: Usage): Promise<Run> {
-  const { tokens, today } = await bookUsage(draft, run, usage);
+  const { tokens, today, outOfMoney } = await bookUsage(draft, run, usage);
   const task = run.taskId ? await draft.task(run.taskId) : null;
 
   if (task && run.kind === "WORK" && (await passesCeiling(draft, task, tokens))) {
@@ -20,8 +22,9 @@ export async function recordUsage(draft: Draft, run: Run, usage: Usage): Promise
       note: "The task reached its token ceiling.",
       keepWakes: true,
     });
-  } else if (today.tokens >= draft.project.dailyTokenLimit) {
+  } else if (outOfMoney || today.tokens >= draft.project.dailyTokenLimit) {
     const note =
+      outOfMoney ??
       "The project has spent today's token budget. The run starts again tomorrow, or when an admin raises the budget.";
     if (task && !closedSinceWake(task, run)) postNotice(draft, task, note);
     await endRun(draft, run, { status: "CANCELLED", note, keepWakes: true });
@@ -29,12 +32,16 @@ export async function recordUsage(draft: Draft, run: Run, usage: Usage): Promise
   return run;
 }
 
-/** Adds to the run's and the day's totals, and enforces no limit. `tokens` is what counts against the limits. */
+/**
+ * Adds to the totals of the run, the day and the month, and ends no run. `tokens` is what counts against the limits,
+ * and `outOfMoney` says which monthly limit is spent.
+ */
 export async function bookUsage(
   draft: Draft,
   run: Run,
   usage: Usage,
-): Promise<{ tokens: number; today: Spending }> {
+  model: string | null = run.model,
+): Promise<{ tokens: number; today: Spending; outOfMoney: string | null }> {
   const [input, cached, output] = [usage.inputTokens ?? 0, usage.cachedTokens ?? 0, usage.outputTokens ?? 0];
   const tokens = input + output + cached / 10;
   draft.update("Run", run, {
@@ -44,5 +51,7 @@ export async function bookUsage(
     tokensEstimated: run.tokensEstimated || usage.tokensEstimated === true,
     cost: usage.cost == null ? run.cost : (run.cost ?? 0) + usage.cost,
   });
-  return { tokens, today: await spend(draft, { tokens, cost: usage.cost ?? 0 }) };
+  const used = { tokens, cost: usage.cost ?? 0, unpricedTokens: usage.cost == null ? tokens : 0 };
+  const outOfMoney = await enforceCostLimits(draft, await addToMonth(draft, run.agentId, model, used));
+  return { tokens, today: await spend(draft, used), outOfMoney };
 }

@@ -1,5 +1,11 @@
 import { addToInboxes, closeInboxItems } from "../../board/index.ts";
-import { type BudgetUse, budgetLevelAt, budgetText, type Draft, type Project } from "../../kernel/index.ts";
+import {
+  type BudgetUse,
+  budgetLevelAt,
+  type Draft,
+  dailyBudgetText,
+  type Project,
+} from "../../kernel/index.ts";
 
 /** Call where the day's spending or the budget has changed. The admins have one item, for the level that holds. */
 export async function settleBudget(
@@ -18,6 +24,6 @@ export async function settleBudget(
   addToInboxes(draft, draft.directory.adminsOf(project), {
     kind: budgetLevel === "SPENT" ? "BUDGET" : "BUDGET_WARNING",
     subjectId: project.id,
-    text: `${budgetText(changed)} Used: ${share(today?.runs, project.dailyRunLimit)} runs and ${share(today?.tokens, project.dailyTokenLimit)} tokens.`,
+    text: `${dailyBudgetText(changed)} Used: ${share(today?.runs, project.dailyRunLimit)} runs and ${share(today?.tokens, project.dailyTokenLimit)} tokens.`,
   });
 }

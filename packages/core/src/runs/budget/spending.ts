@@ -8,6 +8,7 @@ import {
   type Spending,
   write,
 } from "../../kernel/index.ts";
+import { reviewCostLimit, reviewCostLimits } from "./cost-limits.ts";
 import { settleBudget } from "./settle-budget.ts";
 
 export function spendingId(project: Project, now: Date): string {
@@ -17,7 +18,7 @@ export function spendingId(project: Project, now: Date): string {
 /** Adds to what the project has used today, and returns the day's totals.  */
 export async function spend(
   draft: Draft,
-  used: Partial<Pick<Spending, "runs" | "tokens" | "cost">>,
+  used: Partial<Pick<Spending, "runs" | "tokens" | "cost" | "unpricedTokens">>,
 ): Promise<Spending> {
   const { project, now } = draft;
   const id = spendingId(project, now);
@@ -30,11 +31,13 @@ export async function spend(
       runs: 0,
       tokens: 0,
       cost: 0,
+      unpricedTokens: 0,
     });
   draft.update("Spending", today, {
     runs: today.runs + (used.runs ?? 0),
     tokens: today.tokens + (used.tokens ?? 0),
     cost: today.cost + (used.cost ?? 0),
+    unpricedTokens: today.unpricedTokens + (used.unpricedTokens ?? 0),
   });
   await settleBudget(draft, project, today);
   return today;
@@ -43,6 +46,7 @@ export async function spend(
 /** Call with the project as a write leaves it, where its budget or its day may have changed. */
 export async function reviewBudget(draft: Draft, project: Project): Promise<void> {
   await settleBudget(draft, project, await draft.row("Spending", spendingId(project, draft.now)));
+  await reviewCostLimit(draft, project);
 }
 
 /** For the sweep: a new day changes the levels without any write. */
@@ -57,16 +61,18 @@ export async function reviewBudgets(core: Core): Promise<void> {
     if (project.budgetLevel !== budgetLevelAt(project, today.get(spendingId(project, now))))
       await write(core, project.id, (draft) => reviewBudget(draft, draft.project));
   }
+  await reviewCostLimits(core);
 }
 
+/** Whether the day's tokens or the month's money are used up. */
 export async function hasSpentTokens(core: Core, project: Project): Promise<boolean> {
   const today = await core.db.prisma.spending.findUnique({
     where: { id: spendingId(project, core.clock.now()) },
   });
-  return (today?.tokens ?? 0) >= project.dailyTokenLimit;
+  return project.costLevel === "SPENT" || (today?.tokens ?? 0) >= project.dailyTokenLimit;
 }
 
-export type DaySpending = Pick<Spending, "day" | "runs" | "tokens" | "cost">;
+export type DaySpending = Pick<Spending, "day" | "runs" | "tokens" | "cost" | "unpricedTokens">;
 
 /** The last `days` days up to today, those on which nothing was spent included. */
 export async function spendingByDay(
@@ -84,7 +90,9 @@ export async function spendingByDay(
     "Spending",
     dates.map((day) => `${project.id} ${day}`),
   );
-  return dates.map((day) => stored.get(`${project.id} ${day}`) ?? { day, runs: 0, tokens: 0, cost: 0 });
+  return dates.map(
+    (day) => stored.get(`${project.id} ${day}`) ?? { day, runs: 0, tokens: 0, cost: 0, unpricedTokens: 0 },
+  );
 }
 
 function dayIn(project: Project, now: Date): string {

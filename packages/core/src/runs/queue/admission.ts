@@ -9,7 +9,7 @@ export const queueTexts = {
   AGENT_BUSY: "The agent is at its limit of runs at once",
   CREDENTIAL_BUSY: "The agent's credential is at its limit of runs at once",
   RATE_LIMITED: "The provider has asked for a pause",
-  OVER_BUDGET: "The project has spent today's budget",
+  OVER_BUDGET: "The project has spent its budget",
   AWAITING_CLAIM: "The external agent has not claimed it yet",
 } as const;
 
@@ -60,7 +60,8 @@ export class Admission {
 
   isOverBudget(projectId: string): boolean {
     const today = this.spent.find((each) => each.projectId === projectId);
-    return budgetLevelAt(this.directory.project(projectId), today) === "SPENT";
+    const project = this.directory.project(projectId);
+    return project.costLevel === "SPENT" || budgetLevelAt(project, today) === "SPENT";
   }
 
   freeSlots(agentId: string): number {

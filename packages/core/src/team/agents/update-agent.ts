@@ -15,6 +15,7 @@ import {
   textLimits,
 } from "../../kernel/index.ts";
 import { pendingOf, reviewCoherence } from "../../memory/index.ts";
+import { costLimitInput, reviewCostLimit } from "../../runs/index.ts";
 import { commitRoster, copyFolder } from "./commit-roster.ts";
 import { runtimeInput } from "./create-agent.ts";
 import { findAgent, findManagerId, isBuiltIn, projectOfAgent } from "./find-agent.ts";
@@ -32,6 +33,7 @@ export const updateAgent = projectOperation({
     model: text(200).trim().nullish(),
     command: z.array(text(4000)).max(100).nullish(),
     maxConcurrentRuns: z.int().min(1).max(1000).nullish(),
+    monthlyCostLimit: costLimitInput,
     paused: z.boolean().optional(),
   }),
   project: ({ viewer }, input) => projectOfAgent(viewer.directory, findAgent(viewer, input.agent)),
@@ -65,7 +67,7 @@ export const updateAgent = projectOperation({
         words: `@${viewer.actor.handle} made @${manager.handle} the manager of @${handle}.`,
       });
     }
-    return draft.update("Actor", agent, {
+    const updated = draft.update("Actor", agent, {
       handle,
       name,
       managerId,
@@ -75,7 +77,9 @@ export const updateAgent = projectOperation({
       paused,
       model: input.model === "" ? null : input.model,
       maxConcurrentRuns: input.maxConcurrentRuns === null ? DEFAULT_CONCURRENT_RUNS : input.maxConcurrentRuns,
+      monthlyCostLimit: input.monthlyCostLimit,
     });
+    return reviewCostLimit(draft, updated);
   },
 });
 

@@ -40,6 +40,8 @@ export function newProject(key: string, name: string, createdAt: Date): Project 
     dailyRunLimit: 500,
     dailyTokenLimit: 100_000_000,
     budgetLevel: "AMPLE",
+    monthlyCostLimit: null,
+    costLevel: "AMPLE",
     approveCoachChanges: false,
     requireReview: true,
     limits: {},

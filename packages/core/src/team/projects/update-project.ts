@@ -10,7 +10,7 @@ import {
   reference,
   textLimits,
 } from "../../kernel/index.ts";
-import { reviewBudget } from "../../runs/index.ts";
+import { costLimitInput, reviewBudget } from "../../runs/index.ts";
 
 export const updateProject = projectOperation({
   input: z.object({
@@ -21,6 +21,7 @@ export const updateProject = projectOperation({
       .optional(),
     dailyRunLimit: z.int().nonnegative().optional(),
     dailyTokenLimit: z.number().nonnegative().optional(),
+    monthlyCostLimit: costLimitInput,
     approveCoachChanges: z.boolean().optional(),
     requireReview: z.boolean().optional(),
     limits: limitsInput.optional(),
