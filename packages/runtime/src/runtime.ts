@@ -19,6 +19,8 @@ export interface Turn {
   /** Aborts when the run has ended by any other hand, or the server stops. The outcome is then ignored. */
   signal: AbortSignal;
   reporter: Reporter;
+  /** Ends the run at once as a failed attempt, with these words on its thread. */
+  fail(error: string): void;
 }
 
 export interface Reporter {

@@ -91,7 +91,7 @@ export async function runCommand(args: string[], options: CommandOptions = {}) {
 /** `dugout start` on a free port, once it serves. Give the same `dataDir` again to restart. */
 export async function startCommand(options: CommandOptions & { args?: string[]; dataDir?: string } = {}) {
   const dataDir = options.dataDir ?? temporaryFolder();
-  const env = { DUGOUT_ADMIN_TOKEN: "admin-token-for-tests", ...options.env };
+  const env = { DUGOUT_ADMIN_TOKEN: "admin-token-for-tests", DUGOUT_RUN_NICE: "0", ...options.env };
   const args = ["start", "--data-dir", dataDir, "--port", "0", ...(options.args ?? [])];
   const command = spawnCommand(args, { ...options, env });
   const [, url = "", link] = await command.printed(/listening on (\S+),[\s\S]*?Sign in with .*?(http\S+)?\n/);

@@ -54,6 +54,8 @@ export class TestDugout {
       secondReaderSeconds: 120,
       requestsPerSecond: 10_000,
       soleNode: true,
+      // Tests share the processors with each other, and a sandbox of lower priority would starve.
+      sandboxLimits: { memoryMb: 4096, processes: 2048, diskMb: 10_240, nice: 0 },
       role: "all",
       drainSeconds: 1,
       clock: { now: () => this.now },

@@ -1,5 +1,6 @@
-import { homedir } from "node:os";
+import { homedir, totalmem } from "node:os";
 import { join, resolve } from "node:path";
+import type { SandboxLimits } from "@dugout/core/kernel";
 import { isRoot } from "../programs/folders.ts";
 import { SetupError } from "../setup-error.ts";
 
@@ -26,6 +27,7 @@ export interface CommandSettings {
   secondReaderSeconds: number;
   requestsPerSecond: number;
   soleNode: boolean;
+  sandboxLimits: SandboxLimits;
   role: NodeRole;
   drainSeconds: number;
   /** How many daily backups of a private cluster stay, and how many from before upgrades. */
@@ -56,6 +58,7 @@ export function readSettings(flags: Flags): CommandSettings {
     secondReaderSeconds: seconds("DUGOUT_SECOND_READER_SECONDS") ?? 120,
     requestsPerSecond: whole("DUGOUT_RATE_LIMIT", variable("DUGOUT_RATE_LIMIT"), 1, 1_000_000) ?? 10_000,
     soleNode: !variable("DUGOUT_DATABASE_URL"),
+    sandboxLimits: sandboxLimits(),
     role: role(variable("DUGOUT_ROLE") ?? "all"),
     drainSeconds: seconds("DUGOUT_DRAIN_SECONDS") ?? 8,
     backups: whole("DUGOUT_BACKUPS", variable("DUGOUT_BACKUPS"), 0, 365) ?? 3,
@@ -67,6 +70,18 @@ function withLibpqSslMode(url: string): string {
   const weak = /[?&]sslmode=(require|prefer)(&|$)/.test(url);
   const byAuthority = /[?&]sslmode=verify-ca(&|$)/.test(url) && /[?&]sslrootcert=/.test(url);
   return weak || byAuthority ? `${url}&uselibpqcompat=true` : url;
+}
+
+export function sandboxLimits(): SandboxLimits {
+  const given = (name: string, least: number, most = 100_000_000): number | undefined =>
+    whole(name, variable(name), least, most);
+  const machineMb = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20;
+  return {
+    memoryMb: given("DUGOUT_RUN_MEMORY_MB", 64) ?? Math.min(4096, Math.floor(machineMb / 2)),
+    processes: given("DUGOUT_RUN_PROCESSES", 32, 1_000_000) ?? 2048,
+    diskMb: given("DUGOUT_RUN_DISK_MB", 1) ?? 10_240,
+    nice: given("DUGOUT_RUN_NICE", 0, 19) ?? 10,
+  };
 }
 
 function variable(name: string): string | undefined {

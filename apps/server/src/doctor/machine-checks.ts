@@ -4,9 +4,9 @@ import { accessSync, constants, existsSync, mkdtempSync, rmSync, statfsSync } fr
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { Sandboxes, surroundingsOf } from "@dugout/runtime/sandbox";
+import { Sandboxes, surroundingsOf, Watchdog } from "@dugout/runtime/sandbox";
 import { assetPath } from "../assets.ts";
-import type { CommandSettings } from "../command/settings.ts";
+import { type CommandSettings, sandboxLimits } from "../command/settings.ts";
 import { findHolder } from "../data-directory/lock.ts";
 import { explainListenError } from "../listen-error.ts";
 import { installAdvice } from "../programs/install.ts";
@@ -67,7 +67,12 @@ export async function checkSandbox(): Promise<string> {
   // An empty folder stands in for the data directory, which may not exist yet.
   const dataDir = mkdtempSync(join(tmpdir(), "dugout-doctor-"));
   const surroundings = surroundingsOf(dataDir, findProgram("git") ?? "git", []);
-  const sandboxes = new Sandboxes(surroundings, () => findProgram("bwrap"), new AbortController().signal);
+  const sandboxes = new Sandboxes(
+    surroundings,
+    () => findProgram("bwrap"),
+    new AbortController().signal,
+    new Watchdog(sandboxLimits(), Promise.resolve(null)),
+  );
   const problem = await sandboxes.problem().finally(() => rmSync(dataDir, { recursive: true }));
   if (problem) throw new SetupError(problem);
   return "bubblewrap works";

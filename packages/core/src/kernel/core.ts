@@ -7,6 +7,17 @@ import type { ModelAnswer, ModelCall } from "./model-call.ts";
 import type { Reactions } from "./reaction-types.ts";
 import type { Database } from "./store/database.ts";
 
+/** What one sandbox may use. */
+export interface SandboxLimits {
+  memoryMb: number;
+  /** Threads count too. */
+  processes: number;
+  /** Of the files that it writes. */
+  diskMb: number;
+  /** How far its priority lies below the server's. */
+  nice: number;
+}
+
 export interface Settings {
   dataDir: string;
   /** The folder that a new memory starts from: HQ's prompts and the team templates. */
@@ -25,6 +36,7 @@ export interface Settings {
   requestsPerSecond: number;
   /** No other process writes to the database, as holds for a private cluster. */
   soleNode: boolean;
+  sandboxLimits: SandboxLimits;
 }
 
 /** Everything that the rules of the product need from their surroundings. One for each node. */

@@ -13,7 +13,7 @@ export { keyFor, newTokenSecret, RUN_TOKEN_PREFIX, seal, tokenHash, unseal } fro
 export { issueSignInLink, redeemSignInLink, type SignInLink } from "./access/sign-in-links.ts";
 export type { Caller, Viewer } from "./access/viewer.ts";
 export { type Clock, isDue, latestPossible, SKEW_SECONDS, secondsAfter, systemClock } from "./clock.ts";
-export { type Core, perNode, type Settings } from "./core.ts";
+export { type Core, perNode, type SandboxLimits, type Settings } from "./core.ts";
 export { addActor, requireFreeHandle } from "./directory/actors.ts";
 export {
   type BudgetUse,

@@ -67,6 +67,7 @@ export async function runAcp(turn: Turn): Promise<Outcome> {
     gateway.halted.then((halted) => ({ halted })),
   ]);
   await gateway.close();
+  await setting.sandbox.breach();
   const answer = transcript.lastWords();
   turn.signal.throwIfAborted();
 

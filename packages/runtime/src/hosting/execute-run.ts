@@ -75,6 +75,7 @@ async function prepare(
     access,
     tools: tools.map(inStep),
     signal: interruption.signal,
+    fail: (error) => interruption.finish({ outcome: "FAILED", note: error }),
     reporter,
   };
 }

@@ -22,7 +22,7 @@ export function bubblewrap(program: string, surroundings: Surroundings): Confine
   const system = [
     ...["--unshare-all", "--unshare-user", "--uid", `${SANDBOX_USER}`, "--gid", `${SANDBOX_USER}`],
     ...["--cap-drop", "ALL", "--die-with-parent", "--new-session", "--hostname", "sandbox"],
-    ...["--proc", "/proc", "--dev", "/dev"],
+    ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/dev/shm", "--remount-ro", "/dev"],
     ...ROOT_FOLDERS.filter(existsSync).flatMap((folder) =>
       lstatSync(folder).isSymbolicLink() ? ["--symlink", readlinkSync(folder), folder] : readOnly(folder),
     ),
@@ -60,6 +60,8 @@ function given(
     ...(tmp ? ["--bind", tmp, "/tmp"] : ["--tmpfs", "/tmp"]),
     ...(home ? ["--bind", home, "/home/agent"] : []),
     ...layers.flatMap((layer) => layer.args),
+    // What could be written there would lie in memory, and count against no limit.
+    ...hidden.flatMap((path) => ["--remount-ro", path]),
     ...["--bind", work, "/workspace"],
     ...(mirror ? readOnly(mirror, "/origin.git") : []),
     ...(run ? readOnly(run, "/run/dugout") : []),

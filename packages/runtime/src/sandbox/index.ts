@@ -1,2 +1,3 @@
 export { Sandboxes } from "./sandboxes.ts";
 export { surroundingsOf } from "./surroundings.ts";
+export { Watchdog } from "./watchdog.ts";

@@ -6,6 +6,7 @@ import { useDugout } from "@dugout/testkit/dugout";
 import { ended, useProvider } from "@dugout/testkit/models";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { Sandboxes } from "./sandboxes.ts";
+import { Watchdog } from "./watchdog.ts";
 
 beforeAll(async () => {
   const folder = temporaryFolder();
@@ -49,6 +50,7 @@ test("where bubblewrap is not installed, the fix is to install it", async () => 
     { programs: [], hidden: [], path: "" },
     () => undefined,
     new AbortController().signal,
+    new Watchdog(dugout.settings.sandboxLimits, Promise.resolve(null)),
   );
   expect(await sandboxes.problem()).toContain("apt-get install bubblewrap");
 });

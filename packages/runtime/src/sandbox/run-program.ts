@@ -16,6 +16,7 @@ export interface ProgramOptions {
   maxBytes?: number | undefined;
   input?: string | undefined;
   signal?: AbortSignal | undefined;
+  onStart?(pid: number | undefined): void;
 }
 
 /** Runs a program to its end, within limits of time and output. Ending it ends its process group. */
@@ -30,6 +31,7 @@ export function runProgram(
     const child = spawn(program, args, { env, cwd: "/", detached: true, stdio: "pipe" });
     // A program may end without reading all of it.
     child.stdin.on("error", () => {}).end(options.input);
+    options.onStart?.(child.pid);
     const chunks: Buffer[] = [];
     let size = 0;
     let stderr = "";

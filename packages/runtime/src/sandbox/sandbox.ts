@@ -13,6 +13,7 @@ import { isLoopback } from "./egress-rule.ts";
 import type { Sandboxes } from "./sandboxes.ts";
 import { Supervised } from "./supervised.ts";
 import { type Bridge, supervisorSource } from "./supervisor.ts";
+import type { Watch } from "./watchdog.ts";
 
 /** Above the range from which Linux picks ports, and so unlike any that is granted. */
 const FIRST_DOOR_PORT = 61_128;
@@ -22,6 +23,8 @@ export interface SandboxOptions {
   hosts: HostRule[];
   env: Record<string, string>;
   onRefusal: OnRefusal;
+  /** Told why, when it has passed a limit. Its processes are ended, and it starts no more. */
+  onBreach?(reason: string): void;
   /** A server that it can reach besides the proxy. */
   door?: Server | undefined;
 }
@@ -39,17 +42,23 @@ export class Sandbox {
   private constructor(
     private readonly confinement: Confinement,
     private readonly folders: Folders & { run: string },
+    private readonly watch: Watch,
   ) {}
 
   static async open(
     sandboxes: Sandboxes,
-    { folders, hosts, env, onRefusal, door }: SandboxOptions,
+    { folders, hosts, env, onRefusal, onBreach, door }: SandboxOptions,
   ): Promise<Sandbox> {
     const confinement = await sandboxes.confinement();
     // Not in the data directory: the path of a Unix socket is limited to about 100 bytes.
     const run = await realpath(await mkdtemp(join(tmpdir(), "dugout-run-")));
     const ownPort = door && (confinement.ownNetwork ? FIRST_DOOR_PORT : await freePort());
-    const sandbox = new Sandbox(confinement, { ...folders, run, ownPort });
+    const watch = await sandboxes.watchdog.watch(folders);
+    const sandbox = new Sandbox(confinement, { ...folders, run, ownPort }, watch);
+    watch.breached.addEventListener("abort", () => {
+      onBreach?.(watch.breached.reason);
+      void sandbox.supervised?.end();
+    });
     await Promise.all([
       sandbox.addFile("supervisor.cjs", supervisorSource),
       sandbox.addFile("passwd", `agent:x:${SANDBOX_USER}:${SANDBOX_USER}::${sandbox.inside.home}:/bin/sh\n`),
@@ -77,6 +86,12 @@ export class Sandbox {
   /** Where the program for which there is a door may listen. On macOS it can listen nowhere else. */
   get ownPort(): number | undefined {
     return this.folders.ownPort;
+  }
+
+  /** In words, the limit that it has passed, as of now. */
+  async breach(): Promise<string | undefined> {
+    await this.watch.look();
+    return this.watch.breached.reason;
   }
 
   /** A file that the sandbox can read and not change. Returns its path in there. */
@@ -109,6 +124,7 @@ export class Sandbox {
   }
 
   get processes(): Supervised {
+    if (this.watch.breached.aborted) refuse("CONFLICT", this.watch.breached.reason);
     if (this.closed) refuse("CONFLICT", "This run has ended, and its sandbox with it.");
     if (!this.supervised?.alive) {
       const prefix = this.confinement.prefix({ ...this.folders, ports: this.ports });
@@ -117,7 +133,8 @@ export class Sandbox {
         join(this.inside.run, "supervisor.cjs"),
         JSON.stringify(this.bridges),
       ];
-      this.supervised = new Supervised([...prefix, ...supervisor], this.env);
+      this.supervised = new Supervised(this.watch.commandLine(prefix, supervisor), this.env);
+      this.watch.follow(this.supervised.pid);
     }
     return this.supervised;
   }
@@ -126,6 +143,7 @@ export class Sandbox {
   async close(): Promise<void> {
     this.closed = true;
     await this.supervised?.end();
+    this.watch.close();
     for (const server of this.servers) server.close();
     for (const socket of this.connections) socket.destroy();
     await rm(this.folders.run, { recursive: true, force: true });

@@ -6,6 +6,7 @@ import { bubblewrap } from "./bubblewrap.ts";
 import type { Confinement, Folders, Surroundings } from "./confinement.ts";
 import { type ProgramResult, runProgram } from "./run-program.ts";
 import { seatbelt } from "./seatbelt.ts";
+import { restraints, type Watchdog } from "./watchdog.ts";
 
 const RECHECK_MILLISECONDS = 10_000;
 
@@ -17,6 +18,7 @@ export class Sandboxes {
     readonly surroundings: Surroundings,
     private readonly findBubblewrap: () => string | undefined,
     private readonly stopping: AbortSignal,
+    readonly watchdog: Watchdog,
   ) {}
 
   /** Why no sandbox works, with the fix. A fault is looked at again, so mending it needs no restart. */
@@ -37,16 +39,40 @@ export class Sandboxes {
     return { PATH: this.surroundings.path, HOME: home, TMPDIR: tmp, LANG, USER: "agent", TERM: "dumb" };
   }
 
-  /** The whole command line, for a program that has to start the sandbox itself. */
+  /** The whole command line, for a program that has to start the sandbox itself. Only the kernel can watch that one. */
   async commandLine(folders: Folders, command: string[]): Promise<string[]> {
     const confinement = await this.confinement();
     const variables = Object.entries(this.environment(confinement, folders)).map((pair) => pair.join("="));
-    return ["/usr/bin/env", "-i", ...variables, ...confinement.prefix(folders), ...command];
+    const { limits } = this.watchdog;
+    const restrained = restraints(limits, `ulimit -d ${limits.memoryMb * 1024}`);
+    return ["/usr/bin/env", "-i", ...variables, ...confinement.prefix(folders), ...restrained, ...command];
   }
 
-  async runOnce(folders: Folders, command: string[], seconds: number): Promise<ProgramResult> {
-    const line = await this.commandLine(folders, command);
-    return runProgram(line, { env: {}, seconds, maxBytes: 1_000_000, signal: this.stopping });
+  async runOnce(
+    folders: Folders,
+    command: string[],
+    seconds: number,
+    maxBytes = 1_000_000,
+  ): Promise<ProgramResult> {
+    const confinement = await this.confinement();
+    const watch = await this.watchdog.watch(folders);
+    const ending = new AbortController();
+    if (this.stopping.aborted) ending.abort();
+    for (const cause of [this.stopping, watch.breached])
+      cause.addEventListener("abort", () => ending.abort(), { signal: watch.closed });
+    try {
+      const result = await runProgram(watch.commandLine(confinement.prefix(folders), command), {
+        env: this.environment(confinement, folders),
+        seconds,
+        maxBytes,
+        signal: ending.signal,
+        onStart: (pid) => watch.follow(pid),
+      });
+      if (result.code !== 0) await watch.look();
+      return watch.breached.aborted ? { ...result, code: null, stderr: watch.breached.reason } : result;
+    } finally {
+      watch.close();
+    }
   }
 
   private async check(): Promise<Confinement | string> {
@@ -74,7 +100,7 @@ export class Sandboxes {
     await rm(folders.work, { recursive: true, force: true });
     if (code === 0) return confinement;
     const fix = program
-      ? "bubblewrap needs unprivileged user namespaces: allow them for it in AppArmor or sysctl, or in the container's security options. docs/workspaces.md has the commands."
+      ? "bubblewrap needs unprivileged user namespaces: allow them for it in AppArmor or sysctl, or in the container's security options. docs/sandbox.md has the commands."
       : "Run Dugout outside any other sandbox, since macOS does not nest them.";
     return `The sandbox does not start on this server (${stderr.split("\n").at(-1)}). ${fix}`;
   }

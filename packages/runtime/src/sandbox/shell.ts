@@ -26,11 +26,8 @@ export async function runShell(sandbox: Sandbox, script: string, seconds: number
     sandbox:
       "The sandbox ended during this command. Your files are kept, and the next command starts it again.",
   };
-  const ending = finished.ended
-    ? endings[finished.ended]
-    : finished.code === 0
-      ? ""
-      : `Exit code ${finished.code}.`;
+  const exit = finished.code === 0 ? "" : `Exit code ${finished.code}.`;
+  const ending = (await sandbox.breach()) ?? (finished.ended ? endings[finished.ended] : exit);
   const text = [outputOf(finished).trimEnd(), ending && `[${ending}]`].filter(Boolean).join("\n");
   return { ok: !ending, text: text || "[No output.]" };
 }

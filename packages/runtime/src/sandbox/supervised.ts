@@ -54,6 +54,10 @@ export class Supervised {
     });
   }
 
+  get pid(): number | undefined {
+    return this.child.pid;
+  }
+
   /** The standard input and output of the command that is run `attached`. */
   get attachment(): { input: Writable; output: Readable } {
     return { input: this.child.stdio[3] as Writable, output: this.child.stdio[4] as Readable };

@@ -30,7 +30,8 @@ export const supervisorSource: string = String.raw`
 const { spawn } = require("node:child_process");
 const { createServer, connect } = require("node:net");
 const { createInterface } = require("node:readline");
-const { constants } = require("node:os");
+const { constants, getPriority } = require("node:os");
+const { writeFile } = require("node:fs");
 
 const bridges = JSON.parse(process.argv[2]);
 // So that an agent which ends its own Node.js programs by name does not end this one.
@@ -61,6 +62,13 @@ function endGroup(pid) {
   try {
     process.kill(-pid, "SIGKILL");
   } catch {}
+}
+
+// Outside a service, Linux shares the processor out by session first. It takes ten such changes a second.
+function lowerSession(pid, tries) {
+  writeFile("/proc/" + pid + "/autogroup", String(getPriority()), { flag: "r+" }, (error) => {
+    if (error?.code === "EAGAIN" && tries) setTimeout(lowerSession, 150, pid, tries - 1);
+  });
 }
 
 function run(order) {
@@ -99,6 +107,7 @@ function run(order) {
     return fail(error);
   }
   if (child.pid) groups.add(child.pid);
+  if (child.pid && getPriority() > 0) lowerSession(child.pid, 20);
   if (order.seconds) timer = setTimeout(() => end("timeout"), order.seconds * 1000);
   child.stdin?.on("error", () => {}).end(Buffer.from(order.stdin, "base64"));
   child.stdout?.on("data", collect);

@@ -46,6 +46,7 @@ export async function openAgentSandbox(
       },
       ...Object.fromEntries(secrets),
     },
+    onBreach: turn.fail,
     onRefusal(host, words) {
       if (refused.size === REFUSED_HOSTS_TOLD || refused.has(host)) return;
       refused.add(host);

@@ -7,8 +7,10 @@ import { GitRemote } from "../forges/git-remote.ts";
 import { gitea } from "../forges/gitea.ts";
 import { github } from "../forges/github.ts";
 import { Mirror } from "../forges/mirror.ts";
+import { delegatedCgroup } from "../sandbox/cgroups.ts";
 import { Sandboxes } from "../sandbox/sandboxes.ts";
 import { locateProgram, surroundingsOf } from "../sandbox/surroundings.ts";
+import { Watchdog } from "../sandbox/watchdog.ts";
 
 export type FindProgram = (name: "git" | "bwrap") => string | undefined;
 
@@ -30,10 +32,15 @@ export class LocalMachine implements Machine {
     this.root = realpathSync(join(dataDir, "workspaces"));
     this.git = findProgram("git") ?? "git";
     const added = (process.env.DUGOUT_SANDBOX_PATHS ?? "").split(delimiter).filter(Boolean);
+    const cgroups = delegatedCgroup().catch((err) => {
+      core.log.warn({ err }, "the delegated cgroup cannot be used, so only the watchdog limits runs");
+      return null;
+    });
     this.sandboxes = new Sandboxes(
       surroundingsOf(dataDir, this.git, added),
       () => findProgram("bwrap"),
       stopping,
+      new Watchdog(core.settings.sandboxLimits, cgroups),
     );
   }
 
