@@ -3,6 +3,7 @@ import {
   matchOriginHold,
   recordProgress,
   requireHandBackAnswered,
+  requireNotTaken,
 } from "./board/index.ts";
 import { coachBriefing, recordVerdict, requestReview, takeAnotherLook } from "./coach/index.ts";
 import type { Reactions } from "./kernel/index.ts";
@@ -13,6 +14,7 @@ import {
   offerUnclaimed,
   requireCommentsSeen,
   serveWakes,
+  stopAssignee,
   stopRunsOn,
   tellOfAgentsCost,
   tellOfUnpriced,
@@ -32,10 +34,11 @@ import {
 /** What each higher feature does when a lower layer announces something. Each list runs in order. */
 export const reactions: Reactions = {
   inWrite: {
-    taskClosing: [requireHandBackAnswered, requireChangesSeen, requireCommentsSeen],
+    taskClosing: [requireNotTaken, requireHandBackAnswered, requireChangesSeen, requireCommentsSeen],
     statusChanged: [recordVerdict, withdrawMergeRequest, withdrawApproval],
     taskFinished: [requestReview],
     tasksCancelled: [stopRunsOn],
+    taskTaken: [stopAssignee],
     taskWoundDown: [windDownBranch],
     repositoryChanging: [leaveRepository],
     linesCommented: [quoteLines],

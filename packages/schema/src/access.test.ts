@@ -52,6 +52,9 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "query search of a project": ['text: "hus", project: $project', READ],
   "query task": ["id: $task", READ],
   "query task by id": ["id: $taskId", READ],
+  "query tasks": ["", EVERYONE],
+  "query tasks of a project": ["filter: { projects: [$project] }, orderBy: DUE", READ],
+  "query tasksById": ["ids: [$task, $taskId]", EVERYONE],
   "query templates": ["", EVERYONE],
   "query tokens": ["actor: $agent", WRITE],
   "query viewer": ["", EVERYONE],
@@ -109,6 +112,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "mutation updatePerson": ["input: { person: $viewer, globalAdmin: true }", NOBODY],
   "mutation updateProject": ['input: { project: $project, name: "x" }', WRITE],
   "mutation updateTask": ['input: { task: $task, title: "x" }', WRITE],
+  "mutation updateTasks": ["input: { tasks: [$task], priority: LOW }", WRITE],
   "mutation writeMemory": [
     'input: { base: $head, message: "x", files: [{ path: $document, content: "x" }] }',
     WRITE,

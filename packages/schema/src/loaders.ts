@@ -22,7 +22,7 @@ export function batched<Key, Value>(
 }
 
 /** Like `batched`, with one call for each different value of `shared`. */
-function batchedBy<Shared, Value>(
+export function batchedBy<Shared, Value>(
   load: (context: Context, ids: string[], shared: Shared) => Promise<Value[]>,
 ): (context: Context, id: string, shared: Shared) => Promise<Value> {
   const loaders = new WeakMap<Context, Map<string, DataLoader<string, Value>>>();

@@ -30,6 +30,7 @@ import "./runs/run-mutations.ts";
 
 import "./search/search.ts";
 
+import "./tasks/labels.ts";
 import "./tasks/task-events.ts";
 import "./tasks/task-lists.ts";
 import "./tasks/task-mutations.ts";

@@ -14,6 +14,7 @@ export { originsOf, shareHoldWithProjects } from "./holds/origins.ts";
 export { reportForgottenHold } from "./holds/tell-of-hold.ts";
 export {
   addToInboxes,
+  canAct,
   closeInboxItems,
   firstAbleOrAdmins,
   isInAnInbox,
@@ -21,6 +22,18 @@ export {
 } from "./inbox/inbox-items.ts";
 export { markInboxRead } from "./inbox/mark-inbox-read.ts";
 export { findInboxItem, type InboxUpdate, readInbox, watchInbox } from "./inbox/read-inbox.ts";
+export { byName, labelsIn, labelsOf } from "./labels/label.ts";
+export {
+  filterAcrossProjects,
+  listBlocked,
+  listSubtasks,
+  listTasks,
+  listTasksAcross,
+} from "./lists/list-tasks.ts";
+export { taskFilter } from "./lists/task-filter.ts";
+export { taskOrderInput, taskOrders } from "./lists/task-order.ts";
+export { requireNotTaken } from "./taking/gates.ts";
+export { passOnTaken } from "./taking/take-task.ts";
 export { changeAssignee, findAssignee } from "./tasks/assign-task.ts";
 export { requireUnblocked } from "./tasks/blockers.ts";
 export { correctedSchedule, nextRoundAfter } from "./tasks/cadence.ts";
@@ -28,10 +41,10 @@ export { changeField, fieldVersion, preloadForChange } from "./tasks/change-fiel
 export { requireNoStrayWork } from "./tasks/closing-gates.ts";
 export { createTask } from "./tasks/create-task.ts";
 export { describeTask, taskLine } from "./tasks/describe-task.ts";
+export { owedReminder, remindOfDueDate } from "./tasks/due-date.ts";
 export { editUnlessOvertaken } from "./tasks/edit-conflicts.ts";
 export { fileTask } from "./tasks/file-task.ts";
-export { findTask, locateTask } from "./tasks/find-task.ts";
-export { listSubtasks, listTasks } from "./tasks/list-tasks.ts";
+export { findTask, findTasks, locateTask } from "./tasks/find-task.ts";
 export { requestStatus } from "./tasks/request-status.ts";
 export { callReviewer, reviewerOf, setReviewer } from "./tasks/reviewer.ts";
 export { openRound, opensRounds } from "./tasks/rounds.ts";
@@ -39,7 +52,6 @@ export { OPEN_TASK } from "./tasks/sql.ts";
 export { escalateReview, keepReviewsMoving, restartReview } from "./tasks/stalled-review.ts";
 export { isOpen, keysOf, OPEN, taskKey } from "./tasks/task.ts";
 export { watchTaskEvents } from "./tasks/task-events.ts";
-export { taskFilter } from "./tasks/task-filter.ts";
 export { readTaskPages } from "./tasks/task-pages.ts";
 export {
   findRepository,
@@ -56,6 +68,7 @@ export {
   mayWithdrawCancellation,
 } from "./tasks/task-rights.ts";
 export { updateTask } from "./tasks/update-task.ts";
+export { updateTasks } from "./tasks/update-tasks.ts";
 export { isOutOfBudget, waitingOn, waitingOnText, waitingReasons } from "./tasks/waiting-on.ts";
 export { addComment } from "./threads/add-comment.ts";
 export { describeEntry } from "./threads/describe-entry.ts";

@@ -57,6 +57,7 @@ export {
   writeAs,
 } from "./operation.ts";
 export {
+  badCursor,
   DEFAULT_PAGE,
   type Listing,
   MAX_PAGE,
@@ -94,6 +95,7 @@ export {
   type InboxKind,
   idsOf,
   including,
+  type Label,
   type Lease,
   type LogLine,
   type MemoryFileKind,

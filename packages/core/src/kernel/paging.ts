@@ -56,7 +56,7 @@ function idCursor(cursor: string): string {
   return /^[0-9a-f-]{36}$/.test(cursor) ? cursor : badCursor(cursor);
 }
 
-function badCursor(cursor: string): never {
+export function badCursor(cursor: string): never {
   refuse("BAD_INPUT", `${quoted(cursor)} is not a cursor of this list. Pass one that the server gave you.`);
 }
 

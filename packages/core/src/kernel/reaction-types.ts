@@ -14,6 +14,8 @@ export interface Happenings {
   taskFinished: [task: Task];
   /** A task was cancelled together with its open sub-tasks. */
   tasksCancelled: [tasks: Task[]];
+  /** A person has taken the task from its assignee. */
+  taskTaken: [task: Task];
   /** Its assignee has agreed to a hand-back. */
   taskWoundDown: [task: Task];
   /** The task is about to name another of the project's repositories. */

@@ -26,7 +26,7 @@ export type { BegunRun } from "./lifecycle/begin-run.ts";
 export { type Claim, handOver, keepBriefing } from "./lifecycle/claim.ts";
 export { claimReview } from "./lifecycle/claim-review.ts";
 export { claimRun } from "./lifecycle/claim-run.ts";
-export { type Ending, endRun, stopRunsOn } from "./lifecycle/end-run.ts";
+export { type Ending, endRun, stopAssignee, stopRunsOn } from "./lifecycle/end-run.ts";
 export { finishRun } from "./lifecycle/finish-run.ts";
 export { renewLease, revokeLease } from "./lifecycle/lease.ts";
 export { reportRun } from "./lifecycle/report-run.ts";

@@ -79,7 +79,8 @@ export const awaitedAgents = statement<
     WHERE status = 'WAITING' AND kind = 'WORK' AND ("agentId" = ANY(${disconnected}) OR unclaimed AND "agentId" = ANY(${external}))
     UNION
     SELECT project, agent FROM unnest(${projectIds}::text[], ${agentIds}::text[]) pair(project, agent) WHERE EXISTS (
-      SELECT FROM "Task" WHERE "projectId" = project AND "assigneeId" = agent AND status IN ('TODO', 'IN_PROGRESS'))
+      SELECT FROM "Task" WHERE "projectId" = project AND "assigneeId" = agent AND status IN ('TODO', 'IN_PROGRESS')
+        AND "takenById" IS NULL)
     ORDER BY 1, 2`,
 );
 

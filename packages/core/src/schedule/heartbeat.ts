@@ -7,7 +7,9 @@ import {
   LIVE,
   OPEN,
   openRound,
+  owedReminder,
   preloadForChange,
+  remindOfDueDate,
   reportForgottenHold,
   taskKey,
   waitingOn,
@@ -74,6 +76,7 @@ export async function heartbeat(core: Core, project: Project): Promise<void> {
   await forTasks(core, project, { ...OPEN, heldFromId: { not: null } }, reportForgottenHold);
 
   await forTasks(core, project, { ...OPEN, resting: true }, reportResting);
+  await forTasks(core, project, owedReminder(project, core.clock.now()), remindOfDueDate);
 
   const directory = await core.directories.known();
   const agents = [...directory.roster(project), directory.ceo];
@@ -107,6 +110,7 @@ function stalledWith(agentId: string): Where<"Task"> {
     status: { in: ["TODO", "IN_PROGRESS"] },
     kind: { not: "STANDING" },
     resting: false,
+    takenById: null,
     hold: null,
     askerIds: { isEmpty: true },
     openBlockers: 0,

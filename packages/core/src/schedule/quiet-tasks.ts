@@ -1,15 +1,15 @@
-import { isOutOfBudget, LIVE, OPEN } from "../board/index.ts";
+import { canAct, isOutOfBudget, LIVE, OPEN } from "../board/index.ts";
 import { type Database, type Directory, idsOf, type Run, type Task, type Where } from "../kernel/index.ts";
 
 /** The other kinds only inform, and are gone once read. */
 const asksForAction = {
   open: true,
-  kind: { notIn: ["MENTION", "DONE", "LESSON", "BUDGET_WARNING"] },
+  kind: { notIn: ["MENTION", "DONE", "LESSON", "BUDGET_WARNING", "DUE", "TAKEN"] },
 } satisfies Where<"InboxItem">;
 
 /**
- * The open tasks that nothing will move: not running, queued, scheduled or in the backlog, waiting for no other task, and in
- * nobody's inbox. There should be none. A task that has changed since the last heartbeat is left for the next to look at.
+ * The open tasks that nothing will move: not running, queued, scheduled or in the backlog, waiting for no other task, taken by
+ * no person, and in nobody's inbox. There should be none. A task that has changed since the last heartbeat is left for the next to look at.
  */
 export async function findQuietTasks({ prisma }: Database, directory: Directory): Promise<Task[]> {
   const since = (await prisma.instance.findFirst())?.heartbeatAt;
@@ -38,6 +38,8 @@ export async function findQuietTasks({ prisma }: Database, directory: Directory)
   return tasks.filter((task) => {
     if (inInbox.has(task.id) || task.runs.some((run) => run.status === "RUNNING")) return false;
     if (task.heldFromId) return !inInbox.has(task.heldFromId);
+    if (task.takenById && task.status !== "IN_REVIEW" && canAct(directory, task.projectId, task.takenById))
+      return false;
     const reportedAway = (agentId: string): boolean => inInbox.has(`${task.projectId} ${agentId}`);
     const willStart = (run: Run): boolean =>
       run.status === "QUEUED"

@@ -69,7 +69,7 @@ function offered(whole: JsonSchema, words: Record<string, string | null>, defaul
 }
 
 /** These name something, and the schemas offer no null, so an empty one stands for none. */
-const REFERENCES = ["task", "project", "parent", "reviewer"];
+const REFERENCES = ["task", "project", "parent", "reviewer", "dueOn"];
 
 /** A misspelt field is refused, since dropping it would report a change that was never made. */
 function fieldsOf(given: unknown, known: string[]): Record<string, unknown> {

@@ -7,6 +7,7 @@ import {
   requestCancellation,
   taskFilter,
   taskLine,
+  taskOrderInput,
   updateTask,
   withdrawCancellation,
 } from "@dugout/core/board";
@@ -25,21 +26,34 @@ export const readTaskTool: BoardTool = operationTool({
 });
 
 const readTasks = operation(
-  z.object({ project: reference, ...taskFilter.shape, after: reference.nullish() }),
-  (caller, { project, status, after, ...filter }) =>
+  z.object({
+    project: reference,
+    ...taskFilter.shape,
+    orderBy: taskOrderInput.nullish(),
+    after: reference.nullish(),
+  }),
+  (caller, { project, status, labels, after, ...filter }) =>
     listTasks(caller, findProject(caller.viewer, project), {
       ...filter,
       status: status?.length ? status : null,
+      labels: labels?.length ? labels : null,
       after: after || null,
     }),
 );
+
+/** The others work too, but are not worth their tokens in every request. */
+const OFFERED_FILTERS = ["status", "assignee", "labels"];
 
 export const listTasksTool: BoardTool = operationTool({
   name: "list_tasks",
   description: "The project's tasks, newest first.",
   readOnly: true,
   operation: readTasks,
-  fields: { priority: null, kind: null, topLevel: null },
+  fields: Object.fromEntries(
+    Object.keys(taskFilter.shape)
+      .filter((name) => !OFFERED_FILTERS.includes(name))
+      .map((name) => [name, null]),
+  ),
   present({ nodes, pageInfo }, { viewer }) {
     const more = pageInfo.hasNextPage ? [`For more, pass after: "${pageInfo.endCursor}".`] : [];
     return [...nodes.map((task) => taskLine(viewer.directory, task)), ...more].join("\n") || "No tasks.";
@@ -66,7 +80,7 @@ export const createTaskTool: BoardTool = operationTool({
   name: "create_task",
   description: "Files a task and wakes its assignee, by default the Captain. With `parent` it is a sub-task.",
   operation: createTask,
-  fields: { attachments: null, repository: null },
+  fields: { attachments: null, repository: null, takenBy: null },
   present: standing,
 });
 
@@ -84,6 +98,9 @@ export const updateTaskTool: BoardTool = operationTool({
     removeAttachments: null,
     openSubtaskCount: null,
     leaveUnmerged: null,
+    takenBy: null,
+    placeAbove: null,
+    placeBelow: null,
   },
   present: standing,
 });

@@ -43,6 +43,7 @@ const cancelColumns = {
   assigneeId: true,
   creatorId: true,
   handBackUnanswered: true,
+  takenById: true,
 } as const;
 
 builder.prismaObjectFields(TaskType, (t) => ({

@@ -8,8 +8,9 @@ import {
   waitingOnText,
 } from "@dugout/core/board";
 import { type QueueReason, queueReasons, queueTexts, watchRunState } from "@dugout/core/runs";
+import { AgentType } from "../agents/agent.ts";
 import { builder, type Context } from "../builder.ts";
-import { batched } from "../loaders.ts";
+import { batched, loadActor } from "../loaders.ts";
 import { reviewerColumns, TaskType, waitColumns } from "../tasks/task.ts";
 import { withWaits } from "../tasks/with-waits.ts";
 
@@ -51,6 +52,11 @@ const RunStateType = builder.objectRef<RunState>("RunState").implement({
       type: "DateTime",
       nullable: true,
       description: "When the assignee's failed attempt is retried. Until then the badge is IDLE.",
+    }),
+    runningAgents: t.field({
+      type: [AgentType],
+      description: "Whoever is running on this task now: its assignee, its reviewer, the Coach or any other.",
+      resolve: (state, _, context) => state.runningAgentIds.map((id) => loadActor(context, id)),
     }),
     unclaimed: t.exposeBoolean("unclaimed", {
       description: "Nobody claimed the assignee's last run. It is offered again when the agent is back.",

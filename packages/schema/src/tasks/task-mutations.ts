@@ -4,6 +4,7 @@ import {
   requestCancellation,
   restoreText,
   updateTask,
+  updateTasks,
   withdrawCancellation,
 } from "@dugout/core/board";
 import { builder } from "../builder.ts";
@@ -12,6 +13,7 @@ import { TaskType } from "./task.ts";
 
 const CreateTaskInput = inputFrom("CreateTaskInput", createTask.input);
 const UpdateTaskInput = inputFrom("UpdateTaskInput", updateTask.input);
+const UpdateTasksInput = inputFrom("UpdateTasksInput", updateTasks.input);
 const HandBackAnswer = builder.enumType("HandBackAnswer", { values: ["WOUND_DOWN", "KEEP"] as const });
 
 builder.mutationFields((t) => ({
@@ -24,6 +26,12 @@ builder.mutationFields((t) => ({
     type: TaskType,
     args: { input: t.arg({ type: UpdateTaskInput, required: true }) },
     resolve: (_, { input }, caller) => updateTask(caller, input),
+  }),
+  updateTasks: t.field({
+    type: [TaskType],
+    description: "Makes the same change to many tasks, all or none. A refusal names its `task`.",
+    args: { input: t.arg({ type: UpdateTasksInput, required: true }) },
+    resolve: (_, { input }, caller) => updateTasks(caller, input),
   }),
   restoreText: t.field({
     type: TaskType,

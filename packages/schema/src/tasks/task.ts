@@ -13,7 +13,7 @@ import type { Task } from "@dugout/core/kernel";
 import { AgentType } from "../agents/agent.ts";
 import { builder } from "../builder.ts";
 import { loadActor, loadRow, loadTask, optional } from "../loaders.ts";
-import { ActorType } from "../people/actor.ts";
+import { ActorType, PersonType } from "../people/actor.ts";
 import { ProjectType } from "../projects/project.ts";
 import { withWaits } from "./with-waits.ts";
 
@@ -28,6 +28,7 @@ export const waitColumns = {
   openSubtasks: true,
   awaitingMerge: true,
   resting: true,
+  takenById: true,
   handBackById: true,
 } as const;
 
@@ -131,6 +132,20 @@ export const TaskType = builder.prismaObject("Task", {
       type: HandBackType,
       nullable: true,
       resolve: (task) => (task.handBackById ? task : null),
+    }),
+    dueOn: t.exposeString("dueOn", { nullable: true, description: "A day, as 2027-03-14." }),
+    takenBy: t.field({
+      select: { takenById: true },
+      type: PersonType,
+      nullable: true,
+      description: "The person who does this task in the assignee's place.",
+      resolve: (task, _, context) => optional(loadActor, context, task.takenById),
+    }),
+    rank: t.exposeFloat("rank", { description: "Its place in the project's MANUAL order, highest first." }),
+    closedAt: t.expose("closedAt", {
+      type: "DateTime",
+      nullable: true,
+      description: "Null while it is open.",
     }),
     createdAt: t.expose("createdAt", { type: "DateTime" }),
     updatedAt: t.expose("updatedAt", { type: "DateTime" }),

@@ -74,6 +74,7 @@ const create: Act = (world, by, other, choose) => {
     {},
     { status: choose(STATUSES) },
     { cadence: "PT2H" },
+    { takenBy: world.member.handle },
     { reviewer: choose([world.member.handle, "captain"]) },
   ];
   const input = {
@@ -102,6 +103,7 @@ const edit: Act = (world, by, task, choose) => {
       { removeBlockers: task.blockedBy.map(({ key }) => key) },
       { cadence: choose(["PT2H", null, null]) },
       { summary: world.mark() },
+      { takenBy: choose(["owner", world.member.handle, null]) },
       { priority: choose(["URGENT", "LOW"]) },
     ]),
   );
@@ -190,6 +192,9 @@ export const moves: Record<string, Move> = {
     play: async (world, choose) => create(world, choose(world.people), choose(world.view.tasks), choose),
   },
   edit: byPerson(4, edit),
+  take: byPerson(3, (world, by, task, choose) =>
+    update(world, by, task, { takenBy: task.takenBy ? null : choose(["owner", world.member.handle]) }),
+  ),
   setStatus: byPerson(4, setStatus),
   comment: byPerson(7, comment),
   handBack: byPerson(3, handBack),
@@ -247,6 +252,7 @@ export const moves: Record<string, Move> = {
   }),
   setRole: byPerson(1, (world, _, __, choose) => {
     const role = choose(["MEMBER", "MEMBER", "MEMBER", "VIEWER", null]);
+    world.role = role;
     return world.attempt(
       world.dugout.admin,
       `the member's role is ${role}`,

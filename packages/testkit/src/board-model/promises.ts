@@ -2,7 +2,10 @@ import { isOpen, type View, type World } from "./world.ts";
 
 const LONGEST_RETRY_MS = 300_000;
 /** The others only inform, and are gone once read. */
-const asksForAction = (item) => !["MENTION", "DONE", "LESSON", "BUDGET_WARNING"].includes(item.kind);
+const asksForAction = (item) =>
+  !["MENTION", "DONE", "LESSON", "BUDGET_WARNING", "DUE", "TAKEN"].includes(item.kind);
+
+const ADDRESSING = ["MENTION", "REPLY", "RUN_NOW", "READY_FOR_REVIEW"];
 
 /** Promise A, as far as two views tell: what no agent and no passing of time may undo. */
 export function overridden(world: World, before: View, byPerson: boolean): string[] {
@@ -15,7 +18,19 @@ export function overridden(world: World, before: View, byPerson: boolean): strin
       // A person may decide otherwise, and a cancellation is what the hand-back asked for.
       if (!byPerson && task.status !== "CANCELLED") faults.push(`${task.key} lost a person's hand-back`);
     }
+    if (task.takenBy) {
+      const own = world.view.runs.filter((run) => run.task.key === task.key && run.status === "QUEUED");
+      if (own.some((run) => run.reasons.some((reason) => !ADDRESSING.includes(reason))))
+        faults.push(`${task.key} is taken, and an agent is woken there that nobody addressed`);
+    }
     if (!earlier || byPerson) continue;
+    if (earlier.takenBy) {
+      const verdict = earlier.status === "IN_REVIEW" && task.status !== "CANCELLED";
+      if (task.takenBy?.handle !== earlier.takenBy.handle || task.assignee.handle !== earlier.assignee.handle)
+        faults.push(`${task.key} was taken from its person by no person`);
+      if (task.status !== earlier.status && !verdict)
+        faults.push(`${task.key} is taken, and was moved by no person`);
+    }
     if (!isOpen(earlier) && task.status !== earlier.status)
       faults.push(`${task.key} was reopened by no person`);
     if (earlier.hold && isOpen(task) && !task.hold) faults.push(`${task.key} was released by no person`);
@@ -95,6 +110,8 @@ function isAttended(world: World, task, passed: Passed): boolean {
       return moving || has("REVIEW") || absent(task.reviewer);
     case "MERGE":
       return has("REVIEW");
+    case "TAKEN":
+      return task.takenBy.handle === "owner" || world.role === "MEMBER";
     case "CONNECTION":
       return absent(task.assignee);
     case "BUDGET":

@@ -13,7 +13,7 @@ const BOARD = `query ($key: String!) { ${INBOX} project(key: $key) {
     nodes { id kind status reasons queueReason endedAt error agent { handle } task { key } } }
   tasks(first: 40) { nodes {
     key version kind status waitingOn hold awaitingAdmin nextRoundAt
-    assignee { handle } reviewer { handle } parent { key } blockedBy { key } handBack { reason } } } } }`;
+    assignee { handle } takenBy { handle } reviewer { handle } parent { key } blockedBy { key } handBack { reason } } } } }`;
 
 /** What people see of the project at one moment. */
 export interface View {
@@ -38,6 +38,7 @@ export class World {
   view!: View;
   /** The runs whose agents still think that they are working. */
   readonly working: AgentRun[] = [];
+  role: string | null = "MEMBER";
   readonly paused = new Set<string>();
   /** By task, the marks of what people wrote there. */
   readonly words = new Map<string, string[]>();

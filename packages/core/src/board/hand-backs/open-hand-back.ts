@@ -43,6 +43,7 @@ export async function inheritHandBack(draft: Draft, task: Task): Promise<void> {
 /** Wakes the assignee to answer, if a hand-back is open. */
 export async function callAssignee(draft: Draft, task: Task, by: Actor | null = draft.actor): Promise<void> {
   if (task.handBackById) await wake(draft, task, draft.directory.actor(task.assigneeId), "HAND_BACK", { by });
+  if (task.takenById) watchHandBack(draft, task);
 }
 
 /** For a task that is closing. */
@@ -106,5 +107,5 @@ async function resume(draft: Draft, task: Task): Promise<void> {
   const wait = waitingOn(draft.directory, task);
   if (wait === "REVIEWER" && reviewerOf(draft.directory, task)?.kind === "AGENT")
     await callReviewer(draft, task);
-  else if (wait === null) await wakeToStart(draft, task, "ASSIGNED");
+  else if (wait === null || wait === "TAKEN") await wakeToStart(draft, task, "ASSIGNED");
 }

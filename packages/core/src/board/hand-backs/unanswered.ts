@@ -14,6 +14,7 @@ export function watchHandBack(draft: Draft, task: Task): void {
 async function reportUnanswered(draft: Draft, task: Task): Promise<void> {
   if (!task.handBackById || (await isInAnInbox(draft, task.id, ["HAND_BACK"]))) return;
   const { directory } = draft;
+  if (task.takenById) return tellTakerOfHandBack(draft, task);
   const assignee = directory.actor(task.assigneeId);
   const runs = (await liveRunsOf(draft, task)).filter((run) => run.agentId === assignee.id);
   const obstacle = task.hold
@@ -36,4 +37,14 @@ async function reportUnanswered(draft: Draft, task: Task): Promise<void> {
     entry,
     text,
   });
+}
+
+/** No agent is called for a task that a person has taken. */
+function tellTakerOfHandBack(draft: Draft, task: Task): void {
+  const { directory } = draft;
+  const { handle } = directory.actor(task.handBackById as string);
+  const text = `@${handle} asks for ${taskKey(directory, task)} to be wound down. Cancel it, or have the hand-back withdrawn.`;
+  draft.update("Task", task, { handBackUnanswered: true });
+  addToInboxes(draft, firstAbleOrAdmins(draft, task.takenById), { kind: "HAND_BACK", task, text });
+  draft.emit("CHANGED", task);
 }

@@ -1,5 +1,6 @@
 import {
   type Actor,
+  type Directory,
   type Draft,
   type InboxItem,
   type InboxKind,
@@ -67,16 +68,19 @@ export async function openInboxItems(
 
 /** Whether one of those items is with a person who can still act on it. */
 export async function isInAnInbox(draft: Draft, subjectId: string, kinds: InboxKind[]): Promise<boolean> {
-  return (await openInboxItems(draft, subjectId, kinds)).some(({ personId }) => canAct(draft, personId));
+  return (await openInboxItems(draft, subjectId, kinds)).some(({ personId }) =>
+    canAct(draft.directory, draft.project.id, personId),
+  );
 }
 
 /** The first of these who is a person that can change the project's tasks, or else its admins. */
 export function firstAbleOrAdmins(draft: Draft, ...actorIds: (string | null)[]): Actor[] {
-  const id = actorIds.find((each) => each && canAct(draft, each));
+  const id = actorIds.find((each) => each && canAct(draft.directory, draft.project.id, each));
   return id ? [draft.directory.actor(id)] : draft.directory.adminsOf(draft.project);
 }
 
-function canAct({ directory, project }: Draft, actorId: string): boolean {
-  const role = directory.roleOf(directory.actor(actorId), project.id);
+/** Whether this is a person who can change the project's tasks. */
+export function canAct(directory: Directory, projectId: string, actorId: string): boolean {
+  const role = directory.roleOf(directory.actor(actorId), projectId);
   return role === "MEMBER" || role === "ADMIN";
 }

@@ -23,7 +23,7 @@ export const markInboxRead = operation(
     // What only informs is over once read. A credential's fault is over once mended.
     const onlyInforming: Where<"InboxItem"> = {
       ...chosen,
-      kind: { in: ["MENTION", "DONE", "PROBLEM", "LESSON", "BUDGET_WARNING"] },
+      kind: { in: ["MENTION", "DONE", "PROBLEM", "LESSON", "BUDGET_WARNING", "DUE", "TAKEN"] },
       subjectId: { notIn: padded([...viewer.directory.credentials.keys()]) },
     };
     const [, marked] = await prisma.$transaction([

@@ -1,6 +1,7 @@
 import { type Actor, type CallerDraft, type Draft, notFound, refuse, type Task } from "../../kernel/index.ts";
 import { callAssignee } from "../hand-backs/open-hand-back.ts";
 import { personStepsIn } from "../holds/holds.ts";
+import { requireNotTakenAtAll } from "../taking/gates.ts";
 import { postNotice } from "../threads/entries.ts";
 import { liveRunsOf } from "../wakes/live-runs.ts";
 import { noteProgress } from "../wakes/progress.ts";
@@ -18,6 +19,7 @@ export function findAssignee({ directory, project }: Draft, handle: string | nul
 }
 
 export async function assignTask(draft: CallerDraft, task: Task, agent: Actor): Promise<void> {
+  if (agent.id !== task.assigneeId) requireNotTakenAtAll(draft, task);
   if (draft.viewer.run?.taskId === task.id) return handOff(draft, task, agent);
   if (agent.id === task.assigneeId) return;
   const lock = assigneeLock(task, await liveRunsOf(draft, task));
@@ -42,7 +44,7 @@ export async function changeAssignee(
   const shown = { before: earlier.handle, after: agent.handle };
   const change = changeField(draft, task, "ASSIGNEE", { assigneeId: agent.id, nextAssigneeId: null }, shown);
   draft.update("Entry", change, { authorId: by?.id ?? null });
-  await wakeToStart(draft, task, "ASSIGNED", by);
+  if (!task.takenById) await wakeToStart(draft, task, "ASSIGNED", by);
   await passWakes(draft, task, earlier, agent);
   await callAssignee(draft, task, by);
 }

@@ -10,6 +10,7 @@ import {
   type Viewer,
 } from "../../kernel/index.ts";
 import { endHandBack } from "../hand-backs/open-hand-back.ts";
+import { requireNotTakenAtAll } from "../taking/gates.ts";
 import { liveRunsOf } from "../wakes/live-runs.ts";
 import type { LiveRun } from "../wakes/run-state.ts";
 import { blockedTasks } from "./blockers.ts";
@@ -41,6 +42,7 @@ export async function cancelTask(draft: CallerDraft, task: Task): Promise<void> 
 /** Cancels a task together with its open sub-tasks. */
 export async function cancelWithSubtasks(draft: Draft, task: Task): Promise<void> {
   const tasks = [task, ...(await openDescendants(draft, task))];
+  for (const each of tasks) requireNotTakenAtAll(draft, each);
   await preloadForChange(draft, tasks);
   await draft.preload(blockedTasks, idsOf(tasks));
   for (const each of tasks) await setStatus(draft, each, "CANCELLED");
@@ -49,7 +51,7 @@ export async function cancelWithSubtasks(draft: Draft, task: Task): Promise<void
 
 export type CancellableTask = Pick<
   Task,
-  "projectId" | "kind" | "status" | "assigneeId" | "creatorId" | "handBackUnanswered"
+  "projectId" | "kind" | "status" | "assigneeId" | "creatorId" | "handBackUnanswered" | "takenById"
 >;
 
 export function hasRightToCancel(viewer: Viewer, task: CancellableTask): boolean {
@@ -75,6 +77,7 @@ export function needsHandBack(viewer: Viewer, task: CancellableTask, liveRuns: L
     actor.kind === "PERSON" &&
     (task.kind === "STANDING" ||
       task.handBackUnanswered ||
+      task.takenById ||
       !directory.isConnected(directory.actor(task.assigneeId)))
   ) {
     return false;

@@ -66,7 +66,12 @@ export function changeText(draft: Draft, task: Task, name: keyof typeof longText
 export async function preloadForChange(draft: Draft, tasks: Task[]): Promise<void> {
   await draft.preload(liveRuns, idsOf(tasks));
   const withItems = tasks.filter(
-    (task) => task.status === "IN_REVIEW" || task.hold || task.askerIds.length > 0,
+    (task) =>
+      task.status === "IN_REVIEW" ||
+      task.hold ||
+      task.askerIds.length > 0 ||
+      task.takenById ||
+      task.reminders > 0,
   );
   await draft.preload(openItems, idsOf(withItems));
 }

@@ -1,5 +1,14 @@
-import { type CallerDraft, findProject, projectOperation, scopedKey, type Task } from "../../kernel/index.ts";
+import {
+  type CallerDraft,
+  findProject,
+  idsOf,
+  projectOperation,
+  scopedKey,
+  type Task,
+} from "../../kernel/index.ts";
 import { takeUploads } from "../attachments/attach-file.ts";
+import { labelsNamed } from "../labels/set-labels.ts";
+import { findTaker } from "../taking/take-task.ts";
 import { findAssignee } from "./assign-task.ts";
 import { findBlockers, requireClosableBlockers, requireUnblocked } from "./blockers.ts";
 import { isDuration } from "./cadence.ts";
@@ -46,6 +55,9 @@ export const createTask = projectOperation({
       blockerIds: blockers.map((blocker) => blocker.id),
       openBlockers: blockers.filter(isOpen).length,
       attachments: await takeUploads(draft, input.attachments),
+      labelIds: idsOf(labelsNamed(draft, input.labels ?? [])),
+      dueOn: input.dueOn ?? null,
+      takenById: input.takenBy ? findTaker(draft, input.takenBy).id : null,
       idempotencyKey: key,
       ...placed,
       ...(await origin(draft)),

@@ -1,5 +1,6 @@
 import type { Core, Directory, Task } from "../../kernel/index.ts";
 import { describeFiles } from "../attachments/attachment.ts";
+import { labelsOf } from "../labels/label.ts";
 import type { Section } from "../threads/sections.ts";
 import { reviewerOf } from "./reviewer.ts";
 import { taskKey } from "./task.ts";
@@ -36,6 +37,11 @@ export async function describeTask(
     Kind: task.kind !== "WORK" && task.kind,
     Cadence: task.cadence,
     Assignee: handle(task.assigneeId),
+    "Taken by": handle(task.takenById),
+    Labels: labelsOf(directory, task)
+      .map(({ name }) => name)
+      .join(", "),
+    Due: task.dueOn,
     Reviewer: handle(reviewerOf(directory, task)?.id),
     "Asked for by": handle(task.requesterId),
     "Waiting on": waitingOn(directory, task),
@@ -66,5 +72,5 @@ export async function describeTask(
 }
 
 export function taskLine(directory: Directory, task: Task): string {
-  return `${taskKey(directory, task)} [${task.status}, @${directory.actor(task.assigneeId).handle}] ${task.title}`;
+  return `${taskKey(directory, task)} [${task.status}, @${directory.actor(task.takenById ?? task.assigneeId).handle}${task.dueOn ? `, due ${task.dueOn}` : ""}] ${task.title}`;
 }

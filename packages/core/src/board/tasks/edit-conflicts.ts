@@ -45,7 +45,7 @@ export async function editUnlessOvertaken(
         : "Look at that first, and make your change again if it is still right.";
     refuse(
       "CONFLICT",
-      `${author ? `@${author.handle}` : "Dugout"} has changed the ${field.toLowerCase()} of ${taskKey(draft.directory, task)}${value} since you read it. ${advice}`,
+      `${author ? `@${author.handle}` : "Dugout"} has changed the ${field.toLowerCase().replace("_", " ")} of ${taskKey(draft.directory, task)}${value} since you read it. ${advice}`,
       { version: before.version, changed: field },
     );
   }

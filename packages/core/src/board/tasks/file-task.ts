@@ -3,6 +3,7 @@ import { inheritHandBack } from "../hand-backs/open-hand-back.ts";
 import { inheritHold } from "../holds/holds.ts";
 import { noteProgress } from "../wakes/progress.ts";
 import { wakeToStart } from "../wakes/wake.ts";
+import { firstRank } from "./place-task.ts";
 import { callReviewer } from "./reviewer.ts";
 import { gainSubtask, isOpen } from "./task.ts";
 import { blankTask } from "./task-fields.ts";
@@ -18,6 +19,8 @@ export async function fileTask(
     number: ++draft.sequence.tasks,
     creatorId: draft.actor?.id ?? null,
     ...blankTask(),
+    rank: firstRank(draft.sequence.tasks),
+    closedAt: fields.status && !isOpen({ status: fields.status }) ? draft.now : null,
     createdAt: draft.now,
     updatedAt: draft.now,
     ...fields,

@@ -3,13 +3,16 @@ import {
   type Caller,
   type CallerDraft,
   including,
+  MAX_PAGE,
   notFound,
   type Project,
+  padded,
   perNode,
   type RowSelection,
   refuse,
   standingIn,
   type Task,
+  type Viewer,
 } from "../../kernel/index.ts";
 import { taskKey } from "./task.ts";
 
@@ -26,19 +29,51 @@ export async function findTask(
   selected: RowSelection<"Task"> = {},
 ): Promise<Task> {
   const { core, viewer } = caller;
-  const name = reference.trim().toLowerCase();
-  const [, key, number] = /^([a-z][a-z0-9]*)-(\d{1,9})$/.exec(name) ?? [];
   const task = await core.db.prisma.task.findFirst({
-    where: key
-      ? { projectId: viewer.directory.projectByKey(key)?.id ?? "", number: Number(number) }
-      : { id: name },
+    where: named(viewer, reference),
     ...including(selected, "id", "projectId", "number"),
   });
-  if (!task || !viewer.directory.projects.has(task.projectId) || !standingIn(viewer, task.projectId)) {
-    notFound("task", reference.trim());
-  }
+  if (!task || !isVisible(viewer, task)) notFound("task", reference.trim());
   rememberLocation(caller, task);
   return task;
+}
+
+/** Several in one query, in the order asked for. Null for each that is missing or hidden. */
+export async function findTasks(
+  { core, viewer }: Caller,
+  references: string[],
+  selected: RowSelection<"Task"> = {},
+): Promise<(Task | null)[]> {
+  if (references.length > MAX_PAGE)
+    refuse("TOO_LARGE", `Name at most ${MAX_PAGE} tasks at once.`, { limit: MAX_PAGE });
+  const names = references.map((reference) => named(viewer, reference));
+  const keys = names.filter((name) => "number" in name);
+  const byKey = [...new Set(keys.map(({ projectId }) => projectId))].map((projectId) => ({
+    projectId,
+    number: { in: padded(keys.filter((key) => key.projectId === projectId).map(({ number }) => number)) },
+  }));
+  const byId = { id: { in: padded(names.flatMap((name) => ("id" in name ? name.id : []))) } };
+  const columns = including(selected, "id", "projectId", "number");
+  const found = await core.db.findMany("Task", { where: { OR: [byId, ...byKey] } }, columns);
+  const tasks = found.filter((task) => isVisible(viewer, task));
+  return names.map(
+    (name) =>
+      tasks.find(({ id, projectId, number }) =>
+        "id" in name ? id === name.id : projectId === name.projectId && number === name.number,
+      ) ?? null,
+  );
+}
+
+function named(viewer: Viewer, reference: string): { id: string } | { projectId: string; number: number } {
+  const name = reference.trim().toLowerCase();
+  const [, key, number] = /^([a-z][a-z0-9]*)-(\d{1,9})$/.exec(name) ?? [];
+  return key
+    ? { projectId: viewer.directory.projectByKey(key)?.id ?? "", number: Number(number) }
+    : { id: name };
+}
+
+function isVisible(viewer: Viewer, { projectId }: Task): boolean {
+  return viewer.directory.projects.has(projectId) && standingIn(viewer, projectId) !== undefined;
 }
 
 /** Like `findTask`, for a write, which reads the task through its draft. */
@@ -54,11 +89,11 @@ export async function locateTask(
   return { id, project: caller.viewer.directory.project(projectId) };
 }
 
-/** A parent or a blocker that the caller names for a task of the draft's project. */
+/** Another task that the caller names for a task of the draft's project. */
 export async function relatedTask(
   draft: CallerDraft,
   reference: string,
-  role: "parent" | "blocker",
+  role: "parent" | "blocker" | "neighbour",
 ): Promise<Task> {
   const { id, project } = await locateTask(draft, reference);
   if (project.id === draft.project.id) return draft.task(id);

@@ -1,4 +1,5 @@
 import { type CallerDraft, permit, refuse, type Task, type TaskStatus } from "../../kernel/index.ts";
+import { requireNotTaken } from "../taking/gates.ts";
 import { requireUnblocked } from "./blockers.ts";
 import { cancelTask } from "./cancel-task.ts";
 import {
@@ -21,6 +22,7 @@ export async function requestStatus(
 ): Promise<void> {
   if (status === task.status) return;
   if (!isOpen(task)) await requireReopenable(draft, task, status);
+  requireNotTaken(draft, task);
   if (status === "CANCELLED") return cancelTask(draft, task);
   if (status === "DONE") await requireFinishable(draft, task, Boolean(confirmed.leaveUnmerged));
   // A reviewer can always send work back. If it has been blocked meanwhile, it waits to be started again.

@@ -21,7 +21,7 @@ export async function openRound(draft: Draft, standing: Task): Promise<void> {
 
   const { timeZone } = draft.project;
   const day = ` (${DateTime.fromJSDate(draft.now, { zone: timeZone }).toISODate()})`;
-  const { description, rules, priority, assigneeId, reviewerId, requesterId } = standing;
+  const { description, rules, priority, assigneeId, reviewerId, requesterId, labelIds, takenById } = standing;
   await fileTask(draft, {
     kind: "ROUND",
     title: [...standing.title].slice(0, textLimits.title - day.length).join("") + day,
@@ -29,7 +29,7 @@ export async function openRound(draft: Draft, standing: Task): Promise<void> {
     creatorId: null,
     repositoryId: standing.repositoryId,
     attachments: standing.attachments,
-    ...{ description, rules, priority, assigneeId, reviewerId, requesterId },
+    ...{ description, rules, priority, assigneeId, reviewerId, requesterId, labelIds, takenById },
   });
   draft.update("Task", standing, { nextRoundAt: nextRoundAfter(standing, timeZone, draft.now) });
 }

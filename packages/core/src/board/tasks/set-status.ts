@@ -2,6 +2,7 @@ import type { Draft, Run, Task, TaskStatus } from "../../kernel/index.ts";
 import { endHandBack, inheritHandBack } from "../hand-backs/open-hand-back.ts";
 import { inheritHold, releaseOnClose } from "../holds/holds.ts";
 import { addToInboxes, closeInboxItems } from "../inbox/inbox-items.ts";
+import { keepTakerAble } from "../taking/take-task.ts";
 import { answerQuestions } from "../threads/questions.ts";
 import { liveRunsOf } from "../wakes/live-runs.ts";
 import { dropRun, settleRuns } from "../wakes/settle-runs.ts";
@@ -9,6 +10,7 @@ import { wake, wakeToStart } from "../wakes/wake.ts";
 import { requireClosableBlockers, updateBlocked } from "./blockers.ts";
 import { nextRoundAfter } from "./cadence.ts";
 import { changeField } from "./change-field.ts";
+import { endReminders } from "./due-date.ts";
 import { loseOpenSubtask } from "./move-task.ts";
 import { callReviewer } from "./reviewer.ts";
 import { openRound } from "./rounds.ts";
@@ -18,7 +20,8 @@ import { isOpen, taskKey } from "./task.ts";
 export async function setStatus(draft: Draft, task: Task, status: TaskStatus): Promise<void> {
   const before = task.status;
   const reopened = !isOpen(task);
-  changeField(draft, task, "STATUS", { status }, { before, after: status });
+  const closedAt = isOpen({ status }) ? null : draft.now;
+  changeField(draft, task, "STATUS", { status, closedAt }, { before, after: status });
   await draft.react("statusChanged", task, before);
   settleRuns(draft, task);
   if (before === "IN_REVIEW") await closeInboxItems(draft, task.id, ["REVIEW"]);
@@ -43,6 +46,8 @@ async function close(draft: Draft, task: Task): Promise<void> {
   }
   await releaseOnClose(draft, task);
   await answerQuestions(draft, task);
+  await endReminders(draft, task);
+  if (task.takenById) await closeInboxItems(draft, task.id, ["TAKEN"]);
   if (task.kind === "ROUND") await closeInboxItems(draft, task.id, ["OVERDUE"]);
   if (task.parentId) await loseOpenSubtask(draft, await draft.task(task.parentId), task.kind === "ROUND");
   await updateBlocked(draft, task);
@@ -65,6 +70,7 @@ async function reopen(draft: Draft, task: Task): Promise<void> {
     const parent = await draft.task(task.parentId);
     draft.update("Task", parent, { openSubtasks: parent.openSubtasks + 1 });
   }
+  await keepTakerAble(draft, task);
   await inheritHold(draft, task);
   await inheritHandBack(draft, task);
   await updateBlocked(draft, task);

@@ -10,6 +10,8 @@ import {
   textLimits,
 } from "../../kernel/index.ts";
 import { attachmentIds } from "../attachments/attachment.ts";
+import { labelNames } from "../labels/label.ts";
+import { day } from "./days.ts";
 import { priorities, taskStatuses } from "./task.ts";
 
 export const statusInput = z.enum(taskStatuses).meta({ apiType: "TaskStatus" });
@@ -45,9 +47,22 @@ const sharedInput = {
     .nullish()
     .meta({ apiDescription: "An ISO 8601 duration, or a cron line in the project's time zone." }),
   attachments: attachmentIds,
+  dueOn: day.nullish().meta({ apiDescription: "A day in the project's time zone, as 2027-03-14." }),
+  takenBy: reference.nullish().meta({
+    apiDescription: "The handle of a person who does it in the assignee's place. Null hands it over again.",
+  }),
 };
 
-export const newTaskInput = z.object({ project: reference, ...sharedInput, idempotencyKey });
+const newLabels = labelNames.meta({
+  apiDescription: "By name, in any letter case. A new name makes a label.",
+});
+
+export const newTaskInput = z.object({
+  project: reference,
+  ...sharedInput,
+  labels: newLabels,
+  idempotencyKey,
+});
 
 export const taskChangesInput = z
   .object({
@@ -68,6 +83,14 @@ export const taskChangesInput = z
     removeAttachments: attachmentIds,
     addBlockers: blockerList,
     removeBlockers: blockerList,
+    addLabels: newLabels,
+    removeLabels: labelNames,
+    placeAbove: identifier
+      .nullish()
+      .meta({ apiDescription: "Puts it right above this task in the MANUAL order." }),
+    placeBelow: identifier
+      .nullish()
+      .meta({ apiDescription: "Puts it right below this task in the MANUAL order." }),
     openSubtaskCount: z.int().min(0).nullish().meta({
       apiDescription:
         "With CANCELLED, how many open sub-tasks you know to go with it. If it has more, that is OPEN_SUBTASKS.",
@@ -116,6 +139,12 @@ export function blankTask(): Omit<Task, Placement> {
     strayWork: null,
     reviewEscalated: false,
     completions: 0,
+    labelIds: [],
+    dueOn: null,
+    reminders: 0,
+    takenById: null,
+    rank: 0,
+    closedAt: null,
     cadence: null,
     cadenceSince: null,
     nextRoundAt: null,

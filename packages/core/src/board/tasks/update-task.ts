@@ -2,12 +2,17 @@ import type { z } from "zod";
 import { type CallerDraft, idsOf, refuse, type Task, type TaskField } from "../../kernel/index.ts";
 import { setAttachments } from "../attachments/attach-file.ts";
 import { filesOf } from "../attachments/attachment.ts";
+import { changeLabels } from "../labels/set-labels.ts";
+import { requireNotTakenAtAll } from "../taking/gates.ts";
+import { takeTask } from "../taking/take-task.ts";
 import { liveRunsOf } from "../wakes/live-runs.ts";
 import { assignTask, findAssignee } from "./assign-task.ts";
 import { findBlockers, setBlockers } from "./blockers.ts";
 import { changeField, changeText } from "./change-field.ts";
+import { setDueDate } from "./due-date.ts";
 import { editUnlessOvertaken } from "./edit-conflicts.ts";
 import { moveTask } from "./move-task.ts";
+import { placeTask } from "./place-task.ts";
 import { requestStatus } from "./request-status.ts";
 import { setReviewer } from "./reviewer.ts";
 import { clearCadence, setCadence } from "./set-cadence.ts";
@@ -32,6 +37,8 @@ const replacedFields: { name: keyof Changes; field: TaskField }[] = [
   { name: "cadence", field: "CADENCE" },
   { name: "blockedBy", field: "BLOCKERS" },
   { name: "attachments", field: "ATTACHMENTS" },
+  { name: "dueOn", field: "DUE_DATE" },
+  { name: "takenBy", field: "TAKER" },
   ...plainFields,
 ];
 
@@ -70,6 +77,12 @@ async function applyChanges(draft: CallerDraft, task: Task, input: Changes): Pro
       changeField(draft, task, field, { [name]: after }, { before, after });
   }
   if (input.repository !== undefined) await setTaskRepository(draft, task, input.repository);
+  if (input.dueOn !== undefined) await setDueDate(draft, task, input.dueOn);
+  changeLabels(draft, task, input.addLabels ?? [], input.removeLabels ?? []);
+  if (input.placeAbove && input.placeBelow)
+    refuse("BAD_INPUT", "Give `placeAbove` or `placeBelow`, not both.");
+  if (input.placeAbove) await placeTask(draft, task, "above", input.placeAbove);
+  if (input.placeBelow) await placeTask(draft, task, "below", input.placeBelow);
   const files = editedList("files", idsOf(filesOf(task)), {
     whole: input.attachments,
     add: input.addAttachments,
@@ -85,7 +98,12 @@ async function applyChanges(draft: CallerDraft, task: Task, input: Changes): Pro
   // The order lets one update hold changes that are only allowed together, such as leaving a closed parent and reopening.
   const closing = status !== undefined && !isOpen({ status });
   if (cadence !== undefined && !cadence?.trim()) clearCadence(draft, task);
+  // A person who gives a task to an agent means the agent to do it.
+  const handsOver = input.assignee !== undefined && draft.viewer.actor.kind === "PERSON";
+  if (input.takenBy !== undefined || handsOver) await takeTask(draft, task, input.takenBy ?? null);
   if (input.assignee !== undefined) await assignTask(draft, task, findAssignee(draft, input.assignee));
+  // Naming itself the reviewer would let an agent finish a task that a person has taken.
+  if (input.reviewer !== undefined) requireNotTakenAtAll(draft, task);
   if (input.reviewer !== undefined) setReviewer(draft, task, input.reviewer);
   if (closing) await requestStatus(draft, task, status, input);
   if (input.parent !== undefined) await moveTask(draft, task, input.parent);

@@ -14,6 +14,7 @@ export type WaitingTask = Pick<
   | "openSubtasks"
   | "awaitingMerge"
   | "resting"
+  | "takenById"
   | "handBackById"
   | "projectId"
 >;
@@ -37,6 +38,7 @@ const waits = {
   SUBTASKS: (task) => task.openSubtasks > 0,
   REVIEWER: (task) => task.status === "IN_REVIEW" && !task.awaitingMerge,
   MERGE: (task) => task.awaitingMerge,
+  TAKEN: (task) => task.takenById !== null,
   CONNECTION: (task, directory) => !directory.isConnected(directory.actor(task.assigneeId)),
   NOTHING_TO_DO: (task) => task.resting && task.status !== "BACKLOG",
 } satisfies Record<string, (task: WaitingTask, directory: Directory, runs: Runs) => boolean>;
@@ -60,6 +62,7 @@ const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) =
   BUDGET: (task, directory) => budgetText(directory.project(task.projectId)),
   HAND_BACK(task, directory) {
     const assignee = directory.actor(task.assigneeId);
+    if (task.takenById) return `Waiting for @${directory.actor(task.takenById).handle} to wind it down.`;
     const absence = directory.disconnection(assignee);
     return `Waiting for an answer to the hand-back from @${assignee.handle}${absence ? `, who ${absence}` : ""}.`;
   },
@@ -74,6 +77,8 @@ const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) =
     return `Waiting for a review by ${reviewer ? `@${reviewer.handle}` : "an admin"}${absence ? `, who ${absence}` : ""}.`;
   },
   MERGE: () => "Waiting for its branch to be merged.",
+  TAKEN: (task, directory) =>
+    `@${directory.actor(task.takenById as string).handle} has taken this task. @${directory.actor(task.assigneeId).handle} runs only when addressed.`,
   NOTHING_TO_DO: (task, directory) =>
     `Waiting for a person: @${directory.actor(task.assigneeId).handle} found nothing to do.`,
   CONNECTION(task, directory) {

@@ -29,6 +29,8 @@ export interface RunState {
   retryAt: Date | null;
   /** Nobody claimed the assignee's last run, and its wakes wait for the agent to come back. */
   unclaimed: boolean;
+  /** Whoever has a running run on the task, its assignee or not. */
+  runningAgentIds: string[];
 }
 
 export function assigneeLock(task: Pick<Task, "assigneeId">, liveRuns: LiveRun[]): AssigneeLock | null {
@@ -49,6 +51,7 @@ export function runState(task: Pick<Task, "assigneeId" | "hold">, liveRuns: Live
     queued: (lock === "ASSIGNEE_QUEUED" && own.find((run) => run.status === "QUEUED")) || null,
     retryAt: waiting?.notBefore ?? null,
     unclaimed: waiting?.unclaimed ?? false,
+    runningAgentIds: liveRuns.flatMap((run) => (run.status === "RUNNING" ? run.agentId : [])).sort(),
   };
 }
 

@@ -3,7 +3,7 @@ import { isStartable } from "../tasks/task.ts";
 import { announceRun } from "./announce-run.ts";
 import { liveRunsOf } from "./live-runs.ts";
 import { addRun, wakesOf } from "./pending-run.ts";
-import { meaningOf } from "./wake-reasons.ts";
+import { addressesAgent, meaningOf } from "./wake-reasons.ts";
 
 /** Once the handler is done, queues the task's wakes that can be served and withdraws those that cannot. */
 export function settleRuns(draft: Draft, task: Task): void {
@@ -14,6 +14,13 @@ export function settleRuns(draft: Draft, task: Task): void {
 
 export function settleRun(draft: Draft, task: Task | null, run: Run): void {
   if (run.status !== "WAITING" && run.status !== "QUEUED") return;
+  if (task?.takenById) {
+    draft.update("Run", run, { reasons: run.reasons.filter(addressesAgent) });
+    if (run.reasons.length === 0) {
+      dropRun(draft, task, run, "A person has taken the task.");
+      return;
+    }
+  }
   if (task && !isStartable(task)) {
     const reasons = run.reasons.filter((reason) => !meaningOf(reason).toStart);
     if (reasons.length === 0) {

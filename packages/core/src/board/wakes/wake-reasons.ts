@@ -35,6 +35,11 @@ const meanings = {
 export type WakeReason = keyof typeof meanings;
 export const wakeReasons = Object.keys(meanings) as WakeReason[];
 
+/** Whether the wake reaches an agent on a task that a person has taken. */
+export function addressesAgent(reason: string): boolean {
+  return meaningOf(reason).for === "agent" || reason === "RUN_NOW";
+}
+
 /** Runs store their reasons as text. One that only a newer node knows is ordinary work. */
 export function meaningOf(reason: string): Meaning {
   return meanings[reason as WakeReason] ?? work;

@@ -1,10 +1,11 @@
 import { type Actor, type Draft, type Entry, limitsOf, type Task } from "../../kernel/index.ts";
 import { placeHold } from "../holds/holds.ts";
+import { tellTaker } from "../taking/tell-taker.ts";
 import { endRest } from "../tasks/resting.ts";
 import { isOpen, isStartable } from "../tasks/task.ts";
 import { keepWakes, pendingRun } from "./pending-run.ts";
 import { dropRun, settleRuns } from "./settle-runs.ts";
-import { meaningOf, type WakeReason } from "./wake-reasons.ts";
+import { addressesAgent, meaningOf, type WakeReason } from "./wake-reasons.ts";
 
 /** In `Entry.woke`, for a comment that woke whoever has the task. */
 export const THE_ASSIGNEE = "assignee";
@@ -28,6 +29,10 @@ export async function wake(
   const { comment, by = draft.actor } = cause;
   const { run: kind, unaddressed } = meaningOf(reason);
   const byPerson = by?.kind === "PERSON";
+  if (task.takenById && !addressesAgent(reason)) {
+    await tellTaker(draft, task, reason);
+    return "a person has taken the task";
+  }
   if (agent.retiredAt) return "it is retired";
   if (kind === "WORK") {
     if (by === agent && draft.viewer?.run?.taskId === task.id) return "an agent does not wake itself";

@@ -4,7 +4,8 @@ import { isReviewable } from "./request-review.ts";
 /** Call right after a change of status is on the thread. A completion recorded here is owed one review. */
 export async function recordVerdict(draft: Draft, task: Task, before: TaskStatus): Promise<void> {
   const kind = verdictOf(before, task.status);
-  if (!kind) return;
+  // Work that a person has taken is not the agent's to answer for.
+  if (!kind || (task.takenById && kind !== "FINISHED")) return;
   draft.insert("Verdict", {
     id: newId(),
     projectId: task.projectId,

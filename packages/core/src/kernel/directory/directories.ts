@@ -13,6 +13,7 @@ export const directoryTables: Table[] = [
   "Token",
   "Credential",
   "Webhook",
+  "Label",
 ];
 
 /** This node's copy of the directory. */
@@ -78,6 +79,7 @@ export async function readDirectory(db: Database): Promise<Directory | undefined
     tokens: await read("Token"),
     credentials: await read("Credential"),
     webhooks: await read("Webhook"),
+    labels: await read("Label"),
   };
   return version === (await storedVersion(db)) ? new Directory(version, rows) : undefined;
 }

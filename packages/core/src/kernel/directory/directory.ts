@@ -1,4 +1,4 @@
-import type { Actor, Credential, Membership, Project, Role, Token, Webhook } from "../store/rows.ts";
+import type { Actor, Credential, Label, Membership, Project, Role, Token, Webhook } from "../store/rows.ts";
 import { plainHandle } from "../text.ts";
 
 export const HQ_KEY = "HQ";
@@ -10,6 +10,7 @@ export interface DirectoryRows {
   tokens: Token[];
   credentials: Credential[];
   webhooks: Webhook[];
+  labels: Label[];
 }
 
 /** Projects, people, agents, roles, tokens and credentials as of one version. Every list is oldest first. */
@@ -17,6 +18,7 @@ export class Directory {
   readonly projects: ReadonlyMap<string, Project>;
   readonly actors: ReadonlyMap<string, Actor>;
   readonly credentials: ReadonlyMap<string, Credential>;
+  readonly labels: ReadonlyMap<string, Label>;
   /** By hash. */
   readonly tokens: ReadonlyMap<string, Token>;
   private readonly projectsByKey: Map<string, Project>;
@@ -33,6 +35,7 @@ export class Directory {
     this.projects = new Map(rows.projects.map((project) => [project.id, project]));
     this.actors = new Map(rows.actors.map((actor) => [actor.id, actor]));
     this.credentials = new Map(rows.credentials.map((credential) => [credential.id, credential]));
+    this.labels = new Map(rows.labels.map((label) => [label.id, label]));
     this.tokens = new Map(rows.tokens.map((token) => [token.hash, token]));
     this.projectsByKey = new Map(rows.projects.map((project) => [project.key, project]));
     this.actorsByHandle = new Map(active.map((actor) => [`${actor.projectId ?? ""} ${actor.handle}`, actor]));

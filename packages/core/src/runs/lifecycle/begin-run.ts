@@ -30,7 +30,7 @@ export async function beginRun(draft: Draft, run: Run): Promise<BegunRun> {
   if (queueReason)
     refuse("CONFLICT", `${queueTexts[queueReason]} (${queueReason}). Try again later.`, { queueReason });
 
-  if (task?.status === "TODO" && task.assigneeId === agent.id && task.openBlockers === 0) {
+  if (task?.status === "TODO" && task.assigneeId === agent.id && task.openBlockers === 0 && !task.takenById) {
     changeField(
       draft,
       task,

@@ -65,6 +65,15 @@ export async function stopRunsOn(draft: Draft, tasks: Task[]): Promise<void> {
   }
 }
 
+/** Stops the assignee of a task that a person has taken. Unlike a Stop, it places no hold. */
+export async function stopAssignee(draft: Draft, task: Task): Promise<void> {
+  const note = `@${draft.directory.actor(task.takenById as string).handle} took the task.`;
+  for (const run of await liveRunsOf(draft, task)) {
+    if (run.status === "RUNNING" && run.kind === "WORK" && run.agentId === task.assigneeId)
+      await endRun(draft, run, { status: "CANCELLED", note });
+  }
+}
+
 /** A note or an error may quote whatever the run saw. */
 async function withoutSecrets(draft: Draft, run: Run, ending: Ending): Promise<Ending> {
   const words = ending.status === "FAILED" ? ending.error : ending.note;

@@ -31,6 +31,8 @@ export const startRun = operation(
         });
       if (task.status === "BACKLOG")
         refuse("CONFLICT", "This task is in the backlog. It starts once it is moved to TODO.");
+      if (task.takenById && !(await pendingRun(draft, task, actor.id, "WORK")))
+        refuse("CONFLICT", "A person has taken this task. An agent runs on it only when addressed.");
       await requireUnblocked(draft, task);
       const why = await wake(draft, task, actor, "RUN_NOW");
       // This very wake passed the hand-off limit. The hold must be stored, so the refusal comes after the write.

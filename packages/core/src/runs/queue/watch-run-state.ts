@@ -36,7 +36,7 @@ export async function watchRunState(
           caller.viewer.directory,
           state.queued ? [state.queued] : [],
         );
-        const shown = `${state.badge} ${state.assigneeLock} ${reason} ${state.retryAt?.getTime()} ${state.unclaimed}`;
+        const shown = `${state.badge} ${state.assigneeLock} ${reason} ${state.retryAt?.getTime()} ${state.unclaimed} ${state.runningAgentIds}`;
         if (shown !== told) yield state;
         told = shown;
       } while (await watch.next());

@@ -1,15 +1,16 @@
-import { callReviewer, closeInboxItems, watchHandBack } from "../../board/index.ts";
+import { callReviewer, closeInboxItems, passOnTaken, watchHandBack } from "../../board/index.ts";
 import type { Draft, FollowUps, InboxKind } from "../../kernel/index.ts";
 import { passOnMergeRequest } from "../../workspaces/index.ts";
 
 /**
- * Follows a write by which a person may have lost the right to change tasks, so that no review, merge or
+ * Follows a write by which a person may have lost the right to change tasks, so that no task, review, merge or
  * hand-back goes on waiting for them. Who is next depends on the directory as that write leaves it.
  */
 export async function passOnItems(draft: Draft, { personId }: FollowUps["passOnItems"]): Promise<void> {
   const { directory, project } = draft;
   const role = directory.roleOf(directory.actor(personId), project.id);
   if (role === "MEMBER" || role === "ADMIN") return;
+  await passOnTaken(draft, personId);
   const items = await draft.find("InboxItem", {
     personId,
     open: true,
