@@ -168,3 +168,36 @@ it("folds runs of changes, opens at what is new, and keeps the place when earlie
   await expect(page.getByRole("article")).toHaveCount(62);
   expect(Math.abs((await place()) - before)).toBeLessThan(2);
 });
+
+it("edits and deletes a comment, on every screen that shows it and however far back it lies", async () => {
+  const team = await dugout.team();
+  const task = await team.task({ status: "BACKLOG" });
+  const member = await dugout.person(team.key, "MEMBER");
+  const first = await dugout.admin.comment(task, "The pasword is tiger");
+  for (let count = 0; count < 50; count++) await member.comment(task, `Comment ${count}`);
+  const path = `/tasks/${task.key}#${first.id}`;
+  const [own, other] = [await open(path), await open(path, { as: member })];
+  const comment = (page) => page.getByRole("article").filter({ hasText: "tiger" });
+  await button(comment(other), "More").click();
+  await expect(other.getByRole("menuitem")).toHaveText(["Copy link"]);
+  await other.keyboard.press("Escape");
+  await button(comment(other), "Reply").click();
+
+  await button(comment(own), "More").click();
+  await own.getByRole("menuitem", { name: "Edit" }).click();
+  await expect(own.getByLabel("Edit the comment")).toBeFocused();
+  await own.getByLabel("Edit the comment").fill("The password is tiger");
+  await button(own, "Save").click();
+  await expect(comment(other)).toContainText("The password is tiger");
+  await comment(other).getByRole("button", { name: "edited" }).click();
+  await expect(other.getByRole("dialog")).toContainText("The pasword is tiger");
+
+  await button(comment(own), "More").click();
+  await own.getByRole("menuitem", { name: "Delete…" }).click();
+  await button(own.getByRole("dialog"), "Delete").click();
+  for (const page of [own, other]) {
+    await expect(page.getByText("deleted a comment")).toBeVisible();
+    await expect(page.locator("body")).not.toContainText("tiger");
+  }
+  expect(await other.evaluate(() => JSON.stringify(localStorage))).not.toContain("tiger");
+});

@@ -15,7 +15,7 @@ export interface EventOptions {
 
 export interface TaskEvent {
   cursor: string;
-  type: "CREATED" | "COMMENTED" | "CHANGED" | "NOTICE" | "RUN";
+  type: "CREATED" | "COMMENTED" | "CHANGED" | "NOTICE" | "RUN" | "COMMENT_EDITED" | "COMMENT_DELETED";
   task: Task;
   entry:
     | ({ id: string; author: { handle: string } | null } & (

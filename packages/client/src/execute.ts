@@ -7,7 +7,7 @@ import { graphql } from "./graphql.ts";
 import { Reporter } from "./reporter.ts";
 import type { Run } from "./run.ts";
 import type { Socket } from "./socket.ts";
-import { addComment, createTask, updateTask } from "./task-documents.ts";
+import { addComment, createTask, editComment, updateTask } from "./task-documents.ts";
 
 type Claim = ResultOf<typeof claimFields>;
 
@@ -81,6 +81,9 @@ function runOf(
     async comment(body, { task, replyTo } = {}) {
       const input = { task: named(task), body, replyTo, idempotencyKey: randomUUID() };
       return (await connection.persistently(addComment, { input }, signal)).addComment;
+    },
+    async editComment(comment, body) {
+      await connection.persistently(editComment, { comment, body }, signal);
     },
     async updateTask(changes) {
       const input = { ...changes, task: named(changes.task) };

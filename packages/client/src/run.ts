@@ -41,6 +41,8 @@ export interface Run {
   use(usage: Usage): Promise<void>;
   /** On the run's task unless another is named. */
   comment(body: string, options?: { task?: string; replyTo?: string }): Promise<{ id: string }>;
+  /** Replaces the body of one of this agent's own comments. */
+  editComment(comment: string, body: string): Promise<void>;
   updateTask(changes: TaskChanges): Promise<Task>;
   createTask(task: NewTask): Promise<Task>;
   /** Any operation of the schema. It is sent once. */

@@ -16,3 +16,7 @@ export const updateTask = graphql(
 );
 
 export const addComment = graphql("mutation ($input: AddCommentInput!) { addComment(input: $input) { id } }");
+
+export const editComment = graphql(
+  "mutation ($comment: ID!, $body: String!) { editComment(comment: $comment, body: $body) { id } }",
+);

@@ -1,15 +1,24 @@
 import {
+  eraseFromBoard,
   keepReviewsMoving,
   matchOriginHold,
   recordProgress,
   requireHandBackAnswered,
   requireNotTaken,
 } from "./board/index.ts";
-import { coachBriefing, recordVerdict, requestReview, takeAnotherLook } from "./coach/index.ts";
+import {
+  coachBriefing,
+  eraseFromReviews,
+  recordVerdict,
+  requestReview,
+  takeAnotherLook,
+} from "./coach/index.ts";
 import type { Reactions } from "./kernel/index.ts";
 import { requireChangesSeen } from "./memory/index.ts";
 import {
   chargeOrigins,
+  dropWakesOf,
+  eraseFromRuns,
   noteReturnedAgents,
   offerUnclaimed,
   requireCommentsSeen,
@@ -20,8 +29,9 @@ import {
   tellOfUnpriced,
   workBriefing,
 } from "./runs/index.ts";
+import { eraseFromIndex } from "./search/index.ts";
 import { passOnItems } from "./team/index.ts";
-import { queueInboxItem, queueTaskEvents } from "./webhooks/index.ts";
+import { eraseFromDeliveries, queueInboxItem, queueTaskEvents } from "./webhooks/index.ts";
 import {
   grantedSecrets,
   leaveRepository,
@@ -42,11 +52,13 @@ export const reactions: Reactions = {
     taskWoundDown: [windDownBranch],
     repositoryChanging: [leaveRepository],
     linesCommented: [quoteLines],
+    commentDeleting: [dropWakesOf],
     handled: [keepReviewsMoving],
     drafted: [queueTaskEvents],
   },
   inboxItemAdded: [queueInboxItem],
   agentMentioned: [takeAnotherLook],
+  commentErased: [eraseFromDeliveries, eraseFromIndex, eraseFromBoard, eraseFromReviews, eraseFromRuns],
   followUps: {
     matchOriginHold,
     chargeOrigins,

@@ -18,6 +18,7 @@ const HIDDEN = { stranger: "NOT_FOUND", agents: "NOT_FOUND", viewer: "NOT_FOUND"
 // `$name` stands for one of the names in `twoProjects`, or in `beforeAll` below.
 const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "query acpPresets": ["", EVERYONE],
+  "query comment": ["id: $comment", READ],
   "query commit": ["oid: $commit", READ],
   "query commits": ["", EVERYONE],
   "query commits of a folder": ["path: $folder", READ],
@@ -60,6 +61,8 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "query viewer": ["", EVERYONE],
 
   "mutation addComment": ['input: { task: $task, body: "x" }', WRITE],
+  "mutation editComment": ['comment: $comment, body: "x"', WRITE],
+  "mutation deleteComment": ["comment: $comment", WRITE],
   "mutation answerCancellation": ['task: $task, answer: KEEP, note: "x"', WRITE],
   "mutation bringBackRule": ['rule: $document, text: "x"', WRITE],
   "mutation approveTask": ["input: { task: $task }", WRITE],

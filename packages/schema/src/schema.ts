@@ -25,6 +25,8 @@ import "./people/sign-in-link.ts";
 
 import "./projects/project-mutations.ts";
 
+import "./threads/comment-edits.ts";
+
 import "./runs/costs.ts";
 import "./runs/run-mutations.ts";
 

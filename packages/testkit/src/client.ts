@@ -103,6 +103,19 @@ export class Client {
     return this.mutate("addComment", { task: named(task), body, ...more }, "id body mentions");
   }
 
+  editComment(comment, body: string, was?: string): Promise<any> {
+    return this.ask(
+      "mutation ($comment: ID!, $body: String!, $was: String) { editComment(comment: $comment, body: $body, was: $was) { id body mentions editedAt earlierVersions { body } } }",
+      { comment: comment.id, body, was },
+    );
+  }
+
+  deleteComment(comment): Promise<any> {
+    return this.ask("mutation ($comment: ID!) { deleteComment(comment: $comment) { key } }", {
+      comment: comment.id,
+    });
+  }
+
   async thread(task): Promise<any[]> {
     return (await this.task(task, `thread(last: 200) { nodes { ${ENTRY} } }`)).thread.nodes;
   }

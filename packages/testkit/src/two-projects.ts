@@ -83,6 +83,7 @@ async function fill(dugout: TestDugout, key: string, word: string, ceo, ceoInHq)
     taskId: task.id,
     doneTask: unreviewed.key,
     change: change.id,
+    comment: correction.id,
     run: run.run.id,
     queuedRun: (await team.captain.queuedRun(queued)).id,
     agent: hired.id,

@@ -81,6 +81,7 @@ function spread({ taskEvents: { type, task, entry } }: ResultOf<typeof Events>):
   announce(`task:${task.id}`);
   if (task.parent) announce(`task:${task.parent.id}`);
   if (entry) announce(`thread:${task.id}`);
+  if (type === "COMMENT_EDITED" || type === "COMMENT_DELETED") announce(`edits:${task.id}`);
   if (type === "RUN") announce("runs");
   if (type === "CREATED" || (entry?.__typename === "Change" && listedBy.includes(entry.field)))
     announce("tasks");

@@ -9,7 +9,8 @@ interface TextEditOptions {
   /** The field's present value, and a version that was read together with it. */
   saved: string;
   version: number;
-  save(text: string, version: number): Promise<Outcome>;
+  /** `base` is the value that the edit began from. */
+  save(text: string, version: number, base: string): Promise<Outcome>;
   onDone?(): void;
 }
 
@@ -28,7 +29,7 @@ export function useTextEdit({ draft, saved, version, save, onDone }: TextEditOpt
     draft,
     initial: { text: saved, base: saved, version },
     // A value that was changed and changed back is no conflict.
-    submit: (began) => save(began.text, began.base === saved ? version : began.version),
+    submit: (began) => save(began.text, began.base === saved ? version : began.version, began.base),
     afterSaving: (sent) => ({ base: sent.text, version: sent.version }),
     onDone,
   });

@@ -1,12 +1,18 @@
-import { CornerUpLeft, Reply } from "lucide-react";
+import { CornerUpLeft, Ellipsis, Link2, Pencil, Reply, Trash2 } from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { FileList } from "../files/file-list.tsx";
 import { LineNotes } from "../review/line-notes.tsx";
+import { useProject } from "../shell/project.ts";
+import { useViewer } from "../shell/viewer.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { Markdown } from "../ui/markdown.tsx";
+import { Menu, MenuItem } from "../ui/menu.tsx";
 import { Time } from "../ui/time.tsx";
+import { toast } from "../ui/toast.tsx";
+import { useReturningFocus } from "../ui/use-returning-focus.ts";
+import { CommentEditor, CommentHistory, DeleteComment, useCommentEdit } from "./comment-editor.tsx";
 import type { Quote } from "./composer.tsx";
 import type { Comment } from "./use-thread.ts";
 
@@ -23,6 +29,17 @@ interface CommentEntryProps {
 export function CommentEntry({ comment, onReply, children }: CommentEntryProps): ReactNode {
   const { id, author, replyTo } = comment;
   const name = author?.name ?? "Dugout";
+  const { viewerCanComment, viewerCanAdminister } = useProject();
+  const own = useViewer().id === author?.id && viewerCanComment;
+  const edit = useCommentEdit(comment);
+  const editing = edit.form.dirty;
+  const menu = useReturningFocus(editing);
+  const [dialog, setDialog] = useState<"delete" | "history">();
+  const close = (): void => setDialog(undefined);
+  const copyLink = (): Promise<void> =>
+    navigator.clipboard
+      .writeText(`${location.origin}${location.pathname}#${id}`)
+      .then(() => toast("Link copied."));
   return (
     <article className="comment" aria-label={`Comment by ${name}`}>
       <header className="row">
@@ -31,8 +48,37 @@ export function CommentEntry({ comment, onReply, children }: CommentEntryProps):
         <Link className="faint" href={`#${id}`} replace scroll={false}>
           <Time at={comment.createdAt} />
         </Link>
+        {comment.editedAt && (
+          <button
+            type="button"
+            className="faint comment-edited"
+            title="Show its earlier versions"
+            onClick={() => setDialog("history")}
+          >
+            edited
+          </button>
+        )}
         <span className="grow" />
         {onReply && <IconButton small label="Reply" icon={Reply} onClick={onReply} />}
+        {(own || viewerCanAdminister || navigator.clipboard) && (
+          <Menu align="end" trigger={<IconButton ref={menu} small label="More" icon={Ellipsis} />}>
+            {navigator.clipboard && (
+              <MenuItem icon={Link2} onClick={copyLink}>
+                Copy link
+              </MenuItem>
+            )}
+            {own && !editing && (
+              <MenuItem icon={Pencil} onClick={() => edit.begin()}>
+                Edit
+              </MenuItem>
+            )}
+            {(own || viewerCanAdminister) && (
+              <MenuItem icon={Trash2} danger onClick={() => setDialog("delete")}>
+                Delete…
+              </MenuItem>
+            )}
+          </Menu>
+        )}
       </header>
       {replyTo && (
         <Link className="row faint quote" href={`#${replyTo.id}`} replace scroll={false}>
@@ -40,10 +86,16 @@ export function CommentEntry({ comment, onReply, children }: CommentEntryProps):
           <span className="truncate">{quoteOf(replyTo).text}</span>
         </Link>
       )}
-      {comment.body && <Markdown text={comment.body} mentions={comment.mentions} />}
+      {editing ? (
+        <CommentEditor edit={edit} />
+      ) : (
+        comment.body && <Markdown text={comment.body} mentions={comment.mentions} />
+      )}
       <LineNotes lines={comment.lines} mentions={comment.mentions} />
       <FileList files={comment.attachments} />
       {children}
+      {dialog === "delete" && <DeleteComment comment={comment} onClose={close} />}
+      {dialog === "history" && <CommentHistory comment={comment} onClose={close} />}
     </article>
   );
 }

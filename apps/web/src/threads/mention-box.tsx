@@ -7,13 +7,15 @@ import { Avatar, type Someone } from "../ui/avatar.tsx";
 const OFFERED = 7;
 const admins: Someone = { __typename: "Person", handle: "admin", name: "All admins" };
 
-type MentionBoxProps = { project: string; value: string; onChange(text: string): void } & Omit<
-  ComponentProps<"textarea">,
-  "value" | "onChange"
->;
+type MentionBoxProps = {
+  project: string;
+  value: string;
+  onChange(text: string): void;
+  onEscape?(): void;
+} & Omit<ComponentProps<"textarea">, "value" | "onChange">;
 
 /** A text area that completes the handle after an @. */
-export function MentionBox({ project, value, onChange, ...rest }: MentionBoxProps): ReactNode {
+export function MentionBox({ project, value, onChange, onEscape, ...rest }: MentionBoxProps): ReactNode {
   const id = useId();
   const box = useRef<HTMLTextAreaElement>(null);
   const [caret, setCaret] = useState<number>();
@@ -41,7 +43,7 @@ export function MentionBox({ project, value, onChange, ...rest }: MentionBoxProp
     const { key, metaKey, ctrlKey, nativeEvent } = event;
     if (metaKey || ctrlKey || nativeEvent.isComposing) return;
     if (!current) {
-      if (key === "Escape") box.current?.blur();
+      if (key === "Escape") (onEscape ?? (() => box.current?.blur()))();
       if (key === "ArrowLeft" || key === "ArrowRight") setCaret(undefined);
       return;
     }

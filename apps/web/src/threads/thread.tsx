@@ -41,7 +41,7 @@ export function Thread({
     { task: task.id },
     { on: [`thread:${task.id}`, "inbox", "memory"], pause: !byCoach },
   ).data?.task.reviews;
-  const replyTo = useDraft<Quote>(`reply:${task.id}`);
+  const replyTo = useDraft<{ id: string }>(`reply:${task.id}`);
   const section = useRef<HTMLElement>(null);
   const write = (): void => {
     const box = section.current?.querySelector<HTMLElement>(".composer textarea");
@@ -76,7 +76,7 @@ export function Thread({
           onReply={
             task.viewerCanComment
               ? () => {
-                  replyTo.set(quoteOf(entry));
+                  replyTo.set({ id: entry.id });
                   write();
                 }
               : undefined
@@ -136,8 +136,19 @@ export function Thread({
         )}
       </ol>
       {task.viewerCanComment && (
-        <Composer task={task} replyTo={replyTo.value} onReplyEnd={() => replyTo.set(undefined)} />
+        <Composer
+          task={task}
+          replyTo={replyTo.value && quoteIn(entries, replyTo.value.id)}
+          onReplyEnd={() => replyTo.set(undefined)}
+        />
       )}
     </section>
   );
+}
+
+/** The draft keeps only the id, so that a comment's words go when it is edited or deleted. */
+function quoteIn(entries: readonly Entry[] | undefined, id: string): Quote | undefined {
+  const entry = entries?.find((each) => each.id === id);
+  if (!entry) return { id, text: "An earlier comment" };
+  return entry.__typename === "Comment" ? quoteOf(entry) : undefined;
 }

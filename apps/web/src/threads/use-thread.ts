@@ -1,6 +1,7 @@
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import type { Refusal } from "../api/refusal.ts";
+import { listen } from "../api/topics.ts";
 import { ask } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
 import { Attachment } from "../files/use-uploads.ts";
@@ -16,7 +17,7 @@ const ThreadPage = graphql(
           __typename id createdAt
           author { __typename id handle name }
           ... on Comment {
-            body mentions
+            body mentions editedAt
             lines { ...LineNote }
             attachments { ...Attachment }
             replyTo { id body author { __typename id name } }
@@ -43,13 +44,34 @@ interface Thread {
   loadEarlier: ((show?: (change: () => void) => void) => Promise<void>) | undefined;
 }
 
-/** Entries never change, so those that have been read are kept, and only the newest page is read again. */
+/** A new entry has only the newest page read again. The earlier ones are kept until a comment may have been edited or deleted. */
 export function useThread(task: string): Thread {
   const { data, refusal } = useRead(ThreadPage, { task }, { on: [`thread:${task}`] });
   const [kept, keep] = useState<{ newest: Stretch; all: Stretch }>();
   const [earlierRefusal, setEarlierRefusal] = useState<Refusal>();
   const newest = data?.task.thread;
   if (newest && newest !== kept?.newest) keep({ newest, all: extended(kept?.all, newest) });
+
+  const latest = useRef(kept);
+  latest.current = kept;
+  useEffect(() => {
+    let turn = 0;
+    const readAgain = async (): Promise<void> => {
+      const { newest, all } = latest.current ?? {};
+      if (!newest || !all) return;
+      const own = ++turn;
+      const fresh = await readBack(task, newest.pageInfo.startCursor, all.nodes.length - newest.nodes.length);
+      if (own !== turn || fresh.size === 0) return;
+      keep(
+        (now) =>
+          now && {
+            ...now,
+            all: { ...now.all, nodes: now.all.nodes.map((entry) => fresh.get(entry.id) ?? entry) },
+          },
+      );
+    };
+    return listen(() => [`edits:${task}`], readAgain);
+  }, [task]);
 
   const loadEarlier = async (show = (change: () => void) => change()): Promise<void> => {
     const before = kept?.all.pageInfo.startCursor;
@@ -69,6 +91,17 @@ export function useThread(task: string): Thread {
     refusal: refusal ?? earlierRefusal,
     loadEarlier: kept?.all.pageInfo.hasPreviousPage ? loadEarlier : undefined,
   };
+}
+
+/** At least `count` entries before the cursor, by id. */
+async function readBack(task: string, cursor: string | null, count: number): Promise<Map<string, Entry>> {
+  const entries = new Map<string, Entry>();
+  for (let before = cursor; before && entries.size < count; ) {
+    const page: Stretch | undefined = (await ask(ThreadPage, { task, before })).data?.task.thread;
+    for (const entry of page?.nodes ?? []) entries.set(entry.id, entry);
+    before = page?.pageInfo.hasPreviousPage ? page.pageInfo.startCursor : null;
+  }
+  return entries;
 }
 
 /** Where the two do not meet, entries lie between them, and the newest page alone is kept. */

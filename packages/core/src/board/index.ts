@@ -4,6 +4,8 @@ export { isText } from "./attachments/media-type.ts";
 export { contentOf, findAttachment, readAttachment, storedFile } from "./attachments/read-attachment.ts";
 export { requireSignature, signedUrl } from "./attachments/signed-url.ts";
 export { removeExpiredUploads, uploadFile } from "./attachments/upload-file.ts";
+export { eraseFromBoard, finishErasures } from "./erasing/erase-copies.ts";
+export { secretLikeWords, tracesOf, withoutTraced } from "./erasing/traces.ts";
 export { answerCancellation, requestCancellation, withdrawCancellation } from "./hand-backs/hand-back.ts";
 export { callAssignee, NO_HAND_BACK } from "./hand-backs/open-hand-back.ts";
 export { requireHandBackAnswered, takeHandBackNews } from "./hand-backs/tell-agent.ts";
@@ -71,7 +73,9 @@ export { updateTask } from "./tasks/update-task.ts";
 export { updateTasks } from "./tasks/update-tasks.ts";
 export { isOutOfBudget, waitingOn, waitingOnText, waitingReasons } from "./tasks/waiting-on.ts";
 export { addComment } from "./threads/add-comment.ts";
+export { deleteComment } from "./threads/delete-comment.ts";
 export { describeEntry } from "./threads/describe-entry.ts";
+export { earlierVersionsOfEach, editComment, findComment } from "./threads/edit-comment.ts";
 export { addEntry, postNotice } from "./threads/entries.ts";
 export {
   type LineComment,

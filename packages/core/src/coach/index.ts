@@ -16,6 +16,7 @@ export { findingsAnswered, judgingOf, retrospectiveStatuses } from "./retrospect
 export { rotateRetrospectives, runRetrospective } from "./retrospectives/run-retrospective.ts";
 export { submitRetrospective } from "./retrospectives/submit-retrospective.ts";
 export { type CoachingWeek, coachingWeeks } from "./reviews/coaching-weeks.ts";
+export { eraseFromReviews } from "./reviews/erase-from-reviews.ts";
 export { listReviews, reviewsOf } from "./reviews/read-reviews.ts";
 export { catchUpReviews, requestReview, takeAnotherLook } from "./reviews/request-review.ts";
 export { submitReview } from "./reviews/submit-review.ts";

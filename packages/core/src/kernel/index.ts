@@ -70,7 +70,7 @@ export {
   planPage,
   readPage,
 } from "./paging.ts";
-export type { FollowUps, MentionTaken, NewInboxItem, Reactions } from "./reaction-types.ts";
+export type { Erasure, FollowUps, MentionTaken, NewInboxItem, Reactions } from "./reaction-types.ts";
 export { Database, inLists, oneOf, padded } from "./store/database.ts";
 export { idempotencyKey, scopedKey } from "./store/idempotency.ts";
 export { openPool } from "./store/open-pool.ts";
@@ -83,6 +83,7 @@ export {
   type Briefing,
   type BudgetLevel,
   type CodeRepository,
+  type CommentVersion,
   type CommitKind,
   type Credential,
   type Delivery,
@@ -101,6 +102,7 @@ export {
   type MemoryFileKind,
   type MonthlySpending,
   newId,
+  type PendingErasure,
   type Prisma,
   type Project,
   type Proposal,

@@ -2,7 +2,19 @@ import type { Core } from "./core.ts";
 import type { Directory } from "./directory/directory.ts";
 import type { Draft } from "./draft/draft.ts";
 import type { TaskEvent } from "./live/event-feeds.ts";
-import type { Actor, BudgetLevel, Entry, InboxKind, Run, RunKind, Task, TaskStatus } from "./store/rows.ts";
+import type {
+  Actor,
+  BudgetLevel,
+  Entry,
+  InboxKind,
+  Row,
+  Run,
+  RunKind,
+  TableWithId,
+  Task,
+  TaskStatus,
+  Where,
+} from "./store/rows.ts";
 
 /** What a lower layer announces inside a write, and what it says about each. A reaction may refuse the write. */
 export interface Happenings {
@@ -22,6 +34,8 @@ export interface Happenings {
   repositoryChanging: [task: Task];
   /** A new comment has line comments, which do not yet know their head or their code. */
   linesCommented: [comment: Entry];
+  /** What belongs to the comment goes with it. A reaction adds such words to `texts`, whose copies are then erased. */
+  commentDeleting: [task: Task, comment: Entry, texts: string[]];
   /** The handler and its steps are done, with these events. A reaction may still change tasks. */
   handled: [events: TaskEvent[]];
   /** Everything else is done. A reaction may still add rows, but no event. */
@@ -67,6 +81,8 @@ export interface Reactions {
     agent: Actor,
     comment: Entry,
   ) => Promise<MentionTaken | null>)[];
+  /** After a comment's deletion, outside any write. Each erases its feature's copies, and may be called again. */
+  commentErased: ((erasure: Erasure) => Promise<void>)[];
   followUps: { [Kind in keyof FollowUps]: (draft: Draft, data: FollowUps[Kind]) => Promise<void> };
   /** After an operation has changed the directory. The sweep must find whatever one of these misses. */
   directoryChanged: ((core: Core) => Promise<void>)[];
@@ -77,6 +93,26 @@ export interface Reactions {
   >;
   /** Each gives values that must not appear in what a run reports. */
   runSecrets: ((core: Core, directory: Directory, run: Run) => Promise<string[]>)[];
+}
+
+export interface Erasure {
+  core: Core;
+  task: Task;
+  /** The task's. */
+  key: string;
+  /** It is a notice by now. */
+  comment: Entry;
+  /** All that it has ever said. */
+  texts: string[];
+  /** Takes out of a text, or of each string in a value, what it has from the comment, however that was quoted, escaped or cut. */
+  erase<Value>(value: Value): Value;
+  /** Erases it from every string in these columns, or stores what `change` makes of their values. */
+  rewrite<T extends TableWithId>(
+    table: T,
+    where: Where<T>,
+    columns: (keyof Row<T> & string)[],
+    change?: (value: unknown) => unknown,
+  ): Promise<void>;
 }
 
 export interface MentionTaken {

@@ -1,4 +1,4 @@
-import type { Briefing, Entry, Run, Spending } from "../kernel/index.ts";
+import type { Briefing, Entry, Lease, Run, Spending } from "../kernel/index.ts";
 import { columnsOf, sql, statement } from "../kernel/store/sql.ts";
 
 // Prisma sends an enum as text and casts it, and PostgreSQL then cannot tell that an index of one status applies.
@@ -148,35 +148,51 @@ export const lastingEntries = statement<TriggerSpan & { limit: number }, Entry &
 /** Asked before each call of a tool. One statement, so that of two calls at once only one gets the entries. */
 export const takePeoplesEntries = statement<{ runId: string; taskId: string | null; seen: boolean }, Entry>(
   ({ runId, taskId, seen }) => sql`
-    WITH untold AS (
+    WITH told AS (SELECT greatest("seenSeq", "toldSeq") AS seq FROM "Lease" WHERE id = ${runId}),
+    untold AS (
       SELECT ${columnsOf("Entry", "entry")} FROM "Entry" entry JOIN "Actor" author ON author.id = entry."authorId"
       WHERE entry."taskId" = ${taskId} AND author.kind = 'PERSON' AND (entry.kind = 'COMMENT' OR entry.field = 'STATUS')
-        AND entry.seq > (SELECT greatest("seenSeq", "toldSeq") FROM "Lease" WHERE id = ${runId})),
+        AND entry.seq > (SELECT seq FROM told)
+      UNION ALL
+      SELECT ${columnsOf("Entry", "entry")} FROM "Entry" entry JOIN "Actor" author ON author.id = entry."authorId"
+      WHERE entry."taskId" = ${taskId} AND author.kind = 'PERSON'
+        AND entry."editedSeq" > (SELECT seq FROM told) AND entry.seq <= (SELECT seq FROM told)),
     taken AS (
       UPDATE "Lease" lease SET "toldSeq" = newest.seq,
         "seenSeq" = CASE WHEN ${seen} THEN greatest(lease."seenSeq", newest.seq) ELSE lease."seenSeq" END
-      FROM (SELECT max(seq) AS seq FROM untold) newest
+      FROM (SELECT max(greatest(seq, "editedSeq")) AS seq FROM untold) newest
       WHERE lease.id = ${runId} AND lease."toldSeq" < newest.seq
       RETURNING lease.id)
     SELECT ${columnsOf("Entry")} FROM untold WHERE EXISTS (SELECT FROM taken) ORDER BY seq`,
 );
 
-/** A briefing is only a record for people to read, so the run does not wait for the disk. */
+/**
+ * A briefing is only a record for people to read, so the run does not wait for the disk. One that was put together
+ * before a comment's deletion is not stored after it.
+ */
 export const storeBriefing = statement<Briefing>(
   ({ id, text }) => sql`
     INSERT INTO "Briefing" (id, text) SELECT ${id}, ${text} FROM set_config('synchronous_commit', 'off', true)
+    WHERE coalesce((SELECT cardinality(erased) FROM "Lease" WHERE id = ${id} FOR SHARE), 0) = 0
     ON CONFLICT (id) DO UPDATE SET text = excluded.text`,
 );
 
-/** Numbers the lines and stores them in one step. The notice after them is stored only if they fill the log. */
-export const addLogLines = statement<{
-  runId: string;
-  report: number | null;
-  count: number;
-  bytes: number;
-  maxBytes: number;
-  linesAndNotice: string;
-}>(({ runId, report, count, bytes, maxBytes, linesAndNotice }) => {
+/**
+ * Numbers the lines and stores them in one step. The notice after them is stored only if they fill the log.
+ * Nothing is stored unless the lease has exactly `traces` of deleted comments. The answer has its traces if it stored nothing.
+ */
+export const addLogLines = statement<
+  {
+    runId: string;
+    report: number | null;
+    count: number;
+    bytes: number;
+    maxBytes: number;
+    linesAndNotice: string;
+    traces: number;
+  },
+  Pick<Lease, "erased">
+>(({ traces, runId, report, count, bytes, maxBytes, linesAndNotice }) => {
   const full = sql`"logBytes" + ${bytes} >= ${maxBytes}::float8`;
   return sql`
     WITH lease AS (
@@ -184,8 +200,22 @@ export const addLogLines = statement<{
         "logLines" = "logLines" + ${count} + (${full})::int, "logBytes" = "logBytes" + ${bytes}, "logCut" = ${full},
         "loggedReport" = coalesce(${report}, "loggedReport")
       WHERE id = ${runId} AND NOT "logCut" AND ("loggedReport" < ${report}) IS NOT FALSE
-      RETURNING id, "logLines", ${count} + "logCut"::int AS added)
-    INSERT INTO "LogLine" ("runId", number, text) SELECT id, "logLines" - added + number, text
+        AND coalesce(cardinality(erased), 0) = ${traces}
+      RETURNING id, "logLines", ${count} + "logCut"::int AS added),
+    stored AS (INSERT INTO "LogLine" ("runId", number, text) SELECT id, "logLines" - added + number, text
     FROM lease, json_array_elements_text(${linesAndNotice}) WITH ORDINALITY line(text, number)
-    WHERE number <= added`;
+    WHERE number <= added)
+    SELECT erased FROM "Lease" WHERE id = ${runId} AND NOT EXISTS (SELECT FROM lease) FOR SHARE`;
 });
+
+/** Those of these runs that are on the task, or whose briefing, log, note or error matches one of the patterns. */
+export const runsThatMention = statement<
+  { runIds: string[]; taskId: string; patterns: string[] },
+  { id: string }
+>(
+  ({ runIds, taskId, patterns }) => sql`
+    SELECT id FROM "Run" run WHERE id = ANY(${runIds}) AND (
+      "taskId" = ${taskId} OR note LIKE ANY(${patterns}) OR error LIKE ANY(${patterns})
+      OR (SELECT text LIKE ANY(${patterns}) FROM "Briefing" WHERE id = run.id)
+      OR (SELECT true FROM "LogLine" WHERE "runId" = run.id AND text LIKE ANY(${patterns}) LIMIT 1))`,
+);

@@ -1,3 +1,4 @@
+import { finishErasures } from "../board/index.ts";
 import { type Core, finishFollowUps, perNode } from "../kernel/index.ts";
 import { reportAbsentAgents, reviewBudgets, serveWakes } from "../runs/index.ts";
 import { endStrandedRuns } from "./stranded-runs.ts";
@@ -35,4 +36,5 @@ export async function sweep(core: Core): Promise<void> {
   await serveWakes(core);
   watch.sightings = await endUnstartedRuns(core, watch.sightings);
   await reportAbsentAgents(core);
+  await finishErasures(core);
 }

@@ -1,2 +1,2 @@
 export { type SearchHit, search, searchSelecting } from "./search.ts";
-export { keepIndexed } from "./update-index.ts";
+export { eraseFromIndex, keepIndexed } from "./update-index.ts";

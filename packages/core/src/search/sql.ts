@@ -47,7 +47,7 @@ export const indexBacklogs = statement<{ projectIds: string[]; memory: string },
 /** The events that add or change a text. Only a comment's body is read: that of a change is a whole earlier text. */
 export const textEvents = statement<
   { projectId: string; after: number; upTo: number },
-  { type: TaskEventType; taskId: string } & Pick<Entry, "id" | "body" | "lines" | "createdAt">
+  { type: TaskEventType; taskId: string; body: string | null } & Pick<Entry, "id" | "lines" | "createdAt">
 >(
   ({ projectId, after, upTo }) => sql`
     SELECT event.type, event."taskId", entry.id, entry.body, entry.lines, entry."createdAt"
@@ -55,7 +55,8 @@ export const textEvents = statement<
       SELECT id, field, lines, "createdAt", CASE kind WHEN 'COMMENT' THEN body END AS body
       FROM "Entry" WHERE id = event."entryId" LIMIT 1) entry ON true
     WHERE event."projectId" = ${projectId} AND event.seq > ${after} AND event.seq <= ${upTo}
-      AND (event.type IN ('CREATED', 'COMMENTED') OR entry.field IN ('TITLE', 'DESCRIPTION', 'RULES', 'SUMMARY'))`,
+      AND (event.type IN ('CREATED', 'COMMENTED', 'COMMENT_EDITED', 'COMMENT_DELETED')
+        OR entry.field IN ('TITLE', 'DESCRIPTION', 'RULES', 'SUMMARY'))`,
 );
 
 /** The files that these commits touched, as they are now. One that is gone has only its path. */

@@ -1,6 +1,6 @@
 import { Mutex } from "async-mutex";
 import { wordsOf } from "../board/index.ts";
-import { type Core, perNode, type SearchText, type Task } from "../kernel/index.ts";
+import { type Core, type Erasure, perNode, type SearchText, type Task } from "../kernel/index.ts";
 import { fold } from "./fold.ts";
 import {
   changedFiles,
@@ -49,15 +49,25 @@ export async function updateIndex(core: Core, projectIds: string[], signal?: Abo
 async function readEvents(core: Core, { id: projectId, position, head }: IndexBacklog): Promise<Batch> {
   const upTo = Math.min(head, position + EVENT_BATCH);
   const events = await core.db.query(textEvents({ projectId, after: position, upTo }));
-  const comments = events.filter(({ type }) => type === "COMMENTED");
+  const isOfComment = ({ type }: { type: string }): boolean => type.startsWith("COMMENT");
+  const comments = [...new Map(events.filter(isOfComment).map((comment) => [comment.id, comment])).values()];
   const tasks = await core.db.byIds(
     "Task",
-    events.filter(({ type }) => type !== "COMMENTED").map(({ taskId }) => taskId),
+    events.filter((event) => !isOfComment(event)).map(({ taskId }) => taskId),
   );
-  const texts = comments.map(({ id, taskId, body, lines, createdAt }): SearchText => {
-    return { id, projectId, taskId, title: null, text: fold(wordsOf({ body, lines })), writtenAt: createdAt };
-  });
-  return { upTo, texts: [...texts, ...[...tasks.values()].map(taskText)], removed: [] };
+  // A deleted comment has no body.
+  const texts = comments.flatMap(({ id, taskId, body, lines, createdAt }): SearchText[] =>
+    body === null
+      ? []
+      : [{ id, projectId, taskId, title: null, text: fold(wordsOf({ body, lines })), writtenAt: createdAt }],
+  );
+  const removed = comments.filter(({ body }) => body === null).map(({ id }) => id);
+  return { upTo, texts: [...texts, ...[...tasks.values()].map(taskText)], removed };
+}
+
+/** The index follows the deletion's event. Taking the row out directly could be undone by a batch that was read before. */
+export function eraseFromIndex({ core, task }: Erasure): Promise<void> {
+  return updateIndex(core, [task.projectId]);
 }
 
 async function readCommits(core: Core, { position, head }: IndexBacklog): Promise<Batch> {

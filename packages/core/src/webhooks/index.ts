@@ -1,4 +1,5 @@
 export { startDeliveries } from "./deliver.ts";
+export { eraseFromDeliveries } from "./erase-from-deliveries.ts";
 export { queueInboxItem, queueTaskEvents } from "./queue-deliveries.ts";
 export {
   type Backlog,

@@ -26,6 +26,8 @@ export function eventMessage({ directory }: Draft, { seq, type, task, entry, run
     CHANGED: entry
       ? `${author} changed ${entry.field?.toLowerCase()} to ${entry.after ?? "nothing"}.`
       : "The task changed.",
+    COMMENT_EDITED: `${author} edited a comment.`,
+    COMMENT_DELETED: entry?.body ?? "",
     NOTICE: entry?.body ?? "",
     RUN: `@${agent}'s run is ${run?.status}.`,
   };

@@ -16,7 +16,7 @@ import {
   updateTaskTool,
   withdrawCancellationTool,
 } from "./task-tools.ts";
-import { addCommentTool, readThreadTool } from "./thread-tools.ts";
+import { addCommentTool, deleteCommentTool, editCommentTool, readThreadTool } from "./thread-tools.ts";
 import type { Tool } from "./tool.ts";
 
 /**
@@ -43,6 +43,8 @@ export function boardTools(caller: Caller, task: Task | null, finish: Finish = f
     [readAttachmentTool, true],
     [readRunLogTool, !run || viewer.actor.id === directory.coach.id],
     [addCommentTool(reviewsCode), can("comment")],
+    [editCommentTool, can("comment") && !run],
+    [deleteCommentTool, can("comment") && !run],
     [attachFileTool, can("editTasks")],
     [createTaskTool, can("editTasks")],
     [updateTaskTool, can("editTasks")],

@@ -1,4 +1,11 @@
-import { addComment, describeEntry, findTask, readThread } from "@dugout/core/board";
+import {
+  addComment,
+  deleteComment,
+  describeEntry,
+  editComment,
+  findTask,
+  readThread,
+} from "@dugout/core/board";
 import { operation, reference } from "@dugout/core/kernel";
 import { z } from "zod";
 import { type BoardTool, operationTool } from "./operation-tool.ts";
@@ -49,3 +56,18 @@ const commentTool = (lines: string | null): BoardTool =>
     present: ({ id, unheard }) => [`Posted as ${id}.`, ...unheard].join("\n"),
   });
 const [withLines, withoutLines] = [commentTool("Comments on lines of its code"), commentTool(null)];
+
+export const editCommentTool: BoardTool = operationTool({
+  name: "edit_comment",
+  description: "Replaces the body of a comment of yours.",
+  operation: editComment,
+  fields: { was: null },
+  present: ({ id }) => `Edited ${id}.`,
+});
+
+export const deleteCommentTool: BoardTool = operationTool({
+  name: "delete_comment",
+  description: "Erases a comment and its copies for good.",
+  operation: deleteComment,
+  present: () => "Deleted.",
+});

@@ -14,11 +14,11 @@ export async function deliverComment(
   task: Task,
   comment: Entry,
   replyTo: Entry | null,
+  handles: string[] = mentionsIn(comment),
 ): Promise<string[]> {
   const { directory, project } = draft;
   const author = draft.viewer.actor;
   const byPerson = author.kind === "PERSON";
-  const handles = mentionsIn(comment);
   const mentioned = new Map(
     handles.flatMap((handle) => addressee(draft, handle).map((actor) => [handle, actor] as const)),
   );
@@ -75,6 +75,11 @@ export async function deliverComment(
   }
   if (unheard.length > 0) postNotice(draft, task, unheard.join(" "));
   return unheard;
+}
+
+/** The handles in a comment that name somebody here. */
+export function addressedBy(draft: CallerDraft, comment: Entry): string[] {
+  return mentionsIn(comment).filter((handle) => handle === "admin" || addressee(draft, handle).length > 0);
 }
 
 async function offerMention(

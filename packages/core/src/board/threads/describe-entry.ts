@@ -10,6 +10,7 @@ export function describeEntry(directory: Directory, entry: Entry, section: Secti
     `${entry.kind.toLowerCase()} by ${author ? `@${author.handle} (${author.kind.toLowerCase()})` : "Dugout"}`,
     entry.createdAt.toISOString(),
     `id ${entry.id}`,
+    entry.kind === "COMMENT" && entry.editedAt && `edited ${entry.editedAt.toISOString()}`,
     entry.replyToId && `in reply to ${entry.replyToId}`,
     remark,
   ];

@@ -23,6 +23,8 @@ export function addEntry(draft: Draft, task: Task, fields: Pick<Entry, "kind"> &
     lines: null,
     idempotencyKey: null,
     createdAt: draft.now,
+    editedAt: null,
+    editedSeq: null,
     ...fields,
   });
   endRest(draft, task);

@@ -11,7 +11,7 @@ import { addressesAgent, meaningOf, type WakeReason } from "./wake-reasons.ts";
 export const THE_ASSIGNEE = "assignee";
 
 interface Cause {
-  /** Added in this same write. */
+  /** Added or edited in this same write. */
   comment?: Entry | undefined;
   /** The draft's actor unless given. */
   by?: Actor | null;

@@ -22,6 +22,9 @@ export class Feed {
 
   add(events: TaskEvent[]): void {
     for (const event of events) {
+      // Earlier events may hold a deleted comment, and one that this node has missed may be a deletion.
+      // Whoever still needs them reads the table.
+      if (event.type === "COMMENT_DELETED" || event.seq > this.head + 1) this.recent.clear();
       if (!this.recent.has(event.seq)) this.recent.set(event.seq, event);
       this.head = Math.max(this.head, event.seq);
     }

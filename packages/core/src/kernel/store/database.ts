@@ -20,6 +20,7 @@ import { WatchedPool } from "./watched-pool.ts";
 interface Delegate {
   findMany(args: object): Promise<unknown[]>;
   count(args: object): Promise<number>;
+  updateMany(args: object): Promise<{ count: number }>;
 }
 
 const MAX_PREPARED = 1000;
@@ -92,6 +93,11 @@ export class Database {
 
   count<T extends Table>(table: T, where: Where<T>): Promise<number> {
     return this.delegateOf(table).count({ where });
+  }
+
+  /** For a change that decides nothing, and so needs no write. Returns how many rows it changed. */
+  async updateMany<T extends Table>(table: T, where: Where<T>, data: object): Promise<number> {
+    return (await this.delegateOf(table).updateMany({ where, data })).count;
   }
 
   /** Null ids are skipped, and have no row in the answer. */

@@ -10,21 +10,22 @@ export async function requireCommentsSeen(draft: Draft, task: Task): Promise<voi
   if (run.taskId !== task.id) return requireCommentsServed(draft, task);
   const lease = await draft.row("Lease", run.id);
   if (!lease) return;
-  const comments = await draft.find("Entry", {
+  const since = { gt: lease.seenSeq };
+  const comments = await draft.findStored("Entry", {
     taskId: task.id,
-    seq: { gt: lease.seenSeq },
     kind: "COMMENT",
+    OR: [{ seq: since }, { editedSeq: since }],
   });
   const unseen = byPeople(draft, comments);
-  const newest = unseen.at(-1);
-  if (!newest) return;
+  if (unseen.length === 0) return;
+  const seenSeq = unseen.reduce((newest, { seq, editedSeq }) => Math.max(newest, editedSeq ?? seq), 0);
 
   draft.steps.onRefusal(() =>
-    core.db.prisma.lease.updateMany({ where: { id: lease.id }, data: { seenSeq: newest.seq } }),
+    core.db.prisma.lease.updateMany({ where: { id: lease.id }, data: { seenSeq } }),
   );
   refuse(
     "CONFLICT",
-    `A person has commented since your briefing. Act on it, and try again if that is still right.\n\n${quotes(draft, unseen)}`,
+    `A person has commented, or edited a comment, since your briefing. Act on it, and try again if that is still right.\n\n${quotes(draft, unseen)}`,
     { comments: idsOf(unseen) },
   );
 }

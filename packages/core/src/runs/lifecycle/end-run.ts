@@ -8,6 +8,7 @@ import {
   meaningOf,
   placeHold,
   watchHandBack,
+  withoutTraced,
 } from "../../board/index.ts";
 import { type Draft, limitsOf, type Run, type Task, textLimits } from "../../kernel/index.ts";
 import { shortened } from "../log/append-log.ts";
@@ -79,7 +80,8 @@ async function withoutSecrets(draft: Draft, run: Run, ending: Ending): Promise<E
   const words = ending.status === "FAILED" ? ending.error : ending.note;
   if (!words || run.status !== "RUNNING") return ending;
   const mask = await maskFor(draft.core, draft.directory, run);
-  const fit = shortened(mask(words), textLimits.summary);
+  const traces = (await draft.row("Lease", run.id))?.erased ?? [];
+  const fit = shortened(withoutTraced(draft.core, traces, mask(words)), textLimits.summary);
   return ending.status === "FAILED" ? { ...ending, error: fit } : { ...ending, note: fit };
 }
 

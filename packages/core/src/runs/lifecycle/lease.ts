@@ -21,6 +21,7 @@ export function grantLease(draft: Draft, run: Run): string {
     watchedSeconds: 0,
     watchedAt: draft.now,
     revoked: false,
+    erased: [],
     skipsSecondReader: false,
     ...counts,
     ...terms,

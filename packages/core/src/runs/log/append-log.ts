@@ -1,3 +1,4 @@
+import { withoutTraced } from "../../board/index.ts";
 import { type Core, limitsOf, type Run, storable } from "../../kernel/index.ts";
 import { addLogLines } from "../sql.ts";
 import { maskFor } from "./mask-secrets.ts";
@@ -15,19 +16,31 @@ export async function appendLog(
   run: Run,
   given: string[],
   report?: number | null,
+  traces: string[] = [],
 ): Promise<void> {
   const directory = await core.directories.known();
   const mask = await maskFor(core, directory, run);
   // Masked first: a secret that was cut in two would no longer be found.
-  const lines = given.map((line) => storable(shortened(mask(line), LOG_LINE_CHARACTERS)));
+  const lines = given.map((line) =>
+    storable(shortened(withoutTraced(core, traces, mask(line)), LOG_LINE_CHARACTERS)),
+  );
   const bytes = lines.reduce((sum, line) => sum + LINE_BYTES + Buffer.byteLength(line), 0);
   const { logMegabytes } = limitsOf(directory.project(run.projectId));
 
   const notice = `[The log is cut here: it has reached its limit of ${logMegabytes} MB.]`;
   const added = { count: lines.length, bytes, linesAndNotice: JSON.stringify([...lines, notice]) };
-  await core.db.query(
-    addLogLines({ runId: run.id, report: report ?? null, maxBytes: logMegabytes * 1e6, ...added }),
+  const unchanged = await core.db.first(
+    addLogLines({
+      traces: traces.length,
+      runId: run.id,
+      report: report ?? null,
+      maxBytes: logMegabytes * 1e6,
+      ...added,
+    }),
   );
+  // Hardly any run sees a comment deleted, so the first try takes it that none was.
+  if (unchanged && unchanged.erased.length > traces.length)
+    return appendLog(core, run, given, report, unchanged.erased);
   core.signals.publish(`log:${run.id}`);
 }
 
