@@ -4,6 +4,7 @@ import {
   type AttachedFile,
   contentOf,
   findAttachment,
+  isPlainUtf8,
   isText,
   requireSignature,
   signedUrl,
@@ -33,7 +34,7 @@ export function filesRoute(core: Core): Route {
         } else if (request.method === "POST" && !id) await upload(core, request, response, searchParams);
         else if ((request.method === "GET" || request.method === "HEAD") && id) {
           const file = await allowedFile(core, request, id, searchParams);
-          response.writeHead(200, headersOf(file));
+          response.writeHead(200, headersOf(file, await showsAsText(core, file)));
           await pipeline(request.method === "GET" ? contentOf(core, file) : [], response);
         } else refuse("BAD_INPUT", USAGE);
       } catch (error) {
@@ -84,11 +85,18 @@ async function allowedFile(
   return storedFile(core, id);
 }
 
+/** A browser would garble text in an older encoding, so that is sent as a download. */
+async function showsAsText(core: Core, file: AttachedFile): Promise<boolean> {
+  if (!isText(file.mediaType)) return false;
+  for await (const start of contentOf(core, file)) return isPlainUtf8(start, start.length === file.size);
+  return true;
+}
+
 /** Whatever could run as a page or a script is sent as plain text or as a download, and in a sandbox besides. */
-function headersOf({ name, mediaType, size }: AttachedFile): OutgoingHttpHeaders {
+function headersOf({ name, mediaType, size }: AttachedFile, asText: boolean): OutgoingHttpHeaders {
   const shown = mediaType === PDF || PASSIVE.test(mediaType);
-  const otherwise = isText(mediaType) ? "text/plain; charset=utf-8" : "application/octet-stream";
-  const inline = shown || (isText(mediaType) && !/html|xml/.test(mediaType));
+  const otherwise = asText ? "text/plain; charset=utf-8" : "application/octet-stream";
+  const inline = shown || (asText && !/html|xml/.test(mediaType));
   const encoded = encodeURIComponent(name).replace(
     /['()*]/g,
     (sign) => `%${sign.charCodeAt(0).toString(16)}`,

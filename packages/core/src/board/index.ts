@@ -1,7 +1,13 @@
 export { attachFile } from "./attachments/attach-file.ts";
-export { type AttachedFile, filesOf } from "./attachments/attachment.ts";
-export { isText } from "./attachments/media-type.ts";
-export { contentOf, findAttachment, readAttachment, storedFile } from "./attachments/read-attachment.ts";
+export { type AttachedFile, filesOf, MAX_ATTACHMENT_BYTES } from "./attachments/attachment.ts";
+export { isPlainUtf8, isText } from "./attachments/media-type.ts";
+export {
+  contentOf,
+  filesOnTask,
+  findAttachment,
+  readAttachment,
+  storedFile,
+} from "./attachments/read-attachment.ts";
 export { requireSignature, signedUrl } from "./attachments/signed-url.ts";
 export { removeExpiredUploads, uploadFile } from "./attachments/upload-file.ts";
 export { eraseFromBoard, finishErasures } from "./erasing/erase-copies.ts";

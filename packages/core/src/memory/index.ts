@@ -19,6 +19,7 @@ export {
 export { readMemory, saveFile } from "./files/agent-files.ts";
 export { readContents } from "./files/blobs.ts";
 export { noteOpened } from "./files/document-openings.ts";
+export { splitFrontMatter } from "./files/front-matter.ts";
 export {
   agentFolder,
   customPromptPath,
@@ -52,7 +53,7 @@ export { type ChangedFile, changedFilesOf } from "./history/changed-files.ts";
 export { changesOf, diffMemory, pathsOf } from "./history/diffs.ts";
 export { lastCommits, listCommits } from "./history/history.ts";
 export { Lineage, lineagesOf, pathOnRoster, presentPath, type Stay } from "./history/lineage.ts";
-export { baseOfRun, pinRun, systemPromptOf, systemPromptsOf } from "./prompts/pin-run.ts";
+export { baseOfRun, extendPrompt, pinRun, systemPromptOf, systemPromptsOf } from "./prompts/pin-run.ts";
 export { starterText } from "./prompts/starter-texts.ts";
 export { listedRule, systemPromptAt } from "./prompts/system-prompt.ts";
 export { decideProposal } from "./proposals/decide-proposal.ts";

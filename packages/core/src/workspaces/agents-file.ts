@@ -5,6 +5,7 @@ import { operation, reference, text } from "../kernel/index.ts";
 import { requireTip } from "./branch.ts";
 import { versionsOf } from "./branch-versions.ts";
 import { remoteOf } from "./repository.ts";
+import { describeInstructions, instructionsIn } from "./repository-guide.ts";
 
 export interface AgentsFile {
   path: string;
@@ -14,7 +15,7 @@ export interface AgentsFile {
   changedSinceTask: boolean;
 }
 
-/** What the repository itself tells agents. Nothing else of it can be read this way. */
+/** What the repository itself tells agents: its AGENTS.md or else its CLAUDE.md, with what that imports. */
 export const readAgentsFile = operation(
   z.object({
     task: reference,
@@ -24,15 +25,16 @@ export const readAgentsFile = operation(
     const { core } = caller;
     const task = await findTask(caller, input.task);
     const remote = (await remoteOf(core, task)) ?? refuseWithoutRepository();
-    const path = posix.join("/", input.folder ?? "", "AGENTS.md").slice(1);
+    const folder = posix.join("/", input.folder ?? "").slice(1);
+    const read = async (commit: string): Promise<Omit<AgentsFile, "changedSinceTask">> => {
+      const [first, ...imported] = await instructionsIn(remote, commit, folder);
+      const text = first ? [first.text, ...describeInstructions(imported)].join("\n\n") : null;
+      return { path: first?.path ?? posix.join(folder, "AGENTS.md"), text };
+    };
     await remote.fetch();
-    const now = await remote.readFile(await requireTip(remote, remote.repository.defaultBranch), path);
+    const now = await read(await requireTip(remote, remote.repository.defaultBranch));
     const [first] = await versionsOf(core, [task.id]);
     const start = first && (await remote.has(first.forkPoint)) && first.forkPoint;
-    return {
-      path,
-      text: now,
-      changedSinceTask: start ? (await remote.readFile(start, path)) !== now : false,
-    };
+    return { ...now, changedSinceTask: start ? (await read(start)).text !== now.text : false };
   },
 );

@@ -36,6 +36,7 @@ export { leaveRepository } from "./leave-repository.ts";
 export {
   type CodeDiff,
   type CodeFile,
+  type CodeMatch,
   type ForgeApi,
   type Machine,
   type MergeCommit,
@@ -47,6 +48,7 @@ export {
 export { approveTask, gitIdentity, mergePullRequest } from "./merge.ts";
 export { closePullRequest, openPullRequest } from "./pull-requests.ts";
 export { quoteLines } from "./quote-lines.ts";
+export { type CodeReading, fixCodeView, readCode, viewOfBranch } from "./read-code.ts";
 export {
   hasRepository,
   isMain,
@@ -59,6 +61,7 @@ export {
   setSetupCommand,
   setupCommandOf,
 } from "./repository.ts";
+export { describeGuide, repositoryGuide } from "./repository-guide.ts";
 export { locateOnForge } from "./repository-input.ts";
 export { recordStrayWork, saveCommits } from "./save-commits.ts";
 export { sweepBranches } from "./sweep-branches.ts";

@@ -37,8 +37,20 @@ export interface Remote {
   keep(name: string, commit: string): Promise<void>;
   /** The start of a file's text, or null where the commit has no such file. It follows one link. */
   readFile(commit: string, path: string): Promise<string | null>;
+  /** The names in a folder, a folder's with `/`. Null where the commit has no such folder. */
+  listFolder(commit: string, path: string): Promise<string[] | null>;
+  /** The paths of the files that have any text and match one of these patterns. */
+  findFiles(commit: string, globs: string[]): Promise<string[]>;
+  /** The lines that match a regular expression, under a path that may hold `*`. `cut` says that there are more. */
+  search(commit: string, pattern: string, path: string): Promise<{ matches: CodeMatch[]; cut: boolean }>;
   /** Whole texts, in one read. Null for what is missing, is not text or is too large. */
   readFiles(files: { commit: string; path: string }[]): Promise<(string | null)[]>;
+}
+
+export interface CodeMatch {
+  path: string;
+  line: number;
+  text: string;
 }
 
 export interface MergeCommit {

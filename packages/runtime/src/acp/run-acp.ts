@@ -12,10 +12,13 @@ import { launchOf, type Setting } from "./launch.ts";
 import { converse } from "./session.ts";
 import { Transcript } from "./transcript.ts";
 
-const prepared = new WeakMap<Turn, { program: string; gateway: Gateway; setting: Setting }>();
+const prepared = new WeakMap<
+  Turn,
+  { program: string; gateway: Gateway; setting: Omit<Setting, "systemPrompt"> }
+>();
 
 export async function equipCodingAgent(turn: Turn, grants: Grants): Promise<Equipment> {
-  const { access, claim } = turn;
+  const { access } = turn;
   const program = await requireProgram(turn);
   const gateway = new Gateway(turn);
   const equipment = await equipWorkspace(turn, grants, { program, door: gateway.server });
@@ -33,7 +36,6 @@ export async function equipCodingAgent(turn: Turn, grants: Grants): Promise<Equi
       provider,
       model,
       contextTokens,
-      systemPrompt: claim.systemPrompt,
     },
   });
   return equipment;
@@ -42,7 +44,8 @@ export async function equipCodingAgent(turn: Turn, grants: Grants): Promise<Equi
 /** The ACP runtime: starts the coding agent in the run's sandbox, and gives it one prompt. */
 export async function runAcp(turn: Turn): Promise<Outcome> {
   const { agent, claim, reporter } = turn;
-  const { program, gateway, setting } = prepared.get(turn) as NonNullable<ReturnType<typeof prepared.get>>;
+  const { program, gateway, ...ready } = prepared.get(turn) as NonNullable<ReturnType<typeof prepared.get>>;
+  const setting = { ...ready.setting, systemPrompt: claim.systemPrompt };
   const launch = await launchOf(presetOf(agent.command), setting);
   const { processes } = setting.sandbox;
   const transcript = new Transcript(reporter);

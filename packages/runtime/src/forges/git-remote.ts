@@ -1,6 +1,7 @@
 import { type CodeRepository, refuse } from "@dugout/core/kernel";
 import type { CodeDiff, ForgeApi, MergeCommit, Remote } from "@dugout/core/workspaces";
 import type { ProgramResult } from "../sandbox/run-program.ts";
+import { findFilesAt, listFolderAt, searchAt } from "./browse-code.ts";
 import { gitsWords, type Mirror } from "./mirror.ts";
 import { readDiff } from "./read-diff.ts";
 import { readFileAt, readFilesAt } from "./read-file.ts";
@@ -144,6 +145,18 @@ export class GitRemote implements Remote {
 
   readFiles(files: { commit: string; path: string }[]): Promise<(string | null)[]> {
     return readFilesAt(this.mirror, files);
+  }
+
+  listFolder(commit: string, path: string): Promise<string[] | null> {
+    return listFolderAt(this.mirror, commit, path);
+  }
+
+  findFiles(commit: string, globs: string[]): Promise<string[]> {
+    return findFilesAt(this.mirror, commit, globs);
+  }
+
+  search(commit: string, pattern: string, path: string): ReturnType<Remote["search"]> {
+    return searchAt(this.mirror, commit, pattern, path);
   }
 
   private async ask(ref: string): Promise<string> {

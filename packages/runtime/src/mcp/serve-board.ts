@@ -5,6 +5,7 @@ import { reportRun } from "@dugout/core/runs";
 import { callTool } from "../tools/call-tool.ts";
 import { boardTools } from "../tools/catalogue.ts";
 import { heedingNews } from "../tools/heed-news.ts";
+import { codeTools } from "../workspaces/code-tool.ts";
 import { pullRequestTools } from "../workspaces/pull-request-tools.ts";
 import { serveMcp } from "./serve-mcp.ts";
 
@@ -17,7 +18,11 @@ export async function serveBoard(
   const { run } = caller.viewer;
   if (run) await reportRun(caller, {});
   const task = run?.taskId ? await findTask(caller, run.taskId) : null;
-  const tools = [...boardTools(caller, task), ...(await pullRequestTools(caller))];
+  const tools = [
+    ...boardTools(caller, task),
+    ...(await pullRequestTools(caller)),
+    ...(await codeTools(caller)),
+  ];
   const heeding = tools.map((tool) => heedingNews(caller, tool));
   await serveMcp(tools, (name, input) => callTool(caller.core, heeding, name, input), request, response);
 }

@@ -15,6 +15,7 @@ const CERTIFICATES = [
   "pki/ca-trust",
 ];
 export const SANDBOX_USER = 1000;
+export const GIVEN_PLACES = { skills: "/skills", attachments: "/attachments" };
 
 /** Linux: new namespaces of every kind, an empty root into which folders are bound, and no capability. */
 export function bubblewrap(program: string, surroundings: Surroundings): Confinement {
@@ -38,13 +39,14 @@ export function bubblewrap(program: string, surroundings: Surroundings): Confine
       home: home ? "/home/agent" : "/tmp",
       tmp: "/tmp",
       run: "/run/dugout",
+      ...GIVEN_PLACES,
     }),
     prefix: (folders) => [program, ...system, ...given(folders, surroundings), "--chdir", "/workspace", "--"],
   };
 }
 
 function given(
-  { work, home, tmp, mirror, run, programs = [] }: Folders,
+  { work, home, tmp, mirror, run, skills, attachments, programs = [] }: Folders,
   surroundings: Surroundings,
 ): string[] {
   const shown = [...surroundings.programs, ...programs];
@@ -64,6 +66,8 @@ function given(
     ...hidden.flatMap((path) => ["--remount-ro", path]),
     ...["--bind", work, "/workspace"],
     ...(mirror ? readOnly(mirror, "/origin.git") : []),
+    ...(skills ? readOnly(skills, GIVEN_PLACES.skills) : []),
+    ...(attachments ? readOnly(attachments, GIVEN_PLACES.attachments) : []),
     ...(run ? readOnly(run, "/run/dugout") : []),
     ...(run ? ["passwd", "group", "hosts"].flatMap((name) => readOnly(join(run, name), `/etc/${name}`)) : []),
     ...["--remount-ro", "/"],

@@ -6,6 +6,9 @@ export interface Folders {
   tmp?: string | undefined;
   /** The project's mirror, read-only. It lies beside `work`, as `../origin.git`, inside as well as outside. */
   mirror?: string | undefined;
+  /** Both read-only. */
+  skills?: string | undefined;
+  attachments?: string | undefined;
   /** The run's sockets and settings, read-only. */
   run?: string | undefined;
   /** Further programs, read-only, at their own paths. */
@@ -21,7 +24,7 @@ export interface Confinement {
   /** Whether a sandbox has its own loopback, so that the ways out are Unix sockets in the run's folder. */
   ownNetwork: boolean;
   /** Where the folders are, seen from inside. */
-  inside(folders: Folders): { work: string; home: string; tmp: string; run: string };
+  inside(folders: Folders): Record<"work" | "home" | "tmp" | "run" | "skills" | "attachments", string>;
   /** The start of a command line that runs the rest of it in the sandbox, in `work`. */
   prefix(folders: Folders): string[];
 }

@@ -2,7 +2,7 @@ import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { refuse } from "@dugout/core/kernel";
-import { bubblewrap } from "./bubblewrap.ts";
+import { bubblewrap, GIVEN_PLACES } from "./bubblewrap.ts";
 import type { Confinement, Folders, Surroundings } from "./confinement.ts";
 import { type ProgramResult, runProgram } from "./run-program.ts";
 import { seatbelt } from "./seatbelt.ts";
@@ -30,6 +30,11 @@ export class Sandboxes {
   async confinement(): Promise<Confinement> {
     const result = await this.check();
     return typeof result === "string" ? refuse("UNAVAILABLE", result) : result;
+  }
+
+  /** Where a sandbox has these folders, known without starting one. */
+  placesOf(given: { skills: string; attachments: string }): typeof given {
+    return process.platform === "linux" ? GIVEN_PLACES : given;
   }
 
   /** All that a sandbox inherits. Nothing of the server's environment is in it. */

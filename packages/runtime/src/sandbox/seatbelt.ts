@@ -37,11 +37,13 @@ const SERVICES = [
 export function seatbelt(surroundings: Surroundings): Confinement {
   return {
     ownNetwork: false,
-    inside: ({ work, home, tmp, run }) => ({
+    inside: ({ work, home, tmp, run, skills = "", attachments = "" }) => ({
       work,
       home: home ?? "/var/empty",
       tmp: tmp ?? "/var/empty",
       run: run ?? "",
+      skills,
+      attachments,
     }),
     prefix: (folders) => [
       ...["/usr/bin/sandbox-exec", "-p", profile(folders, surroundings)],
@@ -52,7 +54,7 @@ export function seatbelt(surroundings: Surroundings): Confinement {
 
 /** Of two rules that match, the later one holds. */
 function profile(
-  { work, home, tmp, mirror, run, programs = [], ports = [], ownPort }: Folders,
+  { work, home, tmp, mirror, run, skills, attachments, programs = [], ports = [], ownPort }: Folders,
   surroundings: Surroundings,
 ): string {
   const own = ownPort ? [ownPort] : [];
@@ -69,7 +71,7 @@ function profile(
     `(allow mach-lookup ${each("global-name", SERVICES)})`,
     `(allow file-read* ${each("literal", SYSTEM_FILES)})`,
     ...layers.map(({ path, verb }) => `(${verb} file-read* file-map-executable ${each("subpath", [path])})`),
-    `(allow file-read* file-map-executable ${each("subpath", [work, home, tmp, mirror, run])})`,
+    `(allow file-read* file-map-executable ${each("subpath", [work, home, tmp, mirror, run, skills, attachments])})`,
     `(allow file-write* ${each("subpath", [work, home, tmp])})`,
     // The server reaches these by their paths, so they cannot be swapped for links.
     `(deny file-write-unlink ${each("literal", [work, home, tmp])})`,

@@ -6,7 +6,9 @@ import { type Equipment, RunFailure, type Turn } from "../runtime.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Tool } from "../tools/tool.ts";
 import { tell } from "./agent-sandbox.ts";
+import { withSandboxFiles } from "./attachment-tools.ts";
 import { fileTools } from "./file-tools.ts";
+import { givenTo } from "./given-files.ts";
 import { localMachine } from "./local-machine.ts";
 import { shellTool } from "./shell-tool.ts";
 import { type CodingAgent, Workspace } from "./workspace.ts";
@@ -26,7 +28,7 @@ export async function equipWorkspace(
   const [repository, command] = task
     ? await Promise.all([repositoryOf(core, task), setupCommandOf(core, task)])
     : [];
-  const workspace = new Workspace(turn, machine, grants, task, codingAgent);
+  const workspace = new Workspace(turn, machine, grants, task, await givenTo(turn), codingAgent);
   const interrupted = signal.aborted ? Promise.resolve() : once(signal, "abort");
   const close = async (): Promise<void> => {
     const closing = workspace.close().catch((err) => core.log.warn({ err }, "a workspace did not close"));
@@ -57,13 +59,20 @@ export async function equipWorkspace(
   const own = codingAgent
     ? []
     : [shellTool(sandbox, async () => workspace.code?.save() ?? null), ...fileTools(sandbox)];
+  turn.tools = turn.tools.map((tool) => withSandboxFiles(turn, tool, sandbox, workspace.files));
   turn.tools = turn.tools.map((tool) =>
     (tool.readOnly && tool.name !== "read_diff") || !workspace.code ? tool : savingFirst(workspace, tool),
   );
   return {
     sandbox,
     tools: own.map((tool) => masking(turn, tool)),
-    briefing: workspaceBriefing(turn, grants, workspace, repository),
+    briefing: workspaceBriefing(
+      turn,
+      grants,
+      workspace,
+      repository,
+      machine.sandboxes.placesOf(workspace.files.folders),
+    ),
     close,
   };
 }

@@ -2,7 +2,9 @@ import { authenticate } from "@dugout/core/kernel";
 import { grantsOf, hasWorkspace } from "@dugout/core/workspaces";
 import type { Equipment, Turn } from "../runtime.ts";
 import { withDistinctNames } from "../tools/portable-tools.ts";
+import { codeTools } from "./code-tool.ts";
 import { pullRequestTools } from "./pull-request-tools.ts";
+import { tellOfRepository } from "./tell-of-repository.ts";
 
 /** Gives a run what its agent is granted. The code for each kind of grant is loaded only where there is one. */
 export async function equipRun(turn: Turn): Promise<Equipment | null> {
@@ -10,12 +12,22 @@ export async function equipRun(turn: Turn): Promise<Equipment | null> {
   const grants = await grantsOf(core, agent);
   const parts: Equipment[] = [];
   const workspace = claim.run.kind === "WORK" && (await hasWorkspace(core, agent, grants));
-  turn.tools.push(...(await pullRequestTools(await authenticate(core, claim.token))));
+  const caller = await authenticate(core, claim.token);
+  const repositoryTools = await pullRequestTools(caller);
+  const checkout = workspace && turn.project.id !== caller.viewer.directory.hq.id;
+  turn.tools.push(...repositoryTools);
+  if (repositoryTools.length > 0 && !checkout) turn.tools.push(...(await codeTools(caller)));
   if (agent.runtime === "ACP") {
     parts.push(await (await import("../acp/run-acp.ts")).equipCodingAgent(turn, grants));
   } else if (workspace) {
     parts.push(await (await import("./equip-workspace.ts")).equipWorkspace(turn, grants));
   }
+  // The Coach reads the repository's instructions as evidence, and is not to follow them.
+  if (repositoryTools.length > 0 && turn.task && agent.id !== caller.viewer.directory.coach.id)
+    await tellOfRepository(turn, turn.task, checkout).catch(async (error) => {
+      await Promise.all(parts.map((part) => part.close()));
+      throw error;
+    });
   if (grants.mcpServers.length > 0) {
     const { outsideTools } = await import("./outside-tools.ts");
     parts.push(...(await Promise.all(grants.mcpServers.map((server) => outsideTools(turn, grants, server)))));

@@ -1,7 +1,9 @@
 import { extname } from "node:path";
+import { isPlainUtf8 } from "@dugout/core/board";
 import { quoted, refuse } from "@dugout/core/kernel";
 import { z } from "zod";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import { markedEncoding } from "../tools/attached-text.ts";
 import { defineTool, type Tool, type ToolOutput } from "../tools/tool.ts";
 
 const SECONDS = 30;
@@ -20,28 +22,9 @@ const IS_FILE = `[ -f "$0" ] || { echo "There is no such file." >&2; exit 1; }; 
 
 /** Files are read and written by commands in the sandbox, so no path or link can lead anywhere that a shell could not. */
 export function fileTools(sandbox: () => Promise<Sandbox>): Tool[] {
-  const run = async (script: string, file: string, head: number, stdin?: Buffer): Promise<Buffer> => {
-    const order = {
-      command: ["/bin/sh", "-c", script, file],
-      seconds: SECONDS,
-      head,
-      tail: 0,
-      stdin: stdin?.toString("base64"),
-    };
-    const finished = await (await sandbox()).processes.run(order);
-    if (finished.code !== 0)
-      refuse(
-        "BAD_INPUT",
-        `${quoted(file)}: ${finished.head.subarray(0, 500).toString().trim() || "It did not answer."}`,
-      );
-    return finished.head;
-  };
-  const readWhole = async (file: string): Promise<Buffer> => {
-    const bytes = await run(`${IS_FILE}head -c ${MAX_FILE_BYTES + 1} < "$0"`, file, MAX_FILE_BYTES + 1);
-    if (bytes.length > MAX_FILE_BYTES)
-      refuse("TOO_LARGE", `${quoted(file)} is over ${MAX_FILE_BYTES / 1e6} MB. Use the shell for it.`);
-    return bytes;
-  };
+  const run = async (script: string, file: string, head: number, stdin?: Buffer): Promise<Buffer> =>
+    runOn(await sandbox(), script, file, head, stdin);
+  const readWhole = async (file: string): Promise<Buffer> => readBytes(await sandbox(), file, MAX_FILE_BYTES);
   const write = (file: string, bytes: Buffer): Promise<Buffer> =>
     run(`mkdir -p -- "$(dirname -- "$0")" && cat > "$0"`, file, 500, bytes);
 
@@ -79,8 +62,54 @@ export function fileTools(sandbox: () => Promise<Sandbox>): Tool[] {
   ];
 }
 
+/** A whole file, in as many pieces as a sandbox's answers need. */
+export async function readBytes(sandbox: Sandbox, file: string, most: number): Promise<Buffer> {
+  const size = Number(await runOn(sandbox, `${IS_FILE}wc -c < "$0"`, file, 500));
+  if (!(size <= most))
+    refuse("TOO_LARGE", `${quoted(file)} is over ${Math.round(most / 2 ** 20)} MB. Use the shell for it.`);
+  const pieces: Buffer[] = [];
+  for (let at = 0; at < size; at += MAX_FILE_BYTES) {
+    const script = `tail -c +${at + 1} < "$0" 2>/dev/null | head -c ${MAX_FILE_BYTES}`;
+    pieces.push(await runOn(sandbox, script, file, MAX_FILE_BYTES));
+  }
+  return Buffer.concat(pieces);
+}
+
+async function runOn(
+  sandbox: Sandbox,
+  script: string,
+  file: string,
+  head: number,
+  stdin?: Buffer,
+): Promise<Buffer> {
+  const command = ["/bin/sh", "-c", script, file];
+  const finished = await sandbox.processes.run({
+    command,
+    seconds: SECONDS,
+    head,
+    tail: 0,
+    stdin: stdin?.toString("base64"),
+  });
+  if (finished.code !== 0)
+    refuse(
+      "BAD_INPUT",
+      `${quoted(file)}: ${finished.head.subarray(0, 500).toString().trim() || "It did not answer."}`,
+    );
+  return finished.head;
+}
+
 function page(bytes: Buffer, first: number): string {
+  const marked = markedEncoding(bytes);
+  if (marked) return `[This file is in ${marked}. Read it through iconv.]`;
   if (bytes.includes(0)) return "[This file is binary.]";
+  const plain = isPlainUtf8(bytes, bytes.length <= PAGE_BYTES);
+  return (
+    (plain ? "" : "[This file is not in UTF-8, so some letters are lost here. iconv can convert it.]\n") +
+    textPage(bytes, first)
+  );
+}
+
+function textPage(bytes: Buffer, first: number): string {
   if (bytes.length <= PAGE_BYTES) return bytes.toString() || "[Nothing to show.]";
   const end = bytes.lastIndexOf("\n", PAGE_BYTES - 1);
   const shown = bytes.subarray(0, end < 0 ? PAGE_BYTES : end).toString();

@@ -7,8 +7,9 @@ import type { Workspace } from "./workspace.ts";
 export function workspaceBriefing(
   turn: Turn,
   grants: Grants,
-  { code, faults }: Workspace,
+  { code, faults, given }: Workspace,
   repository: CodeRepository | null | undefined,
+  places: { skills: string; attachments: string },
 ): string {
   const registries = defaultHosts.every((host) => grants.hosts.includes(host));
   const hosts = registries
@@ -20,6 +21,8 @@ export function workspaceBriefing(
     hosts.length > 0
       ? `You can reach only ${hosts.join(", ")}. Ask @admin for others.`
       : "You have no network. Ask @admin if you need a host.",
+    given.skills.fileCount > 0 && `Skills and their scripts are in ${places.skills}/NAME/, read-only.`,
+    given.attachments.length > 0 && `Attachments are at ${places.attachments}/ID/NAME, read-only.`,
     secrets.length > 0 &&
       `Secrets are in the variables ${secrets.join(", ")}. Use them by name, and never print or store them.`,
     code &&

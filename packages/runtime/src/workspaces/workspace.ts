@@ -11,6 +11,7 @@ import { runShell } from "../sandbox/shell.ts";
 import { installationOf } from "../sandbox/surroundings.ts";
 import { openAgentSandbox, tell } from "./agent-sandbox.ts";
 import { Checkout } from "./checkout.ts";
+import { type Given, GivenFiles } from "./given-files.ts";
 import type { LocalMachine } from "./local-machine.ts";
 import { TaskCode } from "./task-code.ts";
 import { keptMark, removeTree, SCRATCH, type TaskFolder, takeFolder, taskFolder } from "./task-folder.ts";
@@ -29,6 +30,7 @@ export class Workspace {
   code: TaskCode | null = null;
   /** What went wrong on the way, for the agent to know. */
   readonly faults: string[] = [];
+  readonly files: GivenFiles;
   private readonly folder: TaskFolder;
   private opening: Promise<Sandbox> | undefined;
   private release: (() => void) | undefined;
@@ -38,6 +40,7 @@ export class Workspace {
     private readonly machine: LocalMachine,
     private readonly grants: Grants,
     private readonly task: Task | null,
+    readonly given: Given,
     private readonly codingAgent?: CodingAgent,
   ) {
     this.folder = taskFolder(
@@ -45,6 +48,7 @@ export class Workspace {
       task ? repositoryIdOf(task) : SCRATCH,
       task?.id ?? turn.claim.run.id,
     );
+    this.files = new GivenFiles(turn.core, this.folder.state);
   }
 
   /** Makes the folder ready at the first call. */
@@ -75,12 +79,13 @@ export class Workspace {
     const [home, tmp] = [join(folder.state, `home-${turn.agent.id}`), join(folder.state, "tmp")];
     for (const each of [home, tmp, folder.work]) await mkdir(each, { recursive: true, mode: 0o700 });
     await rm(keptMark(folder), { force: true });
+    await this.files.lay(this.given);
     const mirror = task ? await this.checkOut(task) : undefined;
     const programs = codingAgent ? [installationOf(codingAgent.program)] : [];
     return openAgentSandbox(
       turn,
       this.grants,
-      { work: folder.work, home, tmp, mirror, programs },
+      { work: folder.work, home, tmp, mirror, programs, ...this.files.folders },
       codingAgent?.door,
     );
   }

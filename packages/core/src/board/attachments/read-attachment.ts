@@ -7,8 +7,9 @@ import {
   operation,
   reference,
   standingIn,
+  type Task,
 } from "../../kernel/index.ts";
-import { type AttachedFile, CHUNK_BYTES } from "./attachment.ts";
+import { type AttachedFile, CHUNK_BYTES, filesOf } from "./attachment.ts";
 import { readChunk } from "./sql.ts";
 
 type StoredFile = Attachment & AttachedFile;
@@ -28,6 +29,15 @@ export async function findAttachment({ core, viewer }: Caller, id: string): Prom
   const visible =
     standingIn(viewer, file.projectId) && (!file.expiresAt || file.uploaderId === viewer.actor.id);
   return visible ? file : notFound("attachment", id);
+}
+
+/** Those of a task and of its thread. */
+export async function filesOnTask(core: Core, task: Task): Promise<AttachedFile[]> {
+  const entries = await core.db.prisma.entry.findMany({
+    where: { taskId: task.id, attachments: { array_contains: [] } },
+    select: { attachments: true },
+  });
+  return [task, ...entries].flatMap(filesOf);
 }
 
 /** The bytes from `from` up to `to`, read as they are asked for. */

@@ -29,6 +29,15 @@ export async function pinRun(draft: Draft, run: Run): Promise<string> {
   return text;
 }
 
+/** Stores the prompt of a run whose host has added to it. That decides nothing, so it needs no project's turn. */
+export async function extendPrompt(core: Core, run: Pick<Run, "id">, text: string): Promise<void> {
+  const promptId = hash("sha256", text);
+  if (!storedOf(core).get(promptId))
+    await core.db.prisma.systemPrompt.createMany({ data: [{ id: promptId, text }], skipDuplicates: true });
+  storedOf(core).set(promptId, true);
+  await core.db.prisma.runMemory.updateMany({ where: { id: run.id }, data: { promptId } });
+}
+
 /** For a run that has started. */
 export async function systemPromptOf(core: Core, run: Run): Promise<string> {
   return (await systemPromptsOf(core, [run.id]))[0] as string;
