@@ -33,8 +33,11 @@ import { eraseFromIndex } from "./search/index.ts";
 import { passOnItems } from "./team/index.ts";
 import { eraseFromDeliveries, queueInboxItem, queueTaskEvents } from "./webhooks/index.ts";
 import {
+  checkOnReview,
   grantedSecrets,
+  keepChecksMoving,
   leaveRepository,
+  queueReplies,
   quoteLines,
   windDownBranch,
   withdrawApproval,
@@ -45,7 +48,7 @@ import {
 export const reactions: Reactions = {
   inWrite: {
     taskClosing: [requireNotTaken, requireHandBackAnswered, requireChangesSeen, requireCommentsSeen],
-    statusChanged: [recordVerdict, withdrawMergeRequest, withdrawApproval],
+    statusChanged: [recordVerdict, withdrawMergeRequest, withdrawApproval, checkOnReview],
     taskFinished: [requestReview],
     tasksCancelled: [stopRunsOn],
     taskTaken: [stopAssignee],
@@ -53,7 +56,7 @@ export const reactions: Reactions = {
     repositoryChanging: [leaveRepository],
     linesCommented: [quoteLines],
     commentDeleting: [dropWakesOf],
-    handled: [keepReviewsMoving],
+    handled: [keepChecksMoving, queueReplies, keepReviewsMoving],
     drafted: [queueTaskEvents],
   },
   inboxItemAdded: [queueInboxItem],

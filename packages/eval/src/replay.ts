@@ -56,9 +56,7 @@ export async function replay(admin: Caller, key: string, thread: Thread): Promis
       await code.commit(branchName(admin.viewer.directory, task), turn.by, title, turn.commit);
       await openPullRequest(caller, { task: task.id });
     }
-    const branch = turn.verb === "approves" && (await branchOf(core, task.id));
-    if (branch) await mergePullRequest(admin, { task: task.id, head: branch.head });
-    await speak(caller, task, turn);
+    await speak(caller, admin, task, turn);
     // A failed run holds the task.
     if (turn.verb === "fails") await runNow(admin, { task: task.id });
     else if (claim) await finishRun(caller, { outcome: "SUCCEEDED" });
@@ -66,10 +64,18 @@ export async function replay(admin: Caller, key: string, thread: Thread): Promis
   return task;
 }
 
-async function speak(caller: Caller, task: Task, { verb, comments, log }: Turn): Promise<unknown> {
+async function speak(
+  caller: Caller,
+  admin: Caller,
+  task: Task,
+  { verb, comments, log }: Turn,
+): Promise<unknown> {
   if (log) await reportRun(caller, { log: log.trimEnd().split("\n") });
   if (verb === "fails") return finishRun(caller, { outcome: "FAILED", note: comments.join("\n") });
   for (const body of comments) await addComment(caller, { task: task.id, body });
+  // After the comments, since a merge may finish the task, and so start its review.
+  const branch = verb === "approves" && (await branchOf(admin.core, task.id));
+  if (branch) await mergePullRequest(admin, { task: task.id, head: branch.head });
   const status = moves[verb];
   return status && updateTask(caller, { task: task.id, status });
 }

@@ -42,6 +42,7 @@ import "./threads/line-comment.ts";
 import "./webhooks/webhook.ts";
 
 import "./workspaces/branch.ts";
+import "./workspaces/checks.ts";
 import "./workspaces/grants.ts";
 
 export const schema: GraphQLSchema = builder.toSchema();

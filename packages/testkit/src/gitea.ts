@@ -56,6 +56,7 @@ export class Gitea {
       "create",
       ...user,
       "--must-change-password=false",
+      "--admin",
       "--access-token",
     );
     this.ownersToken = /\b[0-9a-f]{40}\b/.exec(stdout)?.[0] as string;

@@ -9,6 +9,7 @@ import {
   FileDiff,
   GraduationCap,
   Hand,
+  ListChecks,
   type LucideIcon,
   TriangleAlert,
   Undo2,
@@ -71,6 +72,7 @@ const kinds: Record<Enum<"InboxKind">, { name: string; icon: LucideIcon; tone?: 
   CONNECTION: { name: "Agent away", icon: Unplug, tone: "warn" },
   APPROVAL: { name: "Proposal", icon: FileDiff, tone: "warn" },
   REVIEW: { name: "Review", icon: Eye, tone: "warn", answer: "Comment" },
+  CHECKS: { name: "Checks", icon: ListChecks, tone: "warn", answer: "Comment" },
   PROBLEM: { name: "Problem", icon: TriangleAlert, tone: "bad" },
   OVERDUE: { name: "Overdue", icon: CalendarClock },
   LESSON: { name: "Lessons", icon: GraduationCap, tone: "good" },
@@ -118,7 +120,7 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
         )}
         {comment && <Markdown text={comment.body} mentions={comment.mentions} />}
         {open && item.kind === "REVIEW" && task?.summary && <Markdown text={task.summary} />}
-        {open && item.kind === "REVIEW" && task?.branch && (
+        {open && (item.kind === "REVIEW" || item.kind === "CHECKS") && task?.branch && (
           <BranchCard task={task} branch={task.branch} withoutMerge />
         )}
         {comment && <FileList files={comment.attachments} />}

@@ -21,6 +21,7 @@ export const wakeNames: Record<Enum<"WakeReason">, string> = {
   MENTION: "Mentioned",
   REPLY: "Reply",
   COMMENT: "Comment",
+  CHECKS_FAILED: "Checks failed",
   SUBTASKS_CLOSED: "Sub-tasks closed",
   HAND_BACK: "Hand-back",
   HEARTBEAT: "Heartbeat",

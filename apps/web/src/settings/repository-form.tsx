@@ -14,6 +14,7 @@ const Connect = graphql(
 
 export const forges: Record<Enum<"Forge">, string> = {
   GITHUB: "GitHub",
+  GITLAB: "GitLab",
   GITEA: "Gitea or Forgejo",
   PLAIN: "Plain Git",
 };

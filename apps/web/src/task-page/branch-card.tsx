@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import type { Outcome } from "../api/refusal.ts";
 import { act, ask } from "../api/use-action.ts";
+import { Checks } from "../checks/checks.tsx";
 import { type Branch, headToMerge } from "../tasks/branch.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
@@ -81,6 +82,7 @@ export function BranchCard({ task, branch, withoutMerge }: BranchCardProps): Rea
             </a>
           )}
         </p>
+        <Checks task={task} branch={branch} />
         {branch.strayWork && (
           <p className="notice warn">
             <TriangleAlert />

@@ -5,6 +5,9 @@ export const Branch = graphql(`
     name base head viewedHead unmergedCommits unpushed deleted problem strayWork canMerge
     approvedBy { __typename id name }
     pullRequest { state number url }
+    checkState checksProblem changesRequestedBy
+    checks { name state url summary isCommand }
+    checksOverriddenBy { __typename id name }
   }
 `);
 

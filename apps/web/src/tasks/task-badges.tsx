@@ -5,6 +5,7 @@ import {
   Clock,
   Coins,
   GitMerge,
+  ListChecks,
   ListTree,
   type LucideIcon,
   Repeat,
@@ -24,6 +25,7 @@ const waits: Partial<Record<Enum<"WaitingOn">, { text: string; icon: LucideIcon;
   HAND_BACK: { text: "Handed back", icon: Undo2 },
   BUDGET: { text: "Budget spent", icon: Coins, tone: "warn" },
   BLOCKER: { text: "Blocked", icon: Ban },
+  CHECKS: { text: "Checks", icon: ListChecks },
   MERGE: { text: "To merge", icon: GitMerge, tone: "warn" },
   CONNECTION: { text: "Not connected", icon: Unplug },
 };

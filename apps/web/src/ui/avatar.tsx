@@ -13,7 +13,7 @@ export function Avatar({ of, large }: { of: Someone | null; large?: boolean }): 
   const size = large ? "large" : "";
   if (!of) return <span className={`avatar logo ${size}`} aria-hidden />;
   const hue = [...of.handle].reduce((sum, letter) => (sum * 41 + letter.charCodeAt(0)) % 9973, 0) % HUES;
-  const shape = of.__typename === "Person" ? "person" : "";
+  const shape = of.__typename === "Person" || of.__typename === "ForgeUser" ? "person" : "";
   const initial = [...of.name][0]?.toUpperCase();
   return <span className={`avatar hue-${hue} ${shape} ${size}`} data-initial={initial} aria-hidden />;
 }

@@ -56,6 +56,7 @@ export { findTask, findTasks, locateTask } from "./tasks/find-task.ts";
 export { requestStatus } from "./tasks/request-status.ts";
 export { callReviewer, reviewerOf, setReviewer } from "./tasks/reviewer.ts";
 export { openRound, opensRounds } from "./tasks/rounds.ts";
+export { setStatus } from "./tasks/set-status.ts";
 export { OPEN_TASK } from "./tasks/sql.ts";
 export { escalateReview, keepReviewsMoving, restartReview } from "./tasks/stalled-review.ts";
 export { isOpen, keysOf, OPEN, taskKey } from "./tasks/task.ts";
@@ -79,6 +80,7 @@ export { updateTask } from "./tasks/update-task.ts";
 export { updateTasks } from "./tasks/update-tasks.ts";
 export { isOutOfBudget, waitingOn, waitingOnText, waitingReasons } from "./tasks/waiting-on.ts";
 export { addComment } from "./threads/add-comment.ts";
+export { authorName, type ForgeOrigin, forgeOriginOf, isByPerson } from "./threads/authors.ts";
 export { deleteComment } from "./threads/delete-comment.ts";
 export { describeEntry } from "./threads/describe-entry.ts";
 export { earlierVersionsOfEach, editComment, findComment } from "./threads/edit-comment.ts";
@@ -91,6 +93,7 @@ export {
   withLinesInBody,
   wordsOf,
 } from "./threads/line-comments.ts";
+export { mentionedHandles } from "./threads/mentions.ts";
 export { askAdmins } from "./threads/questions.ts";
 export { readThread, readThreads } from "./threads/read-thread.ts";
 export { changedText, restoreText } from "./threads/restore-text.ts";
@@ -116,5 +119,5 @@ export {
   settleRun,
   settleRuns,
 } from "./wakes/settle-runs.ts";
-export { THE_ASSIGNEE, wake, wakeToStart } from "./wakes/wake.ts";
+export { countHandOff, dropWakes, THE_ASSIGNEE, wake, wakeToStart } from "./wakes/wake.ts";
 export { meaningOf, type WakeReason, wakeReasons } from "./wakes/wake-reasons.ts";

@@ -212,6 +212,8 @@ export const rankedEntries = statement<
       UNION ALL SELECT 2, ${columns} FROM unnest(${taskIds}::text[]) task(wanted), LATERAL (
         SELECT ${columns} FROM ${entries(sql`"taskId" = wanted AND "authorId" = ANY(${authorIds})`, sql`"authorId"`)} entry
         ORDER BY seq DESC LIMIT ${limit}) entry
+      UNION ALL SELECT 2, ${columns} FROM unnest(${taskIds}::text[]) task(wanted),
+        LATERAL ${newest(sql`"taskId" = wanted AND source IN ('CHECK', 'WRITER')`)} entry
       UNION ALL SELECT 3, ${columns} FROM ${newest(sql`${here} AND kind = 'COMMENT'`)} entry
       UNION ALL SELECT 4, ${columns} FROM unnest(${taskIds}::text[]) task(wanted),
         LATERAL ${newest(sql`"taskId" = wanted`)} entry)

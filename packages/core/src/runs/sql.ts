@@ -130,7 +130,7 @@ export const lastingEntries = statement<TriggerSpan & { limit: number }, Entry &
     WITH chosen AS (
       SELECT ${columnsOf("Entry")} FROM "Entry"
       WHERE "taskId" = ${task} AND seq <= ${to} AND NOT (seq >= ${from} AND woke && ${addressed})
-        AND (kind = 'COMMENT' AND ("runId" IS NULL OR 'admin' = ANY(mentions))
+        AND (kind = 'COMMENT' AND ("runId" IS NULL AND coalesce(source = 'WRITER', true) OR 'admin' = ANY(mentions))
           OR field = 'STATUS' AND before = 'IN_REVIEW' AND after IN ('BACKLOG', 'TODO', 'IN_PROGRESS'))
       ORDER BY seq DESC LIMIT ${limit})
     SELECT ${columnsOf("Entry")}, true AS lasting FROM chosen
@@ -150,9 +150,9 @@ export const takePeoplesEntries = statement<{ runId: string; taskId: string | nu
   ({ runId, taskId, seen }) => sql`
     WITH told AS (SELECT greatest("seenSeq", "toldSeq") AS seq FROM "Lease" WHERE id = ${runId}),
     untold AS (
-      SELECT ${columnsOf("Entry", "entry")} FROM "Entry" entry JOIN "Actor" author ON author.id = entry."authorId"
-      WHERE entry."taskId" = ${taskId} AND author.kind = 'PERSON' AND (entry.kind = 'COMMENT' OR entry.field = 'STATUS')
-        AND entry.seq > (SELECT seq FROM told)
+      SELECT ${columnsOf("Entry", "entry")} FROM "Entry" entry LEFT JOIN "Actor" author ON author.id = entry."authorId"
+      WHERE entry."taskId" = ${taskId} AND (author.kind = 'PERSON' OR entry.source = 'WRITER')
+        AND (entry.kind = 'COMMENT' OR entry.field = 'STATUS') AND entry.seq > (SELECT seq FROM told)
       UNION ALL
       SELECT ${columnsOf("Entry", "entry")} FROM "Entry" entry JOIN "Actor" author ON author.id = entry."authorId"
       WHERE entry."taskId" = ${taskId} AND author.kind = 'PERSON'

@@ -1,4 +1,4 @@
-import { canAct, isOutOfBudget, LIVE, OPEN } from "../board/index.ts";
+import { canAct, isOutOfBudget, LIVE, OPEN, waitingOn } from "../board/index.ts";
 import { type Database, type Directory, idsOf, type Run, type Task, type Where } from "../kernel/index.ts";
 
 /** The other kinds only inform, and are gone once read. */
@@ -49,6 +49,14 @@ export async function findQuietTasks({ prisma }: Database, directory: Directory)
     // A task that waits for another is as quiet as that one, which is checked in its turn.
     const waitsForAnother = parents.has(task.id) || task.blockerIds.some((id) => openIds.has(id));
     const hasNextRound = task.nextRoundAt !== null && task.nextRoundAt > since;
-    return !(task.runs.some(willStart) || waitsForAnother || hasNextRound || reportedAway(task.assigneeId));
+    // The sweep of checks ends this wait, or gives it to a person.
+    const beingChecked = task.checks === "PENDING" && waitingOn(directory, task) === "CHECKS";
+    return !(
+      task.runs.some(willStart) ||
+      waitsForAnother ||
+      hasNextRound ||
+      beingChecked ||
+      reportedAway(task.assigneeId)
+    );
   });
 }

@@ -1,4 +1,4 @@
-import { taskKey, wordsOf } from "../board/index.ts";
+import { authorName, taskKey, wordsOf } from "../board/index.ts";
 import type { Actor, Draft, Entry, NewInboxItem, Task, TaskEvent, WebhookFormat } from "../kernel/index.ts";
 
 const SLACK_EXCERPT = 1000;
@@ -19,7 +19,7 @@ export function inboxMessage(people: Actor[], { kind, text, task, entry, agent }
 
 export function eventMessage({ directory }: Draft, { seq, type, task, entry, run }: TaskEvent): Message {
   const agent = run && directory.actor(run.agentId).handle;
-  const author = entry?.authorId ? `@${directory.actor(entry.authorId).handle}` : "Dugout";
+  const author = entry ? authorName(directory, entry) : "Dugout";
   const sentences = {
     CREATED: "The task was created.",
     COMMENTED: `${author} commented.`,

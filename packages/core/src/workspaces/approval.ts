@@ -1,13 +1,4 @@
-import {
-  addToInboxes,
-  closeInboxItems,
-  firstAbleOrAdmins,
-  isOpen,
-  postNotice,
-  requireNoStrayWork,
-  reviewerOf,
-  taskKey,
-} from "../board/index.ts";
+import { isOpen, postNotice, requireNoStrayWork, reviewerOf } from "../board/index.ts";
 import {
   type Branch,
   type CallerDraft,
@@ -19,12 +10,8 @@ import {
   type TaskStatus,
   type Viewer,
 } from "../kernel/index.ts";
-import { BRANCH_PREFIX, mergeSubject } from "./branch.ts";
-
-/** Who has approved the branch's present head. */
-export function approverOf(branch: Branch): string | null {
-  return branch.approvedHead === branch.head ? branch.approvedById : null;
-}
+import { BRANCH_PREFIX } from "./branch.ts";
+import { approverOf } from "./merge-request.ts";
 
 export function mayMerge(viewer: Viewer, repository: CodeRepository, branch: Branch): boolean {
   if (!may(viewer, "editTasks", repository.projectId)) return false;
@@ -47,7 +34,11 @@ export async function checkAgentsMerge(
   if (!isOpen(task)) refuse("CONFLICT", "This task is closed, so only a person merges its branch.");
   await draft.react("taskClosing", task);
   requireNoStrayWork(task);
-  const why = whyPersonMerges(repository, branch);
+  const objectors = (await draft.row("ForgeReviews", branch.id))?.changesRequestedBy ?? [];
+  const why =
+    objectors.length > 0
+      ? `On the forge, changes requested by ${objectors.join(" and ")} are still open, so only a person merges.`
+      : whyPersonMerges(repository, branch);
   if (why || !lacksApproval(viewer, branch)) return why;
   if (viewer.actor === reviewerOf(directory, task))
     return "The reviewer has worked on this branch, and nobody approves their own commits.";
@@ -76,34 +67,6 @@ export async function withdrawApproval(draft: Draft, task: Task, before: TaskSta
     approvedHead: null,
     ...(draft.actor?.kind === "PERSON" && { declinedHead: branch.head }),
   });
-}
-
-export function requestMerge(draft: Draft, task: Task, branch: Branch): void {
-  if (task.awaitingMerge) return;
-  draft.update("Task", task, { awaitingMerge: true });
-  const entry = postNotice(draft, task, `${branch.name} waits for a person to merge it into ${branch.base}.`);
-  const unreviewed = approverOf(branch) ? "" : " Nobody has reviewed it.";
-  const text = `${taskKey(draft.directory, task)} is ready to merge.${unreviewed}`;
-  addToInboxes(draft, firstAbleOrAdmins(draft, task.requesterId), {
-    kind: "REVIEW",
-    task,
-    entry,
-    text,
-    subjectId: mergeSubject(task),
-  });
-}
-
-/** A task whose status changes no longer waits only for its merge. */
-export async function withdrawMergeRequest(draft: Draft, task: Task): Promise<void> {
-  if (!task.awaitingMerge) return;
-  draft.update("Task", task, { awaitingMerge: false });
-  await closeInboxItems(draft, mergeSubject(task), ["REVIEW"]);
-}
-
-/** For when somebody who was asked to merge no longer can. */
-export async function passOnMergeRequest(draft: Draft, task: Task): Promise<void> {
-  await withdrawMergeRequest(draft, task);
-  requestMerge(draft, task, (await draft.row("Branch", task.id)) as Branch);
 }
 
 /** An agent merges into another task's branch. Any other needs a person, unless an admin allows agents. */

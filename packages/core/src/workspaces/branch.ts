@@ -14,7 +14,9 @@ import {
   write,
 } from "../kernel/index.ts";
 import { recordVersion } from "./branch-versions.ts";
+import { trackChecks } from "./checks/settle-checks.ts";
 import type { Remote } from "./machine.ts";
+import { mergeSubject } from "./merge-request.ts";
 
 export const BRANCH_PREFIX = "dugout/";
 
@@ -99,13 +101,13 @@ export async function beginBranch(work: BranchWork): Promise<Branch> {
 export async function changeBranch(
   { core, caller, remote, task: { id, projectId } }: Omit<BranchWork, "remote"> & { remote?: Remote },
   patch: Partial<Branch>,
-  also?: (draft: Draft, task: Task, before: Branch) => unknown,
+  also?: (draft: Draft, task: Task, before: Branch & Pick<Task, "awaitingMerge">) => unknown,
 ): Promise<Branch> {
   const { branch, version } = await write(caller ?? core, projectId, async (draft) => {
     const branch = await draft.row("Branch", id);
     if (!branch) refuse("CONFLICT", "The project's repository was changed meanwhile. Try again.");
     const task = await draft.task(id);
-    const before = { ...branch };
+    const before = { ...branch, awaitingMerge: task.awaitingMerge };
     draft.update("Branch", branch, patch);
     const unmerged = branch.ahead > 0 && !branch.deleted;
     const stillReady = unmerged && branch.pullState === "OPEN" && branch.head === before.head;
@@ -124,6 +126,7 @@ export async function changeBranch(
       await escalateReview(draft, task, `The work on ${branch.name} was closed without a merge.`);
     }
     if (patch.problem && patch.problem !== before.problem) postNotice(draft, task, patch.problem);
+    await trackChecks(draft, task, branch, before, remote);
     await also?.(draft, task, before);
     if (!draft.effects.isEmpty && draft.outbox.events.length === 0) draft.emit("CHANGED", task);
     return { branch, version: await recordVersion(draft, branch, before) };
@@ -139,11 +142,6 @@ async function assigneesOf(draft: Draft, task: Task): Promise<string[]> {
     ({ before }) => draft.directory.agentIn(draft.project, before ?? "")?.id ?? [],
   );
   return [...earlier, task.assigneeId];
-}
-
-/** The subject of the inbox item that asks for a merge, apart from the one that asks for a review. */
-export function mergeSubject(task: Task): string {
-  return `${task.id} merge`;
 }
 
 /** Counts the head's unmerged commits and finds where its diff starts. A merged branch keeps the diff that was merged. */

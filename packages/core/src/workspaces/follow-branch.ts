@@ -1,7 +1,7 @@
-import { isOpen, noteProgress, postNotice, wake } from "../board/index.ts";
+import { isOpen, liveRunsOf, noteProgress, postNotice, setStatus, wake } from "../board/index.ts";
 import type { Branch, Draft, Task } from "../kernel/index.ts";
 import { BRANCH_PREFIX, type BranchWork, branchOf, changeBranch, inTurn, measure } from "./branch.ts";
-import type { Pull } from "./machine.ts";
+import type { Pull } from "./forge.ts";
 
 /** Brings the record of a branch up to date with the fetched mirror and with its pull request, if that is given. */
 export async function followBranch(work: BranchWork, branch: Branch, pull?: Pull): Promise<Branch> {
@@ -32,13 +32,16 @@ export async function fetchAndFollow(work: BranchWork, branch: Branch): Promise<
   return followBranch(work, branch, pull);
 }
 
-/** Whoever notices a merge first wakes the assignee, and nobody after them. `also` joins the write that records it. */
+/**
+ * Whoever notices a merge first finishes the task or wakes its assignee, and nobody after them. `also` joins the write
+ * that records it, and returns whether the task must stay open.
+ */
 export async function recordMerge(
   work: BranchWork,
   branch: Branch,
   merged: string,
   how: string,
-  also?: (draft: Draft, task: Task) => unknown,
+  also?: (draft: Draft, task: Task) => Promise<boolean>,
 ): Promise<Branch> {
   const { remote } = work;
   const newest = (branch.unpushed ? null : await remote.tip(branch.name)) ?? branch.head;
@@ -53,11 +56,27 @@ export async function recordMerge(
       postNotice(draft, task, `${branch.name} was merged into ${branch.base} ${how}.`);
       noteProgress(draft);
     }
-    await also?.(draft, task);
-    if (isNews && isOpen(task)) await wake(draft, task, draft.directory.actor(task.assigneeId), "UNBLOCKED");
+    const staysOpen = await also?.(draft, task);
+    if (!isNews || !isOpen(task)) return;
+    const offered = task.status === "IN_REVIEW" || before.awaitingMerge;
+    if (offered && !staysOpen && (await nothingIsLeft(draft, task))) await setStatus(draft, task, "DONE");
+    else await wake(draft, task, draft.directory.actor(task.assigneeId), "UNBLOCKED");
   });
   await followBase(work, recorded);
   return recorded;
+}
+
+/** A merge finishes no task that an agent could not finish, nor one on which somebody still has something to do. */
+async function nothingIsLeft(draft: Draft, task: Task): Promise<boolean> {
+  const { unmerged, strayWork, hold, handBackById, askerIds, openBlockers, openSubtasks, kind } = task;
+  if (unmerged || strayWork || hold || handBackById || kind === "STANDING") return false;
+  if (askerIds.length + openBlockers + openSubtasks > 0) return false;
+  return (await liveRunsOf(draft, task)).every(
+    (run) =>
+      run.kind !== "WORK" ||
+      run.id === draft.viewer?.run?.id ||
+      run.reasons.every((reason) => reason === "READY_FOR_REVIEW"),
+  );
 }
 
 /** A merge into another task's branch gives that task unmerged commits, which must keep it from Done at once. */

@@ -1,12 +1,9 @@
 export { type AcpPreset, acpPresets, presetOf } from "./acp-presets.ts";
 export { readAgentsFile } from "./agents-file.ts";
 export {
-  approverOf,
   mayMerge,
-  passOnMergeRequest,
   whyPersonMerges,
   withdrawApproval,
-  withdrawMergeRequest,
 } from "./approval.ts";
 export {
   type BranchWork,
@@ -20,7 +17,14 @@ export {
 export { branchDiff, readBranchDiff } from "./branch-diff.ts";
 export { versionsOf } from "./branch-versions.ts";
 export { markBranchViewed, recordView, viewedHeads } from "./branch-views.ts";
+export { type CheckJob, checksStopped } from "./checks/check-command.ts";
+export { checksOf, defaultMergeRules } from "./checks/check-state.ts";
+export { overrideChecks, rerunCheckCommand } from "./checks/override-checks.ts";
+export { checkOnReview, keepChecksMoving } from "./checks/settle-checks.ts";
+export { sweepChecks } from "./checks/sweep-checks.ts";
 export { fetchAndFollow, followBranch } from "./follow-branch.ts";
+export type { Check, ForgeApi, ForgeCheck, ForgeNote, MergeRequest, Pull, PullReviews } from "./forge.ts";
+export { queueReplies, sendReplies } from "./forge-reviews/send-replies.ts";
 export {
   type Grants,
   grantedSecrets,
@@ -37,15 +41,15 @@ export {
   type CodeDiff,
   type CodeFile,
   type CodeMatch,
-  type ForgeApi,
   type Machine,
   type MergeCommit,
   machineOf,
-  type Pull,
   provideMachine,
   type Remote,
 } from "./machine.ts";
 export { approveTask, gitIdentity, mergePullRequest } from "./merge.ts";
+export { approverOf, passOnMergeRequest, withdrawMergeRequest } from "./merge-request.ts";
+export { setCheckCommand, updateMergeRules } from "./merge-rules.ts";
 export { closePullRequest, openPullRequest } from "./pull-requests.ts";
 export { quoteLines } from "./quote-lines.ts";
 export { type CodeReading, fixCodeView, readCode, viewOfBranch } from "./read-code.ts";

@@ -1,7 +1,8 @@
 import { type InRepository, isOpen, keysOf, liveRunsOf } from "../board/index.ts";
-import { type CodeRepository, type Draft, idsOf, refuse, type Task } from "../kernel/index.ts";
-import { withdrawMergeRequest } from "./approval.ts";
+import { type Branch, type CodeRepository, type Draft, idsOf, refuse, type Task } from "../kernel/index.ts";
 import { versionsOf } from "./branch-versions.ts";
+import { forgetChecks } from "./checks/settle-checks.ts";
+import { withdrawMergeRequest } from "./merge-request.ts";
 
 /** A task changes its repository only while it has nothing to leave behind there. */
 export async function leaveRepository(draft: Draft, task: Task): Promise<void> {
@@ -16,7 +17,7 @@ export async function leaveRepository(draft: Draft, task: Task): Promise<void> {
     refuse("CONFLICT", `Other tasks have branches that start from ${branch.name}. ${instead}`);
   if ((await liveRunsOf(draft, task)).some(({ status }) => status === "RUNNING"))
     refuse("CONFLICT", `A run is at work in this task's present repository. ${instead}`);
-  draft.delete("Branch", branch);
+  forgetBranch(draft, branch);
   for (const version of await versionsOf(draft.core, [task.id])) draft.delete("BranchVersion", version);
 }
 
@@ -29,9 +30,10 @@ export async function forgetBranches(draft: Draft, repository: CodeRepository): 
   })) {
     await withdrawMergeRequest(draft, task);
     draft.emit("CHANGED", draft.update("Task", task, { unmerged: false, strayWork: null }));
+    await forgetChecks(draft, task);
   }
   const branches = await draft.find("Branch", within);
-  for (const branch of branches) draft.delete("Branch", branch);
+  for (const branch of branches) forgetBranch(draft, branch);
   for (const version of await versionsOf(draft.core, idsOf(branches))) draft.delete("BranchVersion", version);
 }
 
@@ -45,6 +47,10 @@ export async function releaseTasks(draft: Draft, repository: CodeRepository): Pr
       `Open tasks are in ${repository.name}: ${keysOf(draft.directory, open)}. Close them, or give them another repository.`,
     );
   for (const task of tasks) draft.update("Task", task, { repositoryId: null });
+}
+
+function forgetBranch(draft: Draft, branch: Branch): void {
+  for (const table of ["Branch", "BranchChecks", "ForgeReviews"] as const) draft.delete(table, branch);
 }
 
 function placeIn({ id, projectId }: CodeRepository): InRepository {

@@ -1,4 +1,5 @@
-import { type CodeRepository, type Core, type PullRequestState, perNode } from "../kernel/index.ts";
+import { type CodeRepository, type Core, perNode } from "../kernel/index.ts";
+import type { ForgeApi } from "./forge.ts";
 
 /**
  * What the rules here need from programs and networks. The runtime provides it.
@@ -55,6 +56,8 @@ export interface CodeMatch {
 
 export interface MergeCommit {
   message: string;
+  /** The commit has the base as its only parent. */
+  squash: boolean;
   author: { name: string; email: string };
 }
 
@@ -73,26 +76,6 @@ export interface CodeFile {
   binary: boolean;
   /** Unified hunks, from the first `@@`. Null where the file is binary or the patch too large. */
   patch: string | null;
-}
-
-export interface Pull {
-  number: number;
-  url: string;
-  state: PullRequestState;
-  branch: string;
-  base: string;
-  head: string;
-}
-
-export interface ForgeApi {
-  /** The open pull requests from branches of the repository itself. */
-  listOpen(): Promise<Pull[]>;
-  read(number: number): Promise<Pull>;
-  open(fields: { branch: string; base: string; title: string; body: string }): Promise<Pull>;
-  edit(number: number, fields: { title?: string | undefined; body?: string | undefined }): Promise<void>;
-  /** Only if its head is still `head`. */
-  merge(number: number, head: string): Promise<void>;
-  close(number: number): Promise<void>;
 }
 
 const slotOf = perNode((): { load?: () => Promise<Machine>; machine?: Promise<Machine> } => ({}));

@@ -2,6 +2,7 @@ import { z } from "zod";
 import {
   addComment,
   addToInboxes,
+  dropWakes,
   editUnlessOvertaken,
   findTask,
   isOpen,
@@ -17,6 +18,7 @@ import {
   type CallerDraft,
   commitId,
   type Draft,
+  type MergeMethod,
   operation,
   permit,
   Refusal,
@@ -27,10 +29,13 @@ import {
   write,
   writeAs,
 } from "../kernel/index.ts";
-import { approverOf, checkAgentsMerge, recordApproval, requestMerge } from "./approval.ts";
+import { checkAgentsMerge, recordApproval } from "./approval.ts";
 import { type BranchWork, changeBranch, requireTip } from "./branch.ts";
 import { commitInput, requireHeadSeen } from "./branch-views.ts";
+import { lookBeforeMerge, recordQueued, requireChecksPassed } from "./checks/merge-gate.ts";
 import { recordMerge } from "./follow-branch.ts";
+import { approverOf, requestMerge } from "./merge-request.ts";
+import { mergeRulesOf } from "./merge-rules.ts";
 import { type CallerWork, onBranch, openPull, requirePushedCommits } from "./pull-requests.ts";
 
 /** `outcome` is what an agent must know besides the branch's state, such as that nothing has been merged yet. */
@@ -78,18 +83,32 @@ export const approveTask = operation(
       draft.update("Task", await draft.task(id), { unmerged: false });
       await finish(draft);
     });
+    // The task is not finished yet, and words of approval must not wake its assignee meanwhile.
+    const whenQueued = async (draft: Draft): Promise<void> => {
+      if (!input.body?.trim() && !input.attachments?.length) return;
+      await addComment.handle(draft as CallerDraft, await draft.task(id), {
+        ...input,
+        body: input.body ?? "",
+      });
+      await dropWakes(draft, await draft.task(id), "COMMENT", "The work is approved.");
+    };
     return onBranch(caller, id, (work, branch) =>
-      branch.ahead > 0 ? mergeBranch(work, branch, head, finish) : write(caller, projectId, finish),
+      branch.ahead > 0
+        ? mergeBranch(work, branch, head, { finish, whenQueued })
+        : write(caller, projectId, finish),
     );
   },
 );
 
-/** `finish` joins the write that records the merge. Returns the outcome for an agent. */
+/** What a person's approval adds to the write that records the merge, or else its place in a merge queue. */
+type Approval = Record<"finish" | "whenQueued", (draft: Draft) => unknown>;
+
+/** Returns the outcome for an agent. */
 async function mergeBranch(
   work: CallerWork,
   found: Branch,
   head: string | null | undefined,
-  finish?: (draft: Draft) => unknown,
+  approval?: Approval,
 ): Promise<string | null> {
   const { core, caller, task } = work;
   const { actor, directory } = caller.viewer;
@@ -98,7 +117,9 @@ async function mergeBranch(
     await rehearse(caller, task.projectId, (draft) => passGates(draft, work, found));
   await requireHeadSeen(caller, found, head);
   const branch = found.pullState === "OPEN" ? found : await openPull(work, found, {});
-  const commit = await mergeInMirror(work, branch);
+  const { mergeMethod } = await mergeRulesOf(core, work.remote.repository);
+  const commit = await mergeInMirror(work, branch, mergeMethod);
+  await lookBeforeMerge(work, branch);
 
   // The gates are passed in a write, after all the slow steps. So what a person says is ordered either before it,
   // and stops the merge, or after it, and is answered below.
@@ -106,20 +127,27 @@ async function mergeBranch(
     caller,
     "editTasks",
     directory.project(task.projectId),
-    (draft) => passGates(draft, work, branch),
+    async (draft) => {
+      await requireChecksPassed(draft, branch);
+      return passGates(draft, work, branch);
+    },
   );
   if (personMerges)
     return `A person has been asked to merge ${branch.name}, and it is not merged yet. ${personMerges}${approved ? " Your approval is recorded." : ""} Leave the task open. Give any comment and summary that you still owe, then end your turn.`;
-  await publishMerge(work, branch, commit);
+  if ((await publishMerge(work, branch, commit, mergeMethod)) === "QUEUED") {
+    await recordQueued(work, branch, approval?.whenQueued);
+    return `${branch.name} is in the forge's merge queue. Dugout finishes the task once it is merged. End your turn.`;
+  }
 
   let outcome: string | null = null;
   const record = (by: BranchWork, also?: (draft: Draft) => unknown): Promise<Branch> =>
     recordMerge(by, branch, branch.head, `by @${actor.handle}`, async (draft, current) => {
       if (actor.kind === "AGENT") outcome = await answerLateWords(draft, current, branch, seq);
       await also?.(draft);
+      return outcome !== null;
     });
   try {
-    await record(work, finish);
+    await record(work, approval?.finish);
   } catch (error) {
     // The merge stands, also where its run was stopped meanwhile or the task can no longer be finished.
     if (!(error instanceof Refusal)) throw error;
@@ -173,11 +201,20 @@ export function gitIdentity(actor: Actor): { name: string; email: string } {
 }
 
 /** A conflict goes back to the assignee, with the files and the way out. */
-async function mergeInMirror(work: CallerWork, branch: Branch): Promise<{ from: string; to: string }> {
+async function mergeInMirror(
+  work: CallerWork,
+  branch: Branch,
+  method: MergeMethod | null,
+): Promise<{ from: string; to: string }> {
   const { caller, remote, task } = work;
   const from = await requireTip(remote, branch.base);
-  const message = `Merge ${taskKey(caller.viewer.directory, task)}: ${task.title}`;
-  const merged = await remote.merge(from, branch.head, { message, author: gitIdentity(caller.viewer.actor) });
+  const squash = method === "SQUASH";
+  const message = `${squash ? "" : "Merge "}${taskKey(caller.viewer.directory, task)}: ${task.title}`;
+  const merged = await remote.merge(from, branch.head, {
+    message,
+    squash,
+    author: gitIdentity(caller.viewer.actor),
+  });
   if ("commit" in merged) return { from, to: merged.commit };
 
   const { conflicts } = merged;
@@ -194,12 +231,15 @@ async function publishMerge(
   { remote }: CallerWork,
   branch: Branch,
   commit: { from: string; to: string },
-): Promise<void> {
+  method: MergeMethod | null,
+): Promise<"MERGED" | "QUEUED"> {
   if (remote.forge && branch.pullNumber) {
-    await remote.forge.merge(branch.pullNumber, branch.head);
+    const { pullNumber: number, head, base } = branch;
+    if ((await remote.forge.merge({ number, head, base, method })) === "QUEUED") return "QUEUED";
     // The merge stands, and whoever needs the merged code fetches again.
     await remote.fetch().catch(() => {});
   } else if (!(await remote.push(branch.base, commit.from, commit.to))) {
     refuse("CONFLICT", `${branch.base} moved during the merge. Try again.`);
   }
+  return "MERGED";
 }

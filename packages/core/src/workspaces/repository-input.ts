@@ -47,11 +47,16 @@ export function parseAddress(written: string): RepositoryAddress {
 
 export function forgeAt(site: URL | null): Forge {
   if (site?.hostname === "github.com") return "GITHUB";
+  if (site?.hostname === "gitlab.com") return "GITLAB";
   return ["codeberg.org", "gitea.com"].includes(site?.hostname ?? "") ? "GITEA" : "PLAIN";
 }
 
-/** The owner and name in a forge's address, and the root of its API unless an admin has given another. */
-export function locateOnForge(url: string, forge: Forge): { owner: string; repo: string; apiUrl: string } {
+/** The owner and name in a forge's address, and the root of its API unless an admin has `given` another. */
+export function locateOnForge(
+  url: string,
+  forge: Forge,
+  given: string | null = null,
+): { owner: string; repo: string; apiUrl: string } {
   const { site } = parseAddress(url);
   const [, root, owner, repo] = /^(.*)\/([^/]+)\/([^/]+)$/.exec(site?.pathname ?? "") ?? [];
   if (!site || !owner || !repo)
@@ -59,8 +64,15 @@ export function locateOnForge(url: string, forge: Forge): { owner: string; repo:
       "BAD_INPUT",
       "On a forge the `url` ends in an owner and a name, like https://github.com/team/app.git.",
     );
+  if (forge === "GITLAB") {
+    // Its groups nest, so only the API's own address can tell that the site lies under a path.
+    const prefix = given ? new URL(given).pathname.replace(/\/api\/v4$/, "") : "";
+    const path = `${root}/${owner}`;
+    const groups = path.startsWith(`${prefix}/`) ? path.slice(prefix.length) : path;
+    return { owner: groups.slice(1), repo, apiUrl: given ?? `${site.origin}/api/v4` };
+  }
   const own = `${site.origin}${root}/api/${forge === "GITHUB" ? "v3" : "v1"}`;
-  return { owner, repo, apiUrl: site.hostname === "github.com" ? "https://api.github.com" : own };
+  return { owner, repo, apiUrl: given ?? (site.hostname === "github.com" ? "https://api.github.com" : own) };
 }
 
 /** The last part of an address, as a name for its repository. */
@@ -76,7 +88,7 @@ export const repositoryFields = {
     .regex(/^[a-z0-9._-]+$/, "may hold only letters, digits, dots, - and _")
     .nullish(),
   url: text(2000).trim(),
-  forge: z.enum(["GITHUB", "GITEA", "PLAIN"]).nullish(),
+  forge: z.enum(["GITHUB", "GITLAB", "GITEA", "PLAIN"]).nullish(),
   apiUrl: z
     .url({ protocol: /^https?$/, error: "is not an http or https address" })
     .refine((url) => !url.includes("@"), "holds a credential. Take it out, and give it as `token`")

@@ -119,6 +119,7 @@ export const removeRepository = projectOperation({
     if (!isMain(repository)) {
       await releaseTasks(draft, repository);
       draft.delete("SetupCommand", repository);
+      draft.delete("MergeRules", repository);
     } else if (all.length > 1)
       refuse(
         "CONFLICT",

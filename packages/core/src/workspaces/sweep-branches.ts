@@ -11,6 +11,8 @@ import {
 } from "../kernel/index.ts";
 import { type BranchWork, branchOf, changeBranch, inTurn } from "./branch.ts";
 import { followBranch } from "./follow-branch.ts";
+import { followRename } from "./follow-rename.ts";
+import { followReviews, takeReviews } from "./forge-reviews/take-reviews.ts";
 import type { Remote } from "./machine.ts";
 import { remoteOf } from "./repository.ts";
 import { tasksToClearUp, tasksToWatch } from "./sql.ts";
@@ -62,6 +64,7 @@ function pauseAfter(failures: number): number {
 /** Returns why a branch could not be followed, if one could not. */
 async function followRemote(core: Core, remote: Remote, tasks: Task[]): Promise<string | null> {
   const open = await remote.forge?.listOpen();
+  await followRename(core, remote);
   await remote.fetch();
   let cause: string | null = null;
   for (const task of tasks) {
@@ -72,7 +75,10 @@ async function followRemote(core: Core, remote: Remote, tasks: Task[]): Promise<
       const unchanged = stored.pullState === "OPEN" && listed?.number === stored.pullNumber;
       const number = stored.pullState === "OPEN" ? stored.pullNumber : listed?.number;
       const pull = unchanged || !number ? listed : await remote.forge?.read(number);
+      // The last words on a pull request come before its end, which may finish the task and call the Coach.
+      if (pull && pull.state !== "OPEN") await takeReviews(work, pull);
       const { problem } = await followBranch(work, stored, pull);
+      if (pull?.state === "OPEN") await followReviews(work, pull);
       if (problem?.startsWith(CANNOT_SEE)) await changeBranch(work, { problem: null });
     }).catch((error) => {
       cause = causeOf(error);

@@ -10,8 +10,6 @@ export interface ForgeAccess {
   signal: AbortSignal;
 }
 
-export const REQUEST_MILLISECONDS = 60_000;
-
 /** Puts a forge's error into words with a fix. `status` is missing where there was no answer. */
 export function refuseForForge(
   access: ForgeAccess,
@@ -34,7 +32,7 @@ export function refuseForForge(
     status === 401
       ? "A global admin must give the project a valid token."
       : status === 403 || status === 404
-        ? `Check that the project's token may write to ${access.owner}/${access.repo} and its pull requests.`
+        ? `Check that the project's token may write to ${access.owner}/${access.repo} and its pull requests, and read its checks.`
         : status >= 500
           ? "Try again later."
           : "Mend that on the forge, then try again.";

@@ -96,7 +96,7 @@ export class GitRemote implements Remote {
   async merge(
     base: string,
     head: string,
-    { message, author }: MergeCommit,
+    { message, author, squash }: MergeCommit,
   ): Promise<{ commit: string } | { conflicts: string[] }> {
     const { code, stdout, stderr } = await this.mirror.attempt([
       "merge-tree",
@@ -125,9 +125,8 @@ export class GitRemote implements Remote {
       GIT_COMMITTER_NAME: author.name,
       GIT_COMMITTER_EMAIL: author.email,
     };
-    return {
-      commit: await this.mirror.git(["commit-tree", "-p", base, "-p", head, "-m", message, tree], { env }),
-    };
+    const parents = squash ? ["-p", base] : ["-p", base, "-p", head];
+    return { commit: await this.mirror.git(["commit-tree", ...parents, "-m", message, tree], { env }) };
   }
 
   diff(from: string, to: string): Promise<CodeDiff> {

@@ -17,8 +17,13 @@ export interface ShellResult {
   text: string;
 }
 
-export async function runShell(sandbox: Sandbox, script: string, seconds: number): Promise<ShellResult> {
-  const limits = { seconds, head: HEAD_BYTES, tail: TAIL_BYTES, floodBytes: FLOOD_BYTES };
+export async function runShell(
+  sandbox: Sandbox,
+  script: string,
+  seconds: number,
+  kept = { head: HEAD_BYTES, tail: TAIL_BYTES },
+): Promise<ShellResult> {
+  const limits = { seconds, ...kept, floodBytes: FLOOD_BYTES };
   const finished = await sandbox.processes.run({ command: [...SHELL, script], ...limits });
   const endings = {
     timeout: `Cut off after ${seconds} seconds. Give it a longer timeout, or run it in the background with &.`,

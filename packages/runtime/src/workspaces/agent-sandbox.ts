@@ -8,7 +8,7 @@ import { localMachine, unsealed } from "./local-machine.ts";
 const REFUSED_HOSTS_TOLD = 5;
 
 /** No program can ask anybody anything, and none reports home. */
-const UNATTENDED = {
+export const UNATTENDED = {
   CI: "1",
   DO_NOT_TRACK: "1",
   NO_COLOR: "1",

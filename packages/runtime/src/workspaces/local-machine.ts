@@ -6,6 +6,7 @@ import { locateOnForge, type Machine, machineOf } from "@dugout/core/workspaces"
 import { GitRemote } from "../forges/git-remote.ts";
 import { gitea } from "../forges/gitea.ts";
 import { github } from "../forges/github.ts";
+import { gitlab } from "../forges/gitlab.ts";
 import { Mirror } from "../forges/mirror.ts";
 import { delegatedCgroup } from "../sandbox/cgroups.ts";
 import { Sandboxes } from "../sandbox/sandboxes.ts";
@@ -72,17 +73,15 @@ export class LocalMachine implements Machine {
       repository.sealedToken && unsealed(this.core, repository.sealedToken, "The repository's token");
     const remote = new GitRemote(repository, token, this.mirror(repository.id));
     if (repository.forge !== "PLAIN") {
-      const place = locateOnForge(repository.url, repository.forge);
-      const apiUrl = repository.apiUrl ?? place.apiUrl;
       const access = {
-        ...place,
-        apiUrl,
+        ...locateOnForge(repository.url, repository.forge, repository.apiUrl),
         token: token ?? "",
         now: () => this.core.clock.now(),
         signal: this.stopping,
       };
-      remote.forge =
-        repository.forge === "GITHUB" ? github(access) : gitea(access, (number) => remote.pullHead(number));
+      remote.forge = { GITHUB: github, GITLAB: gitlab, GITEA: gitea }[repository.forge](access, (number) =>
+        remote.pullHead(number),
+      );
     }
     this.remotes.set(repository.id, remote);
     return remote;

@@ -223,14 +223,15 @@ test("winding down survives a restart, and gives up on a remote that stays away"
   expect(await remote.branches()).toEqual(["main"]);
 });
 
-test("a merge by hand wakes the assignee, and settles the request for one", async () => {
+test("a merge by hand finishes the task, and settles the request for one", async () => {
   const { remote, team, task } = await project();
   await team.turn(task, shell(commitScript("a.txt", "a")), call("merge_pull_request"));
   await expect.poll(async () => (await admin.task(task)).waitingOn).toBe("MERGE");
   await remote.git("update-ref", "refs/heads/main", branchOf(task));
   await dugout.advance({ minutes: 1 });
   await expect.poll(() => team.notices(task)).toContain("was merged into main outside Dugout");
-  expect((await settled(dugout, task))[0].reasons).toEqual(["UNBLOCKED"]);
+  expect((await admin.task(task)).status).toBe("DONE");
+  expect((await settled(dugout, task)).flatMap((run) => run.reasons)).not.toContain("UNBLOCKED");
   expect(await admin.inbox(task)).toEqual([]);
 });
 

@@ -97,7 +97,6 @@ test.each(Object.keys(ways))(
       pullRequest: { state: "OPEN", number: 1, url: pull.html_url },
     });
 
-    team.next(first, "engineer", tool("update_task", { status: "DONE" }));
     const building = team.next(second, "engineer", run("cat greeting.txt"));
     if (command) await team.pull("merge", first, `head: "${branch.head}"`);
     else await repository.merge(1, "squash").then(() => dugout.advance({ minutes: 1 }));
@@ -106,7 +105,7 @@ test.each(Object.keys(ways))(
     expect((await admin.task(first)).status).toBe("DONE");
     const runs = (await settled(dugout, first)).filter((each) => each.agent.handle === "engineer").reverse();
     expect(runs.map((each) => [each.status, ...each.reasons])).toEqual(
-      ["ASSIGNED", "SENT_BACK", "UNBLOCKED"].map((reason) => ["SUCCEEDED", reason]),
+      ["ASSIGNED", "SENT_BACK"].map((reason) => ["SUCCEEDED", reason]),
     );
     await settled(dugout, second);
 

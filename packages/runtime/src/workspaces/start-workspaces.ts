@@ -2,7 +2,13 @@ import { setMaxListeners } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Core } from "@dugout/core/kernel";
-import { provideMachine, sweepBranches } from "@dugout/core/workspaces";
+import {
+  checksStopped,
+  provideMachine,
+  sendReplies,
+  sweepBranches,
+  sweepChecks,
+} from "@dugout/core/workspaces";
 import type { FindProgram } from "./local-machine.ts";
 
 /**
@@ -19,6 +25,11 @@ export function startWorkspaces(core: Core, findProgram: FindProgram): () => Pro
 
   const sweep = async (): Promise<void> => {
     await sweepBranches(core, stopping.signal);
+    if (stopping.signal.aborted) return;
+    await sweepChecks(core, stopping.signal, async (job) =>
+      (await import("./run-check.ts")).runCheck(core, job),
+    );
+    await sendReplies(core, stopping.signal);
     if (stopping.signal.aborted || !existsSync(join(core.settings.dataDir, "workspaces"))) return;
     await (await import("./remove-workspaces.ts")).removeWorkspaces(core, stopping.signal);
   };
@@ -37,6 +48,6 @@ export function startWorkspaces(core: Core, findProgram: FindProgram): () => Pro
   return () => {
     stopListening();
     stopping.abort();
-    return sweeping;
+    return sweeping.then(() => checksStopped(core));
   };
 }

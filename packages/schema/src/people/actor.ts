@@ -1,8 +1,13 @@
 import type { Actor } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 
-export const ActorType = builder.interfaceRef<Actor>("Actor").implement({
-  resolveType: (actor) => (actor.kind === "PERSON" ? "Person" : "Agent"),
+/** Somebody who has written on the forge, and need have no account here. */
+export interface ForgeUser extends Pick<Actor, "id" | "handle" | "name"> {
+  kind: "FORGE";
+}
+
+export const ActorType = builder.interfaceRef<Actor | ForgeUser>("Actor").implement({
+  resolveType: (actor) => ({ PERSON: "Person", AGENT: "Agent", FORGE: "ForgeUser" })[actor.kind],
   fields: (t) => ({
     id: t.exposeID("id"),
     handle: t.exposeString("handle"),
@@ -13,6 +18,12 @@ export const ActorType = builder.interfaceRef<Actor>("Actor").implement({
 export const PersonType = builder.objectRef<Actor>("Person").implement({
   interfaces: [ActorType],
   fields: (t) => ({ globalAdmin: t.exposeBoolean("globalAdmin") }),
+});
+
+builder.objectRef<ForgeUser>("ForgeUser").implement({
+  description:
+    "The author of what was written on a forge. Its handle is the forge's, and no mention reaches it.",
+  interfaces: [ActorType],
 });
 
 builder.queryField("viewer", (t) =>

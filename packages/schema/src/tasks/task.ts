@@ -27,6 +27,7 @@ export const waitColumns = {
   openBlockers: true,
   openSubtasks: true,
   awaitingMerge: true,
+  checks: true,
   resting: true,
   takenById: true,
   handBackById: true,

@@ -1,5 +1,5 @@
-import { addComment, changedText, readThreads } from "@dugout/core/board";
-import type { TaskField } from "@dugout/core/enums";
+import { addComment, changedText, forgeOriginOf, readThreads } from "@dugout/core/board";
+import { EntrySource, type TaskField } from "@dugout/core/enums";
 import type { Entry } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { backwardArgs, connection, forwardArgs } from "../connections.ts";
@@ -21,14 +21,24 @@ export const ThreadEntryType = builder.prismaInterface("Entry", {
       resolve: (query, entry, _, context) => loadRow(context, "Task", entry.taskId, query),
     }),
     author: t.field({
-      select: { authorId: true },
+      select: { authorId: true, forge: true },
       type: ActorType,
       nullable: true,
       description: "Null where the server itself acted.",
-      resolve: (entry, _, context) => optional(loadActor, context, entry.authorId),
+      resolve: (entry, _, context) => {
+        const login = forgeOriginOf(entry)?.login;
+        if (!login) return optional(loadActor, context, entry.authorId);
+        return { kind: "FORGE" as const, id: `forge:${login}`, handle: login, name: login };
+      },
     }),
     createdAt: t.expose("createdAt", { type: "DateTime" }),
   }),
+});
+
+const EntrySourceType = builder.enumType(EntrySource, {
+  name: "CommentSource",
+  description:
+    "CHECK reports failed checks. WRITER is from the forge, by somebody with write access, and STRANGER by anybody else.",
 });
 
 export const CommentType = builder.prismaObject("Entry", {
@@ -37,6 +47,13 @@ export const CommentType = builder.prismaObject("Entry", {
   interfaces: [ThreadEntryType],
   fields: (t) => ({
     body: t.exposeString("body", { description: "Markdown." }),
+    source: t.expose("source", { type: EntrySourceType, nullable: true }),
+    forgeUrl: t.string({
+      select: { forge: true },
+      nullable: true,
+      description: "Where it was written on the forge. A reply to it is posted there too.",
+      resolve: (entry) => forgeOriginOf(entry)?.url,
+    }),
     mentions: t.exposeStringList("mentions", {
       description: "Lower-case handles, `admin` among them, each once.",
     }),

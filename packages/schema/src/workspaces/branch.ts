@@ -62,7 +62,7 @@ const CodeDiffType = builder.objectRef<CodeDiff>("CodeDiff").implement({
 
 const loadViewedHead = batched(viewedHeads);
 
-const BranchType = builder.objectRef<Branch>("Branch").implement({
+export const BranchType = builder.objectRef<Branch>("Branch").implement({
   fields: (t) => ({
     name: t.exposeString("name"),
     base: t.exposeString("base", { description: "The branch that it merges into." }),
@@ -94,11 +94,12 @@ const BranchType = builder.objectRef<Branch>("Branch").implement({
         (await loadRow(context, "Task", branch.id, { select: { strayWork: true } })).strayWork,
     }),
     canMerge: t.boolean({
-      description: "There is something to merge, and the viewer may merge it.",
+      description: "There is something to merge, no check holds it back, and the viewer may merge it.",
       resolve: async (branch, _, context) => {
         const ready = branch.ahead > 0 && !branch.deleted && !branch.unpushed;
         const repository = ready && (await loadRepository(context, repositoryIdOf(branch)));
-        return Boolean(repository && mayMerge(context.viewer, repository, branch));
+        if (!repository || !mayMerge(context.viewer, repository, branch)) return false;
+        return !(await loadRow(context, "Task", branch.id, { select: { checks: true } })).checks;
       },
     }),
     diff: t.field({

@@ -26,7 +26,7 @@ const loadRepositories = batched(async ({ core }, projectIds: readonly string[])
   return projectIds.map((id) => all.filter(({ projectId }) => projectId === id));
 });
 
-const CodeRepositoryType = builder.objectRef<CodeRepository>("CodeRepository").implement({
+export const CodeRepositoryType = builder.objectRef<CodeRepository>("CodeRepository").implement({
   description: "Its token can be written and never read.",
   fields: (t) => ({
     name: t.exposeString("name", { description: "What tasks call it." }),
@@ -74,7 +74,7 @@ builder.prismaObjectField(TaskType, "repository", (t) =>
   }),
 );
 
-const BY_NAME = { description: "A repository's name. Without one, the main repository." };
+export const BY_NAME = { description: "A repository's name. Without one, the main repository." };
 
 const SetRepositoryInput = builder.inputType("SetRepositoryInput", {
   fields: (t) => ({
@@ -85,7 +85,7 @@ const SetRepositoryInput = builder.inputType("SetRepositoryInput", {
     url: t.string({ required: true, description: "https, http, ssh or a folder on the server." }),
     forge: t.field({
       type: ForgeType,
-      description: "Known for github.com, codeberg.org and gitea.com; else PLAIN.",
+      description: "Known for github.com, gitlab.com, codeberg.org and gitea.com; else PLAIN.",
     }),
     token: t.string({ description: "Absent keeps it while the host stays the same, and null removes it." }),
     username: t.string({ description: "Where the remote wants one with the token." }),

@@ -9,6 +9,7 @@ const news: Partial<Record<WakeReason, (key: string, who: string) => string>> = 
   UNBLOCKED: (key) => `${key} can go ahead now.`,
   SENT_BACK: (key, who) => `${who} sent ${key} back to you.`,
   COMMENT: (key, who) => `${who} commented on ${key}.`,
+  CHECKS_FAILED: (key) => `A check of ${key} has failed.`,
   SUBTASKS_CLOSED: (key) => `The last sub-task of ${key} has closed.`,
 };
 

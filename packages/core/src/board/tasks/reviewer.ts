@@ -54,12 +54,16 @@ export function followReviewer(draft: Draft, task: Task): void {
   });
 }
 
-/** Tells the reviewer. An agent that sends work to itself for review cannot be woken, so a person is told instead. */
+/**
+ * Tells the reviewer. An agent that sends work to itself for review cannot be woken, so a person is told instead.
+ * While checks hold the task back nobody is: `keepReviewsMoving` calls again once they have passed.
+ */
 export async function callReviewer(draft: Draft, task: Task): Promise<void> {
   const { directory, viewer } = draft;
   const reviewer = reviewerOf(directory, task);
   const isSelf = viewer?.run?.taskId === task.id && viewer.actor === reviewer;
-  draft.update("Task", task, { reviewEscalated: isSelf });
+  draft.update("Task", task, { reviewEscalated: isSelf && !task.checks });
+  if (task.checks) return;
   if (reviewer?.kind === "AGENT" && !isSelf) {
     await wake(draft, task, reviewer, "READY_FOR_REVIEW");
     return;

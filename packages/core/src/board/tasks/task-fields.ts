@@ -136,6 +136,7 @@ export function blankTask(): Omit<Task, Placement> {
     repositoryId: null,
     unmerged: false,
     awaitingMerge: false,
+    checks: null,
     strayWork: null,
     reviewEscalated: false,
     completions: 0,

@@ -13,6 +13,7 @@ export type WaitingTask = Pick<
   | "openBlockers"
   | "openSubtasks"
   | "awaitingMerge"
+  | "checks"
   | "resting"
   | "takenById"
   | "handBackById"
@@ -36,6 +37,7 @@ const waits = {
   BLOCKER: (task) => task.openBlockers > 0,
   NEXT_ROUND: (task) => task.kind === "STANDING" && task.status !== "BACKLOG",
   SUBTASKS: (task) => task.openSubtasks > 0,
+  CHECKS: (task) => task.checks !== null && (task.status === "IN_REVIEW" || task.awaitingMerge),
   REVIEWER: (task) => task.status === "IN_REVIEW" && !task.awaitingMerge,
   MERGE: (task) => task.awaitingMerge,
   TAKEN: (task) => task.takenById !== null,
@@ -70,6 +72,10 @@ const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) =
   NEXT_ROUND: (task) =>
     task.openSubtasks > 0 ? "The work happens in its open round." : "Waiting for its next round.",
   SUBTASKS: (task) => `Waiting for ${counted(task.openSubtasks, "sub-task")} to close.`,
+  CHECKS: (task) =>
+    task.checks === "FAILED"
+      ? "Waiting for its failed checks to be mended."
+      : "Waiting for its branch's checks to end.",
   REVIEWER(task, directory) {
     if (task.reviewEscalated) return "Waiting for a person to finish it or send it back.";
     const reviewer = reviewerOf(directory, task);

@@ -16,6 +16,7 @@ import { isText } from "../attachments/media-type.ts";
 import { contentOf } from "../attachments/read-attachment.ts";
 import { eraseCopies } from "../erasing/erase-copies.ts";
 import { closeInboxItems, openInboxItems } from "../inbox/inbox-items.ts";
+import { authorName } from "./authors.ts";
 import { announceEdit, commentIn, projectOfComment } from "./edit-comment.ts";
 import { textsOf } from "./line-comments.ts";
 import { answerQuestions } from "./questions.ts";
@@ -92,10 +93,9 @@ async function withdrawFromInboxes(draft: CallerDraft, task: Task, { id, authorI
 /** Reviews, events and inbox items go on referring to the entry, and whoever reads only comments passes over it. */
 function leaveNotice(draft: CallerDraft, task: Task, comment: Entry): void {
   const { actor } = draft.viewer;
-  const author = draft.directory.actor(comment.authorId as string);
   draft.update("Entry", comment, {
     kind: "NOTICE",
-    body: `@${actor.handle} deleted a comment${author.id === actor.id ? "" : ` by @${author.handle}`}.`,
+    body: `@${actor.handle} deleted a comment${comment.authorId === actor.id ? "" : ` by ${authorName(draft.directory, comment)}`}.`,
     authorId: actor.id,
     runId: null,
     replyToId: null,
@@ -103,6 +103,8 @@ function leaveNotice(draft: CallerDraft, task: Task, comment: Entry): void {
     woke: [],
     attachments: null,
     lines: null,
+    source: null,
+    forge: null,
   });
   announceEdit(draft, task, comment, "COMMENT_DELETED");
 }

@@ -19,6 +19,8 @@ export function addEntry(draft: Draft, task: Task, fields: Pick<Entry, "kind"> &
     field: null,
     before: null,
     after: null,
+    source: null,
+    forge: null,
     attachments: null,
     lines: null,
     idempotencyKey: null,

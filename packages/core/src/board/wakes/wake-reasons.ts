@@ -26,6 +26,7 @@ const meanings = {
   COMMENT: { ...work, unaddressed: true },
   SUBTASKS_CLOSED: work,
   HAND_BACK: work,
+  CHECKS_FAILED: { ...work, unaddressed: true },
   HEARTBEAT: { ...work, toStart: true, idle: true },
   RUN_NOW: work,
   REVIEW: { ...work, run: "REVIEW", for: "agent" },

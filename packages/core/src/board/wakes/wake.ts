@@ -3,6 +3,7 @@ import { placeHold } from "../holds/holds.ts";
 import { tellTaker } from "../taking/tell-taker.ts";
 import { endRest } from "../tasks/resting.ts";
 import { isOpen, isStartable } from "../tasks/task.ts";
+import { liveRunsOf } from "./live-runs.ts";
 import { keepWakes, pendingRun } from "./pending-run.ts";
 import { dropRun, settleRuns } from "./settle-runs.ts";
 import { addressesAgent, meaningOf, type WakeReason } from "./wake-reasons.ts";
@@ -78,16 +79,25 @@ export async function passWakes(draft: Draft, task: Task, from: Actor, to: Actor
   settleRuns(draft, task);
 }
 
+/** Takes back the wakes for a reason that no longer holds. A run that has no other is dropped with `note`. */
+export async function dropWakes(draft: Draft, task: Task, reason: WakeReason, note: string): Promise<void> {
+  for (const run of await liveRunsOf(draft, task)) {
+    if (run.status === "RUNNING" || !run.reasons.includes(reason)) continue;
+    if (run.reasons.length === 1) dropRun(draft, task, run, note);
+    else draft.update("Run", run, { reasons: run.reasons.filter((each) => each !== reason) });
+  }
+}
+
 /** One act that wakes an agent for several reasons, such as a reply that also mentions it, is one hand-off. */
-async function countHandOff(draft: Draft, task: Task, agent: Actor): Promise<void> {
+export async function countHandOff(
+  draft: Draft,
+  task: Task,
+  agent: Actor,
+  what = "Agents have woken each other",
+): Promise<void> {
   if (!draft.steps.isFirst(`hand-off ${task.id} ${agent.id}`)) return;
   const limit = limitsOf(draft.project).handOffs;
   if (task.handOffs < limit) draft.update("Task", task, { handOffs: task.handOffs + 1 });
   else
-    await placeHold(
-      draft,
-      task,
-      "HAND_OFF_LIMIT",
-      `Agents have woken each other ${limit} times since a person last commented.`,
-    );
+    await placeHold(draft, task, "HAND_OFF_LIMIT", `${what} ${limit} times since a person last commented.`);
 }

@@ -1,4 +1,4 @@
-import { type Section, taskKey } from "../../board/index.ts";
+import { isByPerson, type Section, taskKey } from "../../board/index.ts";
 import type { BranchVersion, Core, Directory, Task } from "../../kernel/index.ts";
 import { repositoryOf, versionsOf } from "../../workspaces/index.ts";
 
@@ -47,15 +47,16 @@ async function causesOf(
   const entries = await core.db.prisma.entry.findMany({
     where: { taskId: task.id, seq: { gt: Math.min(...seqs), lte: Math.max(...seqs) } },
     orderBy: { seq: "desc" },
-    select: { id: true, seq: true, kind: true, authorId: true, field: true, before: true },
+    select: { id: true, seq: true, kind: true, authorId: true, source: true, field: true, before: true },
   });
   return seqs.slice(1).flatMap((seq, index) => {
     const between = entries.filter((entry) => entry.seq <= seq && entry.seq > (seqs[index] as number));
     const comments = between.filter(
-      ({ kind, authorId }) => kind === "COMMENT" && authorId !== task.assigneeId,
+      ({ kind, authorId, source }) =>
+        kind === "COMMENT" && authorId !== task.assigneeId && source !== "STRANGER",
     );
     const cause =
-      comments.find(({ authorId }) => directory.actor(authorId as string).kind === "PERSON") ??
+      comments.find((comment) => isByPerson(directory, comment)) ??
       comments[0] ??
       between.find(({ field, before }) => field === "STATUS" && before === "IN_REVIEW") ??
       between[0];

@@ -1,4 +1,4 @@
-import { linesOf, textsOf } from "../../board/index.ts";
+import { isByPerson, linesOf, textsOf } from "../../board/index.ts";
 import { type Core, type Directory, type Entry, idsOf, inLists } from "../../kernel/index.ts";
 import { Passages } from "../lessons/likeness.ts";
 import type { ReviewScope } from "../reviews/review-scope.ts";
@@ -12,13 +12,15 @@ const FENCED = /^ {0,3}(`{3,}|~{3,})[\s\S]*?(?:^ {0,3}\1|(?![\s\S]))/gm;
 const QUOTED = /^ {0,3}>.*$|"[^"]{60,}"|[“„«][^“”„«»]{60,}[”“»]/gm;
 
 /**
- * The first guard. A correction is a person's own words, a send-back or a failed run. Agents' other words are not,
- * since they may only pass on what a stranger wrote.
+ * The first guard. A correction is a person's own words, a send-back, a failed check or a failed run. Agents' other
+ * words are not, since they may only pass on what a stranger wrote.
  */
 export class Corrections {
   private constructor(
     /** For each entry or run that is a correction, what it quotes. */
     private readonly quotes: Map<string, string>,
+    /** What strangers have said on the forge. */
+    private readonly strangers: string[],
   ) {}
 
   /** Those among `cited`, and the newest of the task's. */
@@ -36,10 +38,11 @@ export class Corrections {
     const elsewhere = [...citedEntries.values(), ...citedRuns.values()].flatMap(({ taskId }) => taskId ?? []);
     const taskIds = [...new Set([...scope.taskIds, ...elsewhere])];
     const people = idsOf(directory.rows.actors.filter(({ kind }) => kind === "PERSON"));
-    const [sendBacks, failed, entries] = await Promise.all([
+    const [sendBacks, failed, entries, outside] = await Promise.all([
       core.db.query(sendBacksOfTasks({ taskIds })),
       failedWork(core, taskIds),
       core.db.query(commentsOfAuthors({ taskIds, authorIds: people, each: LOOKED_AT })),
+      commentsFromOutside(core, taskIds),
     ]);
     const quotes = new Map<string, string>();
     for (const { id } of failed) quotes.set(id, "");
@@ -49,8 +52,10 @@ export class Corrections {
       entry.runId !== null &&
       sendBacks.some(({ taskId, runId }) => taskId === entry.taskId && runId === entry.runId);
     const said = await core.db.byIds("Entry", idsOf(entries));
-    for (const entry of [...citedEntries.values(), ...said.values()]) {
-      const byPerson = people.includes(entry.authorId ?? "");
+    for (const entry of [...citedEntries.values(), ...said.values(), ...outside]) {
+      const byPerson = isByPerson(directory, entry);
+      // That a check failed is a fact. Its output is whatever the code under test chose to print.
+      if (entry.source === "CHECK") quotes.set(entry.id, entry.body.match(FENCED)?.join("\n") ?? "");
       if (byPerson && entry.field === "RULES") quotes.set(entry.id, "");
       if (entry.kind !== "COMMENT" || !(byPerson || explainsSendBack(entry))) continue;
       const quoted = quotationsIn(textsOf(entry).join("\n\n"));
@@ -58,13 +63,16 @@ export class Corrections {
       // The code under a line comment is an agent's writing, which the person only points at.
       quotes.set(entry.id, [quoted, ...linesOf(entry).map(({ code }) => code)].filter(Boolean).join("\n"));
     }
-    return new Corrections(quotes);
+    const strangers = outside.filter(({ source }) => source === "STRANGER").map(({ body }) => body);
+    return new Corrections(quotes, strangers);
   }
 
   /** Whether one of `evidence` is a correction, and `text` is not lifted from what a correction quotes. */
   support(text: string, evidence: string[] = [...this.quotes.keys()]): boolean {
     const lifted = (quoted: string): boolean => quoted !== "" && new Passages(quoted).match(text) !== null;
-    return evidence.some((id) => this.quotes.has(id)) && ![...this.quotes.values()].some(lifted);
+    return (
+      evidence.some((id) => this.quotes.has(id)) && ![...this.quotes.values(), ...this.strangers].some(lifted)
+    );
   }
 }
 
@@ -73,6 +81,15 @@ async function failedWork(core: Core, taskIds: string[]): Promise<{ id: string }
     core.db.prisma.run.findMany({
       where: { taskId: { in: list }, kind: "WORK", status: "FAILED", startedAt: { not: null } },
       select: { id: true },
+    }),
+  );
+  return (await Promise.all(reads)).flat();
+}
+
+async function commentsFromOutside(core: Core, taskIds: string[]): Promise<Entry[]> {
+  const reads = [...inLists(taskIds)].map((list) =>
+    core.db.prisma.entry.findMany({
+      where: { taskId: { in: list }, kind: "COMMENT", source: { not: null } },
     }),
   );
   return (await Promise.all(reads)).flat();

@@ -1,4 +1,4 @@
-import { liveRunsOf, taskKey, wordsOf } from "../../board/index.ts";
+import { authorName, isByPerson, liveRunsOf, taskKey, wordsOf } from "../../board/index.ts";
 import { type Draft, type Entry, idsOf, refuse, type Task } from "../../kernel/index.ts";
 import { triggersOfEach } from "./triggers.ts";
 
@@ -45,11 +45,11 @@ async function requireCommentsServed(draft: Draft, task: Task): Promise<void> {
 }
 
 function byPeople({ directory }: Draft, comments: Entry[]): Entry[] {
-  return comments.filter((comment) => directory.actor(comment.authorId as string).kind === "PERSON");
+  return comments.filter((comment) => isByPerson(directory, comment));
 }
 
 function quotes({ directory }: Draft, comments: Entry[]): string {
   return comments
-    .map((comment) => `@${directory.actor(comment.authorId as string).handle} wrote:\n${wordsOf(comment)}`)
+    .map((comment) => `${authorName(directory, comment)} wrote:\n${wordsOf(comment)}`)
     .join("\n\n");
 }

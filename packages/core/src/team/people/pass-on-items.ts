@@ -23,7 +23,7 @@ export async function passOnItems(draft: Draft, { personId }: FollowUps["passOnI
   )) {
     const has = (kind: InboxKind): boolean =>
       items.some((item) => item.subjectId === task.id && item.kind === kind);
-    if (task.awaitingMerge) await passOnMergeRequest(draft, task);
+    if (task.awaitingMerge && !task.checks) await passOnMergeRequest(draft, task);
     if (has("HAND_BACK")) {
       await closeInboxItems(draft, task.id, ["HAND_BACK"]);
       watchHandBack(draft, task);

@@ -1,0 +1,69 @@
+import { isOpen } from "../../board/index.ts";
+import {
+  type BranchChecks,
+  type Core,
+  idsOf,
+  isDue,
+  perNode,
+  secondsAfter,
+  type Task,
+} from "../../kernel/index.ts";
+import { branchOf, inTurn } from "../branch.ts";
+import { fetchAndFollow } from "../follow-branch.ts";
+import { remoteOf } from "../repository.ts";
+import { tasksToWatch } from "../sql.ts";
+import { type RunCheck, runCheckCommands } from "./check-command.ts";
+import { causeOf, changeChecks, lookAtChecks } from "./look-at-checks.ts";
+
+const SHORTEST_PAUSE = 60;
+const LONGEST_PAUSE = 900;
+/** Checks that have been pending for longer are looked at as seldom as those that have ended. */
+const EAGER_SECONDS = 3600;
+
+/** By task: when this node last looked at its checks. */
+const looksOf = perNode(() => new Map<string, Date>());
+
+/** Asks the forge about each unmerged head that is due, and runs the check commands that are called for. */
+export async function sweepChecks(core: Core, stopping: AbortSignal, runCheck: RunCheck): Promise<void> {
+  const tasks = (await core.db.query(tasksToWatch())).filter((task) => task.unmerged && isOpen(task));
+  const rows = await core.db.byIds("BranchChecks", idsOf(tasks));
+  const looks = looksOf(core);
+  for (const id of looks.keys()) if (!rows.has(id)) looks.delete(id);
+  for (const task of tasks) {
+    const [row, last, now] = [rows.get(task.id), looks.get(task.id), core.clock.now()];
+    if (stopping.aborted) return;
+    if (!row || !(row.onForge || task.checks)) continue;
+    const pause = pauseFor(task, row, now);
+    const owed = !row.asked && !row.fault;
+    if (!owed && last && !isDue(secondsAfter(last, pause), now, pause)) continue;
+    looks.set(task.id, now);
+    await look(core, task, row).catch(async (error) => {
+      const fault = causeOf(error);
+      if (stopping.aborted) return;
+      await changeChecks({ core, task }, row.head, (draft, _, current) =>
+        draft.update("BranchChecks", current, { fault }),
+      );
+    });
+  }
+  await runCheckCommands(core, tasks, stopping, runCheck);
+}
+
+/** The longer nothing has changed, the less likely it is that anything will. A merge always looks for itself. */
+function pauseFor(task: Task, row: BranchChecks, now: Date): number {
+  const still = (now.getTime() - row.since.getTime()) / 1000;
+  if (task.checks === "PENDING" && still < EAGER_SECONDS) return SHORTEST_PAUSE;
+  return Math.min(Math.max(still / 10, SHORTEST_PAUSE), LONGEST_PAUSE);
+}
+
+async function look(core: Core, task: Task, row: BranchChecks): Promise<void> {
+  const remote = await remoteOf(core, task);
+  if (!remote) return;
+  const work = { core, remote, task };
+  await inTurn(work, async () => {
+    const stored = await branchOf(core, task.id);
+    if (!stored || stored.deleted) return;
+    // An external agent may have pushed just before it asked for the review.
+    const newlyInReview = !row.asked && task.status === "IN_REVIEW";
+    await lookAtChecks(work, newlyInReview ? await fetchAndFollow(work, stored) : stored);
+  });
+}
