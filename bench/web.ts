@@ -97,7 +97,7 @@ async function fillDugout(bench: Bench, browser: Browser, count: number): Promis
   const { id } = await ask<{ id: string }>("{ viewer { id } }");
   const link = await ask<{ url: string }>(`mutation { createSignInLink(person: "${id}") { url } }`);
   const cookies = await visit(browser, { url: url + link.url, cookies: [] }, async (page) => {
-    await timeToTasks(page);
+    await page.getByLabel("New password").waitFor();
     return page.context().cookies();
   });
   return { url: `${url}/p/WEB`, cookies };

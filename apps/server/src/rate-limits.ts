@@ -21,10 +21,15 @@ export function limitRequests(core: Core, proof: string): Promise<unknown> {
   );
 }
 
+/** For what anybody may ask and costs the server something. Each way in is counted apart, so a flood of one blocks no other. */
+export function limitSignIns(core: Core, way: "password" | "provider" | "pairing"): Promise<unknown> {
+  return consume(limitersOf(core).signIns, way, "Too many people are signing in at once.");
+}
+
 /** Runs a check of somebody's password, unless too many have failed. A sign-in link is not limited, so nobody can be locked out. */
 export async function limitPasswordTries<T>(core: Core, name: string, check: () => Promise<T>): Promise<T> {
-  const { signIns, signInsByName } = limitersOf(core);
-  await consume(signIns, "all", "Too many people are signing in at once.");
+  const { signInsByName } = limitersOf(core);
+  await limitSignIns(core, "password");
   await consume(
     signInsByName,
     name,

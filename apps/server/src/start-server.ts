@@ -10,6 +10,7 @@ import { startDeliveries } from "@dugout/core/webhooks";
 import { askOnce, startHosting, startWorkspaces } from "@dugout/runtime";
 import type { Logger } from "pino";
 import { assetPath } from "./assets.ts";
+import { auditRoute } from "./audit-route.ts";
 import { healthRoutes } from "./cluster/health-routes.ts";
 import { metricsRoute } from "./cluster/metrics-route.ts";
 import { Traffic } from "./cluster/traffic.ts";
@@ -24,7 +25,9 @@ import { memoryGitRoute } from "./memory-git-route.ts";
 import { migrate } from "./postgres/migrate.ts";
 import { findProgram } from "./programs/provide-program.ts";
 import { type Route, router } from "./routes.ts";
+import { pairingRoute } from "./sign-in/pairing-route.ts";
 import { signInRoute } from "./sign-in/sign-in-route.ts";
+import { singleSignOnRoute } from "./sign-in/single-sign-on-route.ts";
 import { startTicker } from "./ticker.ts";
 import { webRoute } from "./web/web-route.ts";
 
@@ -78,7 +81,10 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
     const routes: Route[] = [
       { path: "/graphql", handle: (req, res) => yoga(req, res) },
       mcpRoute(core),
+      pairingRoute(core),
+      singleSignOnRoute(core),
       signInRoute(core),
+      auditRoute(core),
       filesRoute(core),
       memoryGitRoute(core),
       webRoute(assetPath("web")),

@@ -59,6 +59,7 @@ export function useBrowser(settings: Parameters<typeof useDugout>[0] = { clock: 
   const faults: string[] = [];
   const pages: Page[] = [];
   let browser: Browser;
+  let signingIn = Promise.resolve();
 
   beforeAll(async () => {
     browser = await launchChromium();
@@ -106,10 +107,15 @@ export function useBrowser(settings: Parameters<typeof useDugout>[0] = { clock: 
       if (url.startsWith("http") && !url.startsWith(`${dugout.url}/`)) faults.push(`Asked for ${url}`);
     });
     if (as !== null) {
-      const token = (await linkFor(as)).split("token=")[1];
-      await expect(
-        await context.request.post("/auth/link", { data: { token }, headers: { origin: dugout.url } }),
-      ).toBeOK();
+      // A new link ends the person's earlier one, so two browsers sign in one after the other.
+      const signIn = async () => {
+        const token = (await linkFor(as)).split("token=")[1];
+        await expect(
+          await context.request.post("/auth/link", { data: { token }, headers: { origin: dugout.url } }),
+        ).toBeOK();
+      };
+      signingIn = signingIn.then(signIn, signIn);
+      await signingIn;
     }
     const page = await context.newPage();
     pages.push(page);

@@ -14,6 +14,7 @@ const RULE = "Give every price in euros, with VAT included.";
 it("goes from the sign-in link to a rule that the Coach learned, and reverts it", async () => {
   const page = await open(await linkFor(), { as: null });
   const button = (name) => page.getByRole("button", { name, exact: true });
+  await button("Later").click();
 
   await page.getByLabel("Provider").selectOption("OpenAI-compatible server");
   await page.getByLabel("Base URL").fill(provider.url);

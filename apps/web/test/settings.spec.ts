@@ -131,6 +131,7 @@ it("invites someone, who makes a token, is given another role, and is deactivate
   await inspect(page, "settings-people");
 
   const own = controls(guest);
+  await own.press("Later");
   await expect(own.button("Account: Zoë Example")).toBeVisible();
   await guest.goto("/account");
   await own.fill({ "Your name": "Zoë" });

@@ -8,17 +8,16 @@ it("signs in by link, sets a password, and comes back with it to the page that w
   const person = await dugout.person();
   const link = await linkFor(person);
   const page = await open(link, { as: null, allow: /status of 40[01].*\/auth\// });
-  await expect(page.getByRole("heading", { name: "You are in no project yet" })).toBeVisible();
-  expect(page.url()).not.toContain("token");
-
-  await page.getByRole("link", { name: "Set a password" }).click();
   await page.getByLabel("New password").fill("short");
+  expect(page.url()).not.toContain("token");
   await page.getByRole("button", { name: "Set password" }).click();
   await expect(page.getByRole("main").getByRole("alert")).toContainText("8");
-  await inspect(page, "account");
+  await inspect(page, "arrival");
   await page.getByLabel("New password").fill("a long enough password");
   await page.getByRole("button", { name: "Set password" }).click();
+  await expect(page.getByRole("heading", { name: "You are in no project yet" })).toBeVisible();
   await expect(page.getByRole("link", { name: "Set a password" })).toBeHidden();
+  await page.goto("/account");
 
   await page.getByRole("button", { name: /^Account/ }).click();
   await page.getByRole("menuitem", { name: "Sign out" }).click();

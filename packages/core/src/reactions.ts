@@ -30,7 +30,7 @@ import {
   workBriefing,
 } from "./runs/index.ts";
 import { eraseFromIndex } from "./search/index.ts";
-import { passOnItems } from "./team/index.ts";
+import { auditChanges, passOnItems } from "./team/index.ts";
 import { eraseFromDeliveries, queueInboxItem, queueTaskEvents } from "./webhooks/index.ts";
 import {
   checkOnReview,
@@ -57,7 +57,7 @@ export const reactions: Reactions = {
     linesCommented: [quoteLines],
     commentDeleting: [dropWakesOf],
     handled: [keepChecksMoving, queueReplies, keepReviewsMoving],
-    drafted: [queueTaskEvents],
+    drafted: [auditChanges, queueTaskEvents],
   },
   inboxItemAdded: [queueInboxItem],
   agentMentioned: [takeAnotherLook],

@@ -19,6 +19,16 @@ const HIDDEN = { stranger: "NOT_FOUND", agents: "NOT_FOUND", viewer: "NOT_FOUND"
 const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "query acpPresets": ["", EVERYONE],
   "query comment": ["id: $comment", READ],
+  "query auditLog": ["", NOBODY],
+  "query pairing": ['code: "x"', NOBODY],
+  "query sessions": ["", { ...EVERYONE, agents: "FORBIDDEN" }],
+  "mutation answerPairing": ['code: "x", approve: true', NOBODY],
+  "mutation beginSecondFactor": ["", NOBODY],
+  "mutation confirmSecondFactor": ['code: "x"', NOBODY],
+  "mutation removeSecondFactor": ['person: "owner"', NOBODY],
+  "mutation endSession": ['id: "x"', { ...HIDDEN, agents: "FORBIDDEN" }],
+  "mutation invitePerson": ['input: { handle: "x", name: "x", email: "x@example.com" }', NOBODY],
+  "mutation withdrawSignInLink": ['person: "owner"', NOBODY],
   "query commit": ["oid: $commit", READ],
   "query commits": ["", EVERYONE],
   "query commits of a folder": ["path: $folder", READ],
@@ -317,6 +327,29 @@ it("would see those secrets, as a global admin does", async () => {
   );
   const secrets = ["hush", "vault", "plain.", "open-1", ADMINS_ONLY, provider.url];
   expect(leaks([...answers.values()].join(), secrets, "")).toEqual(secrets);
+});
+
+it("gives a global admin's token for another project what a stranger gets, and a read-only one no write", async () => {
+  const limited = async (limit) =>
+    new Client(
+      dugout,
+      (await dugout.admin.ask(`mutation { createToken(actor: "owner", name: "x", ${limit}) { secret } }`))
+        .secret,
+    );
+  const [elsewhere, reading] = [await limited('project: "OPEN"'), await limited("readOnly: true")];
+  const { secrets } = callers[0];
+  const before = await storedState();
+  for (const [row, [, { stranger }]] of Object.entries(fields)) {
+    const { kind, plain, args } = operation(row);
+    if (kind === "mutation") expect.soft(outcomeOf(await send(reading, plain)), row).toBe("FORBIDDEN");
+    if (stranger === "OK") continue;
+    const response = await send(elsewhere, plain);
+    expect.soft(["FORBIDDEN", "NOT_FOUND"], row).toContain(outcomeOf(response));
+    expect.soft(leaks(JSON.stringify(response), secrets, args), row).toEqual([]);
+  }
+  expect(await storedState()).toEqual(before);
+  const { answers } = await readEverything(elsewhere, (row) => fields[row][1].stranger === "OK");
+  for (const [path, answer] of answers) expect.soft(leaks(answer, secrets, ""), path).toEqual([]);
 });
 
 it("meets NUL and any script in any name or text without a fault of its own", async () => {

@@ -4,6 +4,7 @@ import { getDatamodel } from "@dugout/core/pothos";
 import SchemaBuilder from "@pothos/core";
 import { listBudget } from "./list-budget.ts";
 import { prismaRows } from "./prisma-rows.ts";
+import { readOnlyTokens } from "./read-only-tokens.ts";
 import { storableArguments } from "./storable-arguments.ts";
 
 export type Context = Caller;
@@ -14,7 +15,7 @@ export const builder = new SchemaBuilder<{
   DefaultFieldNullability: false;
   Scalars: { ID: { Input: string; Output: string }; DateTime: { Input: Date; Output: Date } };
 }>({
-  plugins: [prismaRows, storableArguments, listBudget],
+  plugins: [prismaRows, storableArguments, listBudget, readOnlyTokens],
   defaultFieldNullability: false,
   prisma: { client: (context) => context.core.db.prisma, dmmf: getDatamodel() },
 });

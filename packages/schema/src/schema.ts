@@ -19,9 +19,12 @@ import "./inbox/inbox.ts";
 import "./memory/memory-mutations.ts";
 import "./memory/project-memory.ts";
 
+import "./people/account.ts";
+import "./people/audit.ts";
 import "./people/people-mutations.ts";
 import "./people/rights.ts";
 import "./people/sign-in-link.ts";
+import "./people/tokens.ts";
 
 import "./projects/project-mutations.ts";
 

@@ -130,10 +130,11 @@ it("streams SSE through nginx, and signs in with a Secure cookie", async () => {
   });
   for await (const piece of stream.body as any) if (Buffer.from(piece).includes("openCount")) break;
 
+  const link = await admin.ask('mutation { createSignInLink(person: "owner") { url } }');
   const signedIn = await fetch(`${nginx.url}/auth/link`, {
     method: "POST",
     headers: { origin: nginx.url, "content-type": "application/json" },
-    body: JSON.stringify({ token: api.link.split("#token=")[1] }),
+    body: JSON.stringify({ token: link.url.split("#token=")[1] }),
   });
   expect(signedIn.headers.get("set-cookie")).toMatch(/HttpOnly.*Secure/);
 });

@@ -1,6 +1,6 @@
 import { homedir, totalmem } from "node:os";
 import { join, resolve } from "node:path";
-import type { SandboxLimits } from "@dugout/core/kernel";
+import type { SandboxLimits, SingleSignOn } from "@dugout/core/kernel";
 import { isRoot } from "../programs/folders.ts";
 import { SetupError } from "../setup-error.ts";
 
@@ -32,6 +32,7 @@ export interface CommandSettings {
   drainSeconds: number;
   /** How many daily backups of a private cluster stay, and how many from before upgrades. */
   backups: number;
+  singleSignOn: SingleSignOn | undefined;
 }
 
 export const defaultPort = 4700;
@@ -62,6 +63,7 @@ export function readSettings(flags: Flags): CommandSettings {
     role: role(variable("DUGOUT_ROLE") ?? "all"),
     drainSeconds: seconds("DUGOUT_DRAIN_SECONDS") ?? 8,
     backups: whole("DUGOUT_BACKUPS", variable("DUGOUT_BACKUPS"), 0, 365) ?? 3,
+    singleSignOn: singleSignOn(),
   };
 }
 
@@ -81,6 +83,28 @@ export function sandboxLimits(): SandboxLimits {
     processes: given("DUGOUT_RUN_PROCESSES", 32, 1_000_000) ?? 2048,
     diskMb: given("DUGOUT_RUN_DISK_MB", 1) ?? 10_240,
     nice: given("DUGOUT_RUN_NICE", 0, 19) ?? 10,
+  };
+}
+
+function singleSignOn(): SingleSignOn | undefined {
+  const issuer = address("DUGOUT_OIDC_ISSUER", ["https", "http"]);
+  if (!issuer) return undefined;
+  const needed = (name: string): string => {
+    const value = variable(name);
+    if (!value)
+      throw new SetupError(`Single sign-on also needs ${name}: set it, or unset DUGOUT_OIDC_ISSUER.`);
+    return value;
+  };
+  needed("DUGOUT_PUBLIC_URL");
+  return {
+    issuer,
+    clientId: needed("DUGOUT_OIDC_CLIENT_ID"),
+    clientSecret: needed("DUGOUT_OIDC_CLIENT_SECRET"),
+    domains:
+      variable("DUGOUT_OIDC_DOMAINS")
+        ?.toLowerCase()
+        .match(/[^\s,;@]+/g) ?? [],
+    adminGroup: variable("DUGOUT_OIDC_ADMIN_GROUP"),
   };
 }
 

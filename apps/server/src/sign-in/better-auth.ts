@@ -1,6 +1,6 @@
 import { type Core, keyFor } from "@dugout/core/kernel";
 import { prismaAdapter } from "better-auth/adapters/prisma";
-import { createAuthEndpoint, isAPIError } from "better-auth/api";
+import { createAuthEndpoint } from "better-auth/api";
 import { setSessionCookie } from "better-auth/cookies";
 import { betterAuth } from "better-auth/minimal";
 import { z } from "zod";
@@ -18,10 +18,9 @@ export interface Session {
 /** Sessions and passwords. `Set-Cookie` values are what the browser must be sent. */
 export interface Auth {
   find(cookie: string, renew: boolean): Promise<{ session: Session | undefined; setCookies: string[] }>;
-  startByLink(personId: string): Promise<string[]>;
-  /** Undefined for a wrong password. An unknown person takes just as long. */
-  startByPassword(personId: string, password: string): Promise<string[] | undefined>;
+  start(personId: string, session: { byLink: boolean; userAgent: string }): Promise<string[]>;
   clearCookie(): Promise<string[]>;
+  /** It takes just as long for someone who has none. */
   isPassword(personId: string, password: string): Promise<boolean>;
   setPassword(personId: string, password: string): Promise<void>;
 }
@@ -56,7 +55,7 @@ export async function createAuth(core: Core): Promise<Auth> {
     logger: { disabled: true },
     telemetry: { enabled: false },
     databaseHooks: { session: { create: { after: forgetExpiredSessions } } },
-    plugins: [{ id: "dugout-link", endpoints: { startByLink } }],
+    plugins: [{ id: "dugout", endpoints: { start } }],
   });
   const { internalAdapter: store, password: passwords } = await auth.$context;
 
@@ -73,30 +72,18 @@ export async function createAuth(core: Core): Promise<Auth> {
         setCookies: found.headers.getSetCookie(),
       };
     },
-    async startByLink(id) {
+    async start(id, session) {
       const now = new Date();
       const user = { id, name: "", email: emailOf(id), emailVerified: true, createdAt: now, updatedAt: now };
       await core.db.prisma.signInUser.createMany({ data: user, skipDuplicates: true });
-      return (await auth.api.startByLink({ body: { user }, returnHeaders: true })).headers.getSetCookie();
-    },
-    async startByPassword(id, password) {
-      try {
-        const started = await auth.api.signInEmail({
-          body: { email: emailOf(id), password },
-          returnHeaders: true,
-        });
-        return started.headers.getSetCookie();
-      } catch (error) {
-        if (isAPIError(error) && error.statusCode < 500) return undefined;
-        throw error;
-      }
+      return (await auth.api.start({ body: { user, session }, returnHeaders: true })).headers.getSetCookie();
     },
     async clearCookie() {
       return (await auth.api.signOut({ headers: new Headers(), returnHeaders: true })).headers.getSetCookie();
     },
     async isPassword(id, password) {
       const hash = (await store.findCredentialAccount(id))?.password;
-      return !!hash && passwords.verify({ hash, password });
+      return hash ? passwords.verify({ hash, password }) : passwords.hash(password).then(() => false);
     },
     async setPassword(id, plain) {
       const password = await passwords.hash(plain);
@@ -111,16 +98,17 @@ function emailOf(personId: string): string {
   return `${personId}@dugout.invalid`;
 }
 
-const startByLink = createAuthEndpoint.serverOnly(
-  { method: "POST", body: z.object({ user: z.custom<Parameters<typeof setSessionCookie>[1]["user"]>() }) },
+const start = createAuthEndpoint.serverOnly(
+  {
+    method: "POST",
+    body: z.object({
+      user: z.custom<Parameters<typeof setSessionCookie>[1]["user"]>(),
+      session: z.object({ byLink: z.boolean(), userAgent: z.string() }),
+    }),
+  },
   async (context) => {
-    const { user } = context.body;
-    const session = await context.context.internalAdapter.createSession(
-      user.id,
-      false,
-      { byLink: true },
-      true,
-    );
+    const { user, session: fields } = context.body;
+    const session = await context.context.internalAdapter.createSession(user.id, false, fields, true);
     await setSessionCookie(context, { session, user });
   },
 );

@@ -21,7 +21,8 @@ export function isSameOrigin(core: Core, headers: IncomingHttpHeaders): boolean 
   return !origin || [core.settings.publicUrl, `http://${host}`, `https://${host}`].includes(origin);
 }
 
-export function isOverTls(core: Core, headers: IncomingHttpHeaders): boolean {
+/** Keeps cookies to HTTPS where the request came that way. */
+export function secured(core: Core, headers: IncomingHttpHeaders, cookies: string[]): string[] {
   const address = headers.origin ?? headers["x-forwarded-proto"] ?? core.settings.publicUrl;
-  return String(address).startsWith("https");
+  return String(address).startsWith("https") ? cookies.map((cookie) => `${cookie}; Secure`) : cookies;
 }

@@ -2,11 +2,10 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { asRefusal, type Core, notFound, refuse } from "@dugout/core/kernel";
 import { type Route, sendJson, statusFor } from "../routes.ts";
 import type { Session } from "./better-auth.ts";
-import { isOverTls, isSameOrigin, sessionCookie } from "./cookie.ts";
+import { isSameOrigin, secured, sessionCookie } from "./cookie.ts";
+import { readJson } from "./read-json.ts";
 import { authOf } from "./session-caller.ts";
 import { describeSession, steps } from "./sign-in-steps.ts";
-
-const maxBodyBytes = 16_384;
 
 export function signInRoute(core: Core): Route {
   return {
@@ -40,13 +39,8 @@ async function serve(
     );
   }
 
-  const send = (cookies: string[]): void => {
-    const secure = isOverTls(core, headers) ? "; Secure" : "";
-    response.setHeader(
-      "set-cookie",
-      cookies.map((cookie) => cookie + secure),
-    );
-  };
+  const send = (cookies: string[]): void =>
+    void response.setHeader("set-cookie", secured(core, headers, cookies));
   const sessionOf = async (cookie: string | undefined, renew: boolean): Promise<Session | undefined> => {
     if (!cookie) return undefined;
     const { session, setCookies } = await (await authOf(core)).find(cookie, renew);
@@ -59,23 +53,14 @@ async function serve(
   const session = await sessionOf(cookie, !step);
   if (!step) return session;
 
-  const setCookies = await step({ core, session, body: await readJson(request), auth: await authOf(core) });
+  const setCookies = await step({
+    core,
+    headers,
+    session,
+    body: await readJson(request),
+    auth: await authOf(core),
+  });
   send(setCookies);
   const replaced = setCookies.map((each) => each.split(";")[0]).join("; ");
   return sessionOf(replaced || cookie, false);
-}
-
-async function readJson(request: IncomingMessage): Promise<unknown> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    bytes += chunk.length;
-    if (bytes > maxBodyBytes) refuse("TOO_LARGE", `Send a body of at most ${maxBodyBytes} bytes.`);
-    chunks.push(chunk);
-  }
-  try {
-    return JSON.parse(Buffer.concat(chunks).toString() || "{}");
-  } catch {
-    refuse("BAD_INPUT", "Send the body as JSON.");
-  }
 }

@@ -1,11 +1,21 @@
-import { type Core, parseInput, redeemSignInLink, refuse } from "@dugout/core/kernel";
+import type { IncomingHttpHeaders } from "node:http";
+import { type Actor, type Core, parseInput, redeemSignInLink, refuse } from "@dugout/core/kernel";
+import {
+  announceEndedSessions,
+  auditSignIn,
+  hasSecondFactor,
+  secondFactorFault,
+  signsInElsewhere,
+} from "@dugout/core/team";
 import { z } from "zod";
 import { limitPasswordTries } from "../rate-limits.ts";
 import type { Auth, Session } from "./better-auth.ts";
+import { startSession } from "./start-session.ts";
 
 export interface Visit {
   core: Core;
   auth: Auth;
+  headers: IncomingHttpHeaders;
   session: Session | undefined;
   body: unknown;
 }
@@ -20,34 +30,48 @@ const newPassword = z
   .max(128, "may have at most 128 characters");
 
 export const steps: Record<string, Step> = {
-  async link({ core, auth, body }) {
-    const { token } = parseInput(z.object({ token: z.string() }), body);
-    const personId = await redeemSignInLink(core.db, token, core.clock.now());
-    const person = (await core.directories.fresh()).people.find(({ id }) => id === personId);
-    if (person) return auth.startByLink(person.id);
-    refuse(
-      "BAD_INPUT",
-      "This link was used already or has expired: get a new one from an admin, or with `dugout link` on the server.",
-      { code: "LINK_EXPIRED" },
-    );
+  async link({ core, headers, session, body }) {
+    const input = parseInput(z.object({ token: z.string(), switchAccount: z.boolean().nullish() }), body);
+    const directory = await core.directories.fresh();
+    const personId = await redeemSignInLink(core.db, input.token, core.clock.now(), (id) => {
+      if (!session || session.userId === id || input.switchAccount) return;
+      const [present, other] = [session.userId, id].map((each) => directory.actor(each).name);
+      refuse("CONFLICT", `You are signed in as ${present}, and this link is for ${other}.`, {
+        code: "OTHER_ACCOUNT",
+      });
+    });
+    const person = directory.people.find(({ id }) => id === personId);
+    if (!person) {
+      refuse(
+        "BAD_INPUT",
+        "This link was used, replaced or has expired: get a new one from an admin, or with `dugout link` on the server.",
+        { code: "LINK_EXPIRED" },
+      );
+    }
+    if (session) await endSession(core, session);
+    return startSession(core, headers, person, "a link");
   },
 
-  async "sign-in"({ core, auth, body }) {
-    const { login, password } = parseInput(z.object({ login: z.string(), password: z.string() }), body);
+  async "sign-in"({ core, auth, headers, body }) {
+    const input = z.object({ login: z.string(), password: z.string(), code: z.string().nullish() });
+    const { login, password, code } = parseInput(input, body);
     const directory = await core.directories.fresh();
     const email = login.trim().toLowerCase();
     const person =
       directory.person(login) ?? directory.people.find((one) => one.email?.toLowerCase() === email);
-    return limitPasswordTries(
-      core,
-      person?.id ?? email,
-      async () =>
-        (await auth.startByPassword(person?.id ?? "nobody", password)) ??
+    return limitPasswordTries(core, person?.id ?? email, async () => {
+      if (!(await auth.isPassword(person?.id ?? "nobody", password)) || !person) {
+        if (person) await auditSignIn(core, person, "Was refused: the password was wrong.");
         refuse(
           "UNAUTHENTICATED",
           "The name or the password is wrong: try again, or ask an admin for a sign-in link.",
-        ),
-    );
+        );
+      }
+      await requireOwnPassword(core, person.id);
+      if (!(await hasSecondFactor(core, person))) return startSession(core, headers, person, "a password");
+      await requireCode(core, person, code);
+      return startSession(core, headers, person, "a password and a code");
+    });
   },
 
   async password({ core, auth, session, body }) {
@@ -57,6 +81,7 @@ export const steps: Record<string, Step> = {
       body,
     );
     const { userId, id } = session;
+    await requireOwnPassword(core, userId);
     const { needsCurrentPassword } = await describeSession(core, session);
     await limitPasswordTries(core, `current ${userId}`, async () => {
       if (!needsCurrentPassword || (await auth.isPassword(userId, input.currentPassword ?? ""))) return;
@@ -65,6 +90,7 @@ export const steps: Record<string, Step> = {
         "That is not your current password: try again, or ask an admin for a sign-in link.",
       );
     });
+    await auditSignIn(core, (await core.directories.known()).actor(userId), "Set their password.");
     await auth.setPassword(userId, input.password);
     const { prisma } = core.db;
     await prisma.signInLink.deleteMany({ where: { personId: userId } });
@@ -75,25 +101,65 @@ export const steps: Record<string, Step> = {
   },
 
   async "sign-out"({ core, auth, session }) {
-    // better-auth's own sign-out reports success even where the session could not be deleted.
-    if (session) await core.db.prisma.signInSession.deleteMany({ where: { id: session.id } });
-    await announceEndedSessions(core);
+    if (session) await endSession(core, session);
     return auth.clearCookie();
   },
 };
 
-/** Ending a session has moved the directory's version. This node knows that before it answers. */
-async function announceEndedSessions(core: Core): Promise<void> {
-  await core.directories.fresh();
-  core.signals.publish("directory");
+/** better-auth's own sign-out reports success even where the session could not be deleted. */
+async function endSession(core: Core, { id }: Session): Promise<void> {
+  await core.db.prisma.signInSession.deleteMany({ where: { id } });
+  await announceEndedSessions(core);
 }
 
-export async function describeSession(
-  core: Core,
-  session: Session | undefined,
-): Promise<{ signedIn: boolean; hasPassword: boolean; needsCurrentPassword: boolean }> {
-  if (!session) return { signedIn: false, hasPassword: false, needsCurrentPassword: false };
-  const hasPassword = (await core.db.prisma.signInAccount.count({ where: { userId: session.userId } })) > 0;
+async function requireOwnPassword(core: Core, personId: string): Promise<void> {
+  if (await signsInElsewhere(core, personId))
+    refuse("FORBIDDEN", "Your account has no password here. Use single sign-on.");
+}
+
+async function requireCode(core: Core, person: Actor, code: string | null | undefined): Promise<void> {
+  const details = { code: "CODE_REQUIRED", field: "code" };
+  if (!code)
+    refuse("UNAUTHENTICATED", "Give the code from your authenticator app, or a recovery code.", details);
+  const fault = await secondFactorFault(core, person, code);
+  if (!fault) return;
+  await auditSignIn(core, person, "Was refused: the password was right, but the code was wrong.");
+  refuse("UNAUTHENTICATED", fault, details);
+}
+
+interface SessionState {
+  signedIn: boolean;
+  handle: string | null;
+  hasPassword: boolean;
+  needsCurrentPassword: boolean;
+  hasSecondFactor: boolean;
+  /** The instance has it, or for someone who is signed in, their account does. */
+  singleSignOn: boolean;
+}
+
+export async function describeSession(core: Core, session: Session | undefined): Promise<SessionState> {
+  if (!session) {
+    const nothing = { hasPassword: false, needsCurrentPassword: false, hasSecondFactor: false };
+    return {
+      signedIn: false,
+      handle: null,
+      ...nothing,
+      singleSignOn: core.settings.singleSignOn !== undefined,
+    };
+  }
+  const person = (await core.directories.known()).actor(session.userId);
+  const [passwords, secondFactor, singleSignOn] = await Promise.all([
+    core.db.count("SignInAccount", { userId: person.id }),
+    hasSecondFactor(core, person),
+    signsInElsewhere(core, person.id),
+  ]);
   const justLinked = session.byLink && Date.now() - session.createdAt.getTime() < linkGraceMs;
-  return { signedIn: true, hasPassword, needsCurrentPassword: hasPassword && !justLinked };
+  return {
+    signedIn: true,
+    handle: person.handle,
+    hasPassword: passwords > 0,
+    needsCurrentPassword: passwords > 0 && !justLinked,
+    hasSecondFactor: secondFactor,
+    singleSignOn,
+  };
 }

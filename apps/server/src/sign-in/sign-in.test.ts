@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { refused } from "@dugout/testkit/client";
+import { browsersOf } from "@dugout/testkit/cookie-jar";
 import { useDugout } from "@dugout/testkit/dugout";
 import { describe, expect, it } from "vitest";
 import { WebSocket } from "ws";
@@ -8,49 +9,7 @@ const dugout = useDugout();
 const LINK = "mutation ($person: ID!) { createSignInLink(person: $person) { url expiresAt } }";
 const password = "correct hörse battery";
 
-/** A browser's cookie jar, on a page of Dugout's own origin unless `headers` say otherwise. */
-class Browser {
-  cookie = "";
-
-  async send(path, body?, headers = {}) {
-    const response = await fetch(dugout.url + path, {
-      method: body ? "POST" : "GET",
-      headers: { "content-type": "application/json", origin: dugout.url, cookie: this.cookie, ...headers },
-      body: body && JSON.stringify(body),
-    });
-    const [setCookie] = response.headers.getSetCookie();
-    if (setCookie) this.cookie = setCookie.split(";")[0];
-    return { status: response.status, setCookie, ...(await response.json()) };
-  }
-
-  async viewer(headers?) {
-    const { data, errors } = await this.send("/graphql", { query: "{ viewer { handle } }" }, headers);
-    return data?.viewer.handle ?? errors[0].extensions.code;
-  }
-
-  /** The socket once it is accepted, or the code that it was closed with. */
-  async socket(origin = dugout.url) {
-    const url = `${dugout.url.replace("http", "ws")}/graphql`;
-    const socket = new WebSocket(url, "graphql-transport-ws", { origin, headers: { cookie: this.cookie } });
-    await once(socket, "open");
-    socket.send(JSON.stringify({ type: "connection_init" }));
-    return Promise.race([
-      once(socket, "message").then(() => socket),
-      once(socket, "close").then(([code]) => code),
-    ]);
-  }
-}
-
-const tokenFor = async ({ id }) =>
-  (await dugout.admin.ask(LINK, { person: id })).url.split("/sign-in#token=")[1];
-
-async function signedIn(person) {
-  const browser = new Browser();
-  expect(await browser.send("/auth/link", { token: await tokenFor(person) })).toMatchObject({
-    signedIn: true,
-  });
-  return browser;
-}
+const { Browser, tokenFor, signedIn } = browsersOf(dugout);
 
 describe("a sign-in link", () => {
   it("signs its person in, once, however many open it together", async () => {
@@ -75,6 +34,56 @@ describe("a sign-in link", () => {
       status: 400,
       code: "LINK_EXPIRED",
     });
+  });
+
+  it("ends when a newer one is made, and is listed until it is withdrawn", async () => {
+    const person = await dugout.person();
+    const [first, second] = [await tokenFor(person), await tokenFor(person)];
+    const account = async () =>
+      (await dugout.admin.ask("{ people { id account { linkExpiresAt hasSignedIn } } }")).find(
+        ({ id }) => id === person.id,
+      ).account;
+    expect(await new Browser().send("/auth/link", { token: first })).toMatchObject({ code: "LINK_EXPIRED" });
+    expect(await account()).toEqual({
+      linkExpiresAt: new Date(+dugout.now + 7 * 86_400_000).toISOString(),
+      hasSignedIn: false,
+    });
+
+    await dugout.admin.ask(`mutation { withdrawSignInLink(person: "${person.id}") { id } }`);
+    expect(await new Browser().send("/auth/link", { token: second })).toMatchObject({ code: "LINK_EXPIRED" });
+    expect((await account()).linkExpiresAt).toBeNull();
+  });
+
+  it("switches account only when asked to, and then ends the other session", async () => {
+    const [present, other] = [await dugout.person(), await dugout.person()];
+    const browser = await signedIn(present);
+    const [token, { cookie }] = [await tokenFor(other), browser];
+    expect(await browser.send("/auth/link", { token })).toMatchObject({ code: "OTHER_ACCOUNT" });
+    expect(await browser.viewer()).toBe(present.handle);
+    expect(await browser.send("/auth/link", { token, switchAccount: true })).toMatchObject({
+      handle: other.handle,
+    });
+    expect(await browser.viewer({ cookie })).toBe("UNAUTHENTICATED");
+  });
+
+  it("comes with an invitation that applies whole, and can be repeated until its person has arrived", async () => {
+    const input = {
+      handle: "newcomer",
+      name: "Newcomer",
+      email: "newcomer@example.com",
+      project: await dugout.project(),
+    };
+    const invite = (more = {}) =>
+      dugout.admin.mutate("invitePerson", { ...input, ...more }, "url person { id memberships { role } }");
+    await refused(invite({ project: "HQ" }), "FORBIDDEN");
+    expect(await dugout.admin.ask("{ people { handle } }")).not.toContainEqual({ handle: "newcomer" });
+
+    const [lost, again] = [await invite(), await invite()];
+    expect(again.person).toEqual({ id: lost.person.id, memberships: [{ role: "MEMBER" }] });
+    await refused(invite({ globalAdmin: true }), "CONFLICT");
+    const open = ({ url }) => new Browser().send("/auth/link", { token: url.split("token=")[1] });
+    expect([(await open(lost)).status, (await open(again)).status]).toEqual([400, 200]);
+    await refused(invite(), "CONFLICT");
   });
 
   it("is made only by a global admin, and only for a person", async () => {
@@ -113,8 +122,8 @@ describe("a password", () => {
     const change = { password: "another one", currentPassword: password };
     expect(await old.send("/auth/password", change)).toMatchObject({ status: 200 });
 
-    const unused = await tokenFor(person);
     const recovered = await signedIn(person);
+    const unused = await tokenFor(person);
     expect(await old.viewer()).toBe(person.handle);
     expect(await recovered.send("/auth/password", { password: "a third one" })).toMatchObject({
       status: 200,
@@ -159,6 +168,25 @@ describe("a session", () => {
     expect(await staying.viewer()).toBe(person.handle);
     expect(open.readyState).toBe(WebSocket.OPEN);
     open.close();
+  });
+
+  it("is listed to its person, who can end it from another", async () => {
+    const person = await dugout.person();
+    const [phone, laptop, stranger] = [
+      await signedIn(person, "Phone"),
+      await signedIn(person, "Laptop"),
+      await signedIn(await dugout.person()),
+    ];
+    const sessions = await laptop.ask("{ sessions { id userAgent current } }");
+    expect(sessions).toMatchObject([
+      { userAgent: "Laptop", current: true },
+      { userAgent: "Phone", current: false },
+    ]);
+    const end = `mutation { endSession(id: "${sessions[1].id}") }`;
+    await refused(stranger.ask(end), "NOT_FOUND");
+    const closed = once(await phone.socket(), "close");
+    await laptop.ask(end);
+    expect([await phone.viewer(), (await closed)[0]]).toEqual(["UNAUTHENTICATED", 4403]);
   });
 
   it("outlives a restart", async () => {

@@ -1,7 +1,7 @@
 import Router from "next/router";
 import type { ReactNode } from "react";
+import { Tokens } from "../account/tokens.tsx";
 import { act } from "../api/use-action.ts";
-import { Tokens } from "../settings/tokens.tsx";
 import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
 import { Card } from "../ui/card.tsx";
@@ -19,6 +19,7 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
     <>
       <RuntimeCard agent={agent} />
       <Tokens
+        ofAgent
         holder={agent.id}
         empty="An external agent needs one, to claim its runs through the API or MCP."
       />

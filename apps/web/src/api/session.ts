@@ -1,14 +1,24 @@
 import { type Outcome, offline } from "./refusal.ts";
-import { createStore } from "./store.ts";
+import { createStore, useStore } from "./store.ts";
 
 export interface Session {
   signedIn: boolean;
+  handle: string | null;
   hasPassword: boolean;
   needsCurrentPassword: boolean;
+  hasSecondFactor: boolean;
+  /** The instance has it, or for someone who is signed in, their account does. */
+  singleSignOn: boolean;
 }
 
 /** Undefined until the server has said. */
 export const session = createStore<Session | undefined>(undefined);
+
+/** Whether they could sign in again without a new link. */
+export function useCanReturn(): boolean {
+  const { hasPassword, singleSignOn } = useStore(session) ?? {};
+  return Boolean(hasPassword || singleSignOn);
+}
 
 /** For the few routes beside GraphQL, which answer in JSON. */
 export async function callRoute<Data>(path: string, init?: RequestInit): Promise<Outcome<Data>> {
@@ -16,8 +26,8 @@ export async function callRoute<Data>(path: string, init?: RequestInit): Promise
     const response = await fetch(path, init);
     const body = await response.json();
     if (response.ok) return { data: body };
-    const { message, code, extensions } = body.errors?.[0] ?? body;
-    return { refusal: { message, code: extensions?.code ?? code } };
+    const { message, code, field, extensions } = body.errors?.[0] ?? body;
+    return { refusal: { message, code: extensions?.code ?? code, field } };
   } catch {
     return { refusal: offline };
   }

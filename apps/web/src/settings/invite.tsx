@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from "react";
 import { type Enum, graphql, type ResultOf } from "../api/graphql.ts";
-import type { Outcome } from "../api/refusal.ts";
 import { act } from "../api/use-action.ts";
 import { homeProject } from "../shell/project.ts";
 import { useViewer } from "../shell/viewer.ts";
@@ -10,26 +9,32 @@ import { CheckField, SelectField, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { slug } from "../ui/slug.ts";
 import { useForm } from "../ui/use-form.ts";
-import { roleOptions, roles, SetRole } from "./person.ts";
+import { roleOptions, roles, standingOf } from "./person.ts";
 
-const CreatePerson = graphql(
-  `mutation CreatePerson($input: CreatePersonInput!) { createPerson(input: $input) { id name } }`,
+const Link = graphql(`
+  fragment Link on SignInLink @_unmask {
+    url expiresAt
+    person { id name globalAdmin memberships { role project { id name } } }
+  }
+`);
+const InvitePerson = graphql(
+  `mutation InvitePerson($input: InvitePersonInput!) { link: invitePerson(input: $input) { ...Link } }`,
+  [Link],
 );
 const CreateLink = graphql(
-  `mutation CreateLink($person: ID!) { createSignInLink(person: $person) { url expiresAt } }`,
+  `mutation CreateLink($person: ID!) { link: createSignInLink(person: $person) { ...Link } }`,
+  [Link],
 );
 
-type Made = ResultOf<typeof CreateLink>;
+type Made = { link: ResultOf<typeof Link> };
 
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function Invite({ onClose }: { onClose(): void }): ReactNode {
   const projects = useViewer().projects.filter(({ key }) => key !== "HQ");
-  // If a later step is refused, the next try goes on with the person who has been made.
-  const [person, setPerson] = useState<{ id: string; name: string }>();
   const [made, setMade] = useState<Made>();
+  // No draft: a right that was ticked and then cancelled must not come back in the next invitation.
   const form = useForm({
-    draft: "invite",
     initial: {
       name: "",
       handle: "",
@@ -38,22 +43,15 @@ export function Invite({ onClose }: { onClose(): void }): ReactNode {
       project: homeProject(projects)?.key ?? "",
       role: "MEMBER" as Enum<"Role">,
     },
-    async submit({ project, role, ...fields }): Promise<Outcome<Made>> {
-      const input = { ...fields, handle: fields.handle || slug(fields.name) };
-      const created = person
-        ? { data: { createPerson: person }, refusal: undefined }
-        : await act(CreatePerson, { input });
-      if (created.refusal) return { refusal: created.refusal };
-      const { id } = created.data.createPerson;
-      setPerson(created.data.createPerson);
-      const refusal =
-        project && !fields.globalAdmin && (await act(SetRole, { project, person: id, role })).refusal;
-      return refusal ? { refusal } : act(CreateLink, { person: id });
+    submit({ project, role, ...fields }) {
+      const place = project && !fields.globalAdmin ? { project, role } : {};
+      return act(InvitePerson, {
+        input: { ...fields, ...place, handle: fields.handle || slug(fields.name) },
+      });
     },
     onDone: setMade,
   });
-  if (made && person) return <SignInLink made={made} name={person.name} onClose={onClose} />;
-  const disabled = Boolean(person);
+  if (made) return <SignInLink {...made} onClose={onClose} />;
   return (
     <Dialog
       title="Invite someone"
@@ -62,19 +60,13 @@ export function Invite({ onClose }: { onClose(): void }): ReactNode {
     >
       <Form form={form}>
         <div className="form-row">
-          <TextField label="Name" disabled={disabled} {...form.field("name")} />
-          <TextField
-            label="Handle"
-            disabled={disabled}
-            placeholder={slug(form.values.name)}
-            {...form.field("handle")}
-          />
+          <TextField label="Name" {...form.field("name")} />
+          <TextField label="Handle" placeholder={slug(form.values.name)} {...form.field("handle")} />
         </div>
-        <TextField label="Email" type="email" disabled={disabled} {...form.field("email")} />
+        <TextField label="Email" type="email" {...form.field("email")} />
         <CheckField
           label="Global admin"
           hint="Runs every project, and these settings."
-          disabled={disabled}
           {...form.field("globalAdmin")}
         />
         {!form.values.globalAdmin && (
@@ -116,11 +108,11 @@ export function NewSignInLink({
     submit: () => act(CreateLink, { person: person.id }),
     onDone: setMade,
   });
-  if (made) return <SignInLink made={made} name={person.name} onClose={onClose} />;
+  if (made) return <SignInLink {...made} onClose={onClose} />;
   return (
     <Dialog
       title={`A new link for ${person.name}?`}
-      description="It replaces an expired invitation or a forgotten password."
+      description="It replaces an expired invitation or a forgotten password. Their earlier link stops working."
       onClose={onClose}
     >
       <Form form={form}>
@@ -130,11 +122,11 @@ export function NewSignInLink({
   );
 }
 
-function SignInLink({ made, name, onClose }: { made: Made; name: string; onClose(): void }): ReactNode {
-  const { url, expiresAt } = made.createSignInLink;
+function SignInLink({ link: { url, expiresAt, person }, onClose }: Made & { onClose(): void }): ReactNode {
   return (
     <ShownOnce title="Sign-in link" secret={new URL(url, location.origin).href} onClose={onClose}>
-      Whoever opens it is signed in as {name}. It works once, until {moment.format(new Date(expiresAt))}.
+      Whoever opens it is signed in as {person.name} (<strong>{standingOf(person)}</strong>). It works once,
+      until {moment.format(new Date(expiresAt))}.
     </ShownOnce>
   );
 }

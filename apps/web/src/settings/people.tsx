@@ -1,5 +1,7 @@
-import { Ellipsis, KeyRound, Link2, Pencil, Plus, UserCheck, UserX } from "lucide-react";
+import { Ellipsis, KeyRound, Link2, Link2Off, Pencil, Plus, ShieldOff, UserCheck, UserX } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { RemoveSecondFactor } from "../account/second-factor.tsx";
+import { Tokens } from "../account/tokens.tsx";
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import { act } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
@@ -11,14 +13,17 @@ import { CheckField, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { Waiting } from "../ui/states.tsx";
+import { Time } from "../ui/time.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { Invite, NewSignInLink } from "./invite.tsx";
-import { Person, roles, UpdatePerson } from "./person.ts";
-import { Tokens } from "./tokens.tsx";
+import { Person, standingOf, UpdatePerson } from "./person.ts";
 
 const PeopleQuery = graphql(
-  `query People { people(includeDeactivated: true) { ...Person memberships { role project { id name } } } }`,
+  `query People { people(includeDeactivated: true) { ...Person account { hasSignedIn hasSecondFactor linkExpiresAt } memberships { role project { id name } } } }`,
   [Person],
+);
+const Withdraw = graphql(
+  `mutation WithdrawSignInLink($person: ID!) { withdrawSignInLink(person: $person) { id } }`,
 );
 
 export function People(): ReactNode {
@@ -52,19 +57,22 @@ export function People(): ReactNode {
 }
 
 function PersonRow({ person }: { person: ResultOf<typeof PeopleQuery>["people"][number] }): ReactNode {
-  const [open, setOpen] = useState<"edit" | "link" | "tokens" | "active">();
+  const [open, setOpen] = useState<"edit" | "link" | "withdraw" | "factor" | "tokens" | "active">();
   const close = (): void => setOpen(undefined);
-  const { id, name, handle, email, active, globalAdmin, memberships } = person;
-  const standing = memberships
-    .map(({ project, role }) => `${roles[role].label} of ${project.name}`)
-    .join(", ");
+  const { id, name, handle, email, active, globalAdmin, account } = person;
   return (
     <li className="settings-row">
       <Avatar large of={person} />
       <div className="grow">
         <strong>{name}</strong>
         <p className="faint">{[`@${handle}`, email].filter(Boolean).join(" · ")}</p>
-        {active && !globalAdmin && <p className="muted">{standing || "In no project yet"}</p>}
+        {active && !globalAdmin && <p className="muted">{standingOf(person)}</p>}
+        {account?.linkExpiresAt && (
+          <p className="muted">
+            {account.hasSignedIn ? "Has an unused link" : "Invited, with a link"} that expires{" "}
+            <Time at={account.linkExpiresAt} />
+          </p>
+        )}
       </div>
       {!active ? (
         <span className="chip warn">Deactivated</span>
@@ -80,6 +88,16 @@ function PersonRow({ person }: { person: ResultOf<typeof PeopleQuery>["people"][
             New sign-in link
           </MenuItem>
         )}
+        {account?.linkExpiresAt && (
+          <MenuItem icon={Link2Off} onClick={() => setOpen("withdraw")}>
+            Withdraw the link
+          </MenuItem>
+        )}
+        {account?.hasSecondFactor && (
+          <MenuItem icon={ShieldOff} onClick={() => setOpen("factor")}>
+            Remove authenticator app
+          </MenuItem>
+        )}
         {active && (
           <MenuItem icon={KeyRound} onClick={() => setOpen("tokens")}>
             Tokens
@@ -91,6 +109,26 @@ function PersonRow({ person }: { person: ResultOf<typeof PeopleQuery>["people"][
       </Menu>
       {open === "edit" && <EditPerson person={person} onClose={close} />}
       {open === "link" && <NewSignInLink person={person} onClose={close} />}
+      {open === "withdraw" && (
+        <Confirm
+          danger
+          title={`Withdraw the link of ${name}?`}
+          description="It stops working at once."
+          action="Withdraw"
+          onConfirm={() => act(Withdraw, { person: id })}
+          onClose={close}
+        />
+      )}
+      {open === "factor" && (
+        <Confirm
+          danger
+          title={`Remove the authenticator app of ${name}?`}
+          description="Their password alone will sign them in. Make sure that it is they who ask."
+          action="Remove"
+          onConfirm={() => act(RemoveSecondFactor, { person: id })}
+          onClose={close}
+        />
+      )}
       {open === "tokens" && (
         <Dialog title={name} onClose={close}>
           <Tokens holder={id} empty="None. A token acts as this person." />
@@ -122,7 +160,6 @@ function EditPerson({
   onClose(): void;
 }): ReactNode {
   const form = useForm({
-    draft: `person:${id}`,
     initial: { name, handle, email: email ?? "", globalAdmin },
     submit: (_, typed) =>
       act(UpdatePerson, {

@@ -27,3 +27,12 @@ export const roleOptions = Object.entries(roles).map(([value, { label }]) => ({
   value: value as Enum<"Role">,
   label,
 }));
+
+export function standingOf(person: {
+  globalAdmin: boolean;
+  memberships: { role: Enum<"Role">; project: { name: string } }[];
+}): string {
+  if (person.globalAdmin) return "Global admin";
+  const held = person.memberships.map(({ project, role }) => `${roles[role].label} of ${project.name}`);
+  return held.join(", ") || "In no project yet";
+}

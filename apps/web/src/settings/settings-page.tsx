@@ -6,6 +6,7 @@ import { useViewer } from "../shell/viewer.ts";
 import { LinkButton } from "../ui/button.tsx";
 import { Empty } from "../ui/states.tsx";
 import { useTab } from "../ui/use-tab.tsx";
+import { AuditLog } from "./audit-log.tsx";
 import { Credentials } from "./credentials.tsx";
 import { People } from "./people.tsx";
 import { Webhooks } from "./webhooks.tsx";
@@ -16,6 +17,7 @@ export function SettingsPage(): ReactNode {
     credentials: "Credentials",
     people: "People",
     webhooks: "Webhooks",
+    audit: "Audit log",
   });
   if (!globalAdmin) {
     return (
@@ -35,6 +37,7 @@ export function SettingsPage(): ReactNode {
       {tab === "credentials" && <Credentials />}
       {tab === "people" && <People />}
       {tab === "webhooks" && <Webhooks />}
+      {tab === "audit" && <AuditLog />}
     </Page>
   );
 }

@@ -2,7 +2,7 @@ import { Braces, Inbox, KeyRound, type LucideIcon, Plus, Search, Settings, Squar
 import Link from "next/link";
 import { useRouter } from "next/router";
 import type { ReactNode } from "react";
-import { session } from "../api/session.ts";
+import { useCanReturn } from "../api/session.ts";
 import { useStore } from "../api/store.ts";
 import { openCount } from "../inbox/open-count.ts";
 import { IconButton, LinkButton } from "../ui/button.tsx";
@@ -17,7 +17,7 @@ export function Sidebar(): ReactNode {
   const { projects, globalAdmin } = useViewer();
   const { pathname } = useRouter();
   const count = useStore(openCount);
-  const hasPassword = useStore(session)?.hasPassword;
+  const canReturn = useCanReturn();
   const unfolded = useProjectKey() ?? homeProject(projects)?.key;
   const writable = projects.find((project) => project.key === unfolded && project.viewerCanEditTasks);
   const ordered = projects.toSorted(
@@ -85,7 +85,7 @@ export function Sidebar(): ReactNode {
           </li>
         ))}
       </ul>
-      {!hasPassword && (
+      {!canReturn && (
         <Item href={paths.account} icon={KeyRound} current={false}>
           Set a password <span className="dot" />
         </Item>

@@ -37,6 +37,18 @@ export interface Settings {
   /** No other process writes to the database, as holds for a private cluster. */
   soleNode: boolean;
   sandboxLimits: SandboxLimits;
+  singleSignOn?: SingleSignOn | undefined;
+}
+
+/** The company's OpenID Connect provider. */
+export interface SingleSignOn {
+  issuer: string;
+  clientId: string;
+  clientSecret: string;
+  /** Only addresses there may sign in, and they need no invitation. */
+  domains: string[];
+  /** Its members are the global admins. */
+  adminGroup: string | undefined;
 }
 
 /** Everything that the rules of the product need from their surroundings. One for each node. */

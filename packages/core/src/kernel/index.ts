@@ -1,20 +1,23 @@
-export { authenticate, bearerToken } from "./access/authenticate.ts";
+export { authenticate, bearerToken, unsavedUses } from "./access/authenticate.ts";
 export {
   type Action,
   findProject,
   may,
   permit,
+  permitAccount,
   permitGlobalAdmin,
+  permitWriting,
   rightsKey,
+  roleIn,
   standingIn,
   visibleProjects,
 } from "./access/policy.ts";
 export { keyFor, newTokenSecret, RUN_TOKEN_PREFIX, seal, tokenHash, unseal } from "./access/secrets.ts";
-export { issueSignInLink, redeemSignInLink, type SignInLink } from "./access/sign-in-links.ts";
+export { issueSignInLink, newSignInLink, redeemSignInLink, type SignInLink } from "./access/sign-in-links.ts";
 export type { Caller, Viewer } from "./access/viewer.ts";
 export { type Clock, isDue, latestPossible, SKEW_SECONDS, secondsAfter, systemClock } from "./clock.ts";
-export { type Core, perNode, type SandboxLimits, type Settings } from "./core.ts";
-export { addActor, requireFreeHandle } from "./directory/actors.ts";
+export { type Core, perNode, type SandboxLimits, type Settings, type SingleSignOn } from "./core.ts";
+export { addActor, isFreeHandle, requireFreeHandle } from "./directory/actors.ts";
 export {
   type BudgetUse,
   budgetLevelAt,
@@ -78,6 +81,8 @@ export { outageOf } from "./store/outage.ts";
 export {
   type Actor,
   type Attachment,
+  type AuditArea,
+  type AuditEntry,
   type Branch,
   type BranchChecks,
   type BranchVersion,
@@ -108,6 +113,7 @@ export {
   type MergeRules,
   type MonthlySpending,
   newId,
+  type Pairing,
   type PendingErasure,
   type Prisma,
   type Project,
@@ -127,8 +133,10 @@ export {
   type RunKind,
   type RunStatus,
   type SearchText,
+  type SecondFactor,
   type Signal,
   type SignalKind,
+  type SignInSession,
   type Spending,
   type Table,
   type TableWithId,

@@ -1,6 +1,7 @@
 import { finishErasures } from "../board/index.ts";
 import { type Core, finishFollowUps, perNode } from "../kernel/index.ts";
 import { reportAbsentAgents, reviewBudgets, serveWakes } from "../runs/index.ts";
+import { sweepTokens } from "../team/index.ts";
 import { endStrandedRuns } from "./stranded-runs.ts";
 import { endUnstartedRuns, type Sightings } from "./unstarted-runs.ts";
 
@@ -32,6 +33,7 @@ export async function sweep(core: Core): Promise<void> {
   watch.lastSweep = core.clock.now();
   await endStrandedRuns(core, watch);
   await finishFollowUps(core);
+  await sweepTokens(core);
   await reviewBudgets(core);
   await serveWakes(core);
   watch.sightings = await endUnstartedRuns(core, watch.sightings);

@@ -1,14 +1,33 @@
+export { admitIdentity, type Claims, signsInElsewhere } from "./accounts/admit-identity.ts";
+export { answerPairing, beginPairing, findPairing, pairedToken } from "./accounts/pairing.ts";
+export {
+  beginSecondFactor,
+  confirmSecondFactor,
+  hasSecondFactor,
+  removeSecondFactor,
+  secondFactorFault,
+} from "./accounts/second-factor.ts";
+export { announceEndedSessions, endSession, listSessions } from "./accounts/sessions.ts";
+export {
+  type AccountState,
+  accountStates,
+  createSignInLink,
+  invitePerson,
+  type PersonsLink,
+  withdrawSignInLink,
+} from "./accounts/sign-in-links.ts";
+export { createToken, listTokens, type NewToken, revokeToken, sweepTokens } from "./accounts/tokens.ts";
 export { createAgent } from "./agents/create-agent.ts";
 export { isBuiltIn, projectOfAgent } from "./agents/find-agent.ts";
 export { rehireAgent } from "./agents/rehire-agent.ts";
 export { retireAgent } from "./agents/retire-agent.ts";
 export { updateAgent } from "./agents/update-agent.ts";
+export { auditSignIn, readAuditLog } from "./audit/audit.ts";
+export { auditChanges } from "./audit/audit-changes.ts";
 export { createPerson } from "./people/create-person.ts";
-export { createSignInLink } from "./people/create-sign-in-link.ts";
 export { listPeople, type Member, membershipsOf, membersOf, mentionable } from "./people/list-people.ts";
 export { passOnItems } from "./people/pass-on-items.ts";
 export { setRole } from "./people/set-role.ts";
-export { createToken, listTokens, type NewToken, revokeToken } from "./people/tokens.ts";
 export { updatePerson } from "./people/update-person.ts";
 export { createProject } from "./projects/create-project.ts";
 export { foundInstance } from "./projects/found-instance.ts";

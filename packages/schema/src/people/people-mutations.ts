@@ -1,22 +1,8 @@
-import {
-  createPerson,
-  createToken,
-  type NewToken,
-  revokeToken,
-  setRole,
-  updatePerson,
-} from "@dugout/core/team";
+import { createPerson, setRole, updatePerson } from "@dugout/core/team";
 import { asInput, builder } from "../builder.ts";
 import { ProjectType } from "../projects/project.ts";
 import { PersonType } from "./actor.ts";
 import { RoleType } from "./people.ts";
-
-const NewTokenType = builder.objectRef<NewToken>("NewToken").implement({
-  fields: (t) => ({
-    id: t.exposeID("id"),
-    secret: t.exposeString("secret", { description: "Shown this once." }),
-  }),
-});
 
 const CreatePersonInput = builder.inputType("CreatePersonInput", {
   fields: (t) => ({
@@ -61,14 +47,5 @@ builder.mutationFields((t) => ({
       role: t.arg({ type: RoleType }),
     },
     resolve: (_, args, caller) => setRole(caller, args),
-  }),
-  createToken: t.field({
-    type: NewTokenType,
-    args: { actor: t.arg.id({ required: true }), name: t.arg.string({ required: true }) },
-    resolve: (_, args, caller) => createToken(caller, args),
-  }),
-  revokeToken: t.boolean({
-    args: { id: t.arg.id({ required: true }) },
-    resolve: (_, args, caller) => revokeToken(caller, args),
   }),
 }));

@@ -1,12 +1,5 @@
 import { Role } from "@dugout/core/enums";
-import {
-  listPeople,
-  listTokens,
-  type Member,
-  membershipsOf,
-  membersOf,
-  mentionable,
-} from "@dugout/core/team";
+import { listPeople, type Member, membershipsOf, membersOf, mentionable } from "@dugout/core/team";
 import { builder } from "../builder.ts";
 import { ProjectType } from "../projects/project.ts";
 import { ActorType, PersonType } from "./actor.ts";
@@ -18,14 +11,6 @@ const MemberType = builder.objectRef<Member>("Member").implement({
     project: t.expose("project", { type: ProjectType }),
     person: t.expose("person", { type: PersonType }),
     role: t.expose("role", { type: RoleType }),
-  }),
-});
-
-const TokenType = builder.prismaObject("Token", {
-  fields: (t) => ({
-    id: t.exposeID("id"),
-    name: t.exposeString("name"),
-    createdAt: t.expose("createdAt", { type: "DateTime" }),
   }),
 });
 
@@ -62,11 +47,5 @@ builder.queryFields((t) => ({
     description: "For admins. Only global admins are shown deactivated people.",
     args: { includeDeactivated: t.arg.boolean({ defaultValue: false }) },
     resolve: (_, args, { viewer }) => listPeople(viewer, args.includeDeactivated ?? false),
-  }),
-  tokens: t.field({
-    type: [TokenType],
-    description: "Your own, or those of a person or an agent whose tokens you look after.",
-    args: { actor: t.arg.id() },
-    resolve: (_, { actor }, { viewer }) => listTokens(viewer, actor ?? viewer.actor.id),
   }),
 }));

@@ -5,7 +5,7 @@ import {
   mayRequestCancellation,
   mayWithdrawCancellation,
 } from "@dugout/core/board";
-import { type Action, may } from "@dugout/core/kernel";
+import { type Action, may, roleIn } from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 import { TaskType } from "../tasks/task.ts";
 import { loadLiveRuns } from "../tasks/with-waits.ts";
@@ -33,7 +33,7 @@ builder.prismaObjectField("Project", "viewerRole", (t) =>
     type: RoleType,
     nullable: true,
     description: "Null for an agent.",
-    resolve: (project, _, { viewer }) => viewer.directory.roleOf(viewer.actor, project.id),
+    resolve: (project, _, { viewer }) => roleIn(viewer, project.id),
   }),
 );
 

@@ -2,11 +2,15 @@ import { type Core, perNode } from "../core.ts";
 import type { Directory } from "../directory/directory.ts";
 import { refuse } from "../errors.ts";
 import type { Actor, Run } from "../store/rows.ts";
+import { isLimited } from "./policy.ts";
 import { RUN_TOKEN_PREFIX, tokenHash } from "./secrets.ts";
 import { runOfToken } from "./sql.ts";
 import type { Caller, Viewer } from "./viewer.ts";
 
 const adminTokenHash = perNode(({ settings }) => settings.adminToken && tokenHash(settings.adminToken));
+
+/** When tokens were last used on this node, by id, until the sweep saves it. */
+export const unsavedUses = perNode(() => new Map<string, Date>());
 
 /** The secret in an `Authorization: Bearer` value. */
 export function bearerToken(authorization: unknown): string | undefined {
@@ -19,22 +23,35 @@ export async function authenticate(core: Core, secret: string | undefined): Prom
   const hash = tokenHash(secret);
   const recheck = async (directory: Directory): Promise<Viewer> => {
     const run = secret.startsWith(RUN_TOKEN_PREFIX) ? await runOf(core, hash) : null;
-    const actor = run ? directory.actors.get(run.agentId) : holderOf(core, directory, hash);
+    const token = directory.tokens.get(hash);
+    const actor =
+      hash === adminTokenHash(core)
+        ? firstAdmin(directory)
+        : directory.actors.get(run?.agentId ?? token?.actorId ?? "");
     if (!actor || actor.retiredAt) {
       refuse("UNAUTHENTICATED", "This token is unknown or was revoked. Ask an admin for a new one.");
     }
-    return { actor, run, directory, recheck };
+    if (!token) return { actor, run, directory, recheck };
+    const now = core.clock.now();
+    if (token.expired || (token.expiresAt && token.expiresAt <= now))
+      refuse("UNAUTHENTICATED", "This token has expired. Make a new one, or ask an admin for one.");
+    // Without the flag, no check of it anywhere can let a limited token past its limit.
+    const limited = actor.globalAdmin && isLimited(token);
+    return {
+      actor: limited ? Object.freeze({ ...actor, globalAdmin: false }) : actor,
+      run,
+      token,
+      directory,
+      recheck,
+    };
   };
-  return { core, viewer: await recheck(await core.directories.current()) };
+  const viewer = await recheck(await core.directories.current());
+  if (viewer.token) unsavedUses(core).set(viewer.token.id, core.clock.now());
+  return { core, viewer };
 }
 
 function firstAdmin(directory: Directory): Actor | undefined {
   return directory.rows.actors.find((actor) => actor.globalAdmin && !actor.retiredAt);
-}
-
-function holderOf(core: Core, directory: Directory, hash: string): Actor | undefined {
-  if (hash === adminTokenHash(core)) return firstAdmin(directory);
-  return directory.actors.get(directory.tokens.get(hash)?.actorId ?? "");
 }
 
 async function runOf(core: Core, hash: string): Promise<Run> {

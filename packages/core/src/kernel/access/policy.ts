@@ -1,5 +1,5 @@
 import { notFound, refuse } from "../errors.ts";
-import type { Project, Role } from "../store/rows.ts";
+import type { Project, Role, Token } from "../store/rows.ts";
 import type { Viewer } from "./viewer.ts";
 
 /** What a viewer is to a project. */
@@ -22,11 +22,37 @@ export type Action = keyof typeof permissions;
 /** Undefined where the project does not exist for them. */
 export function standingIn(viewer: Viewer, projectId: string): Standing | undefined {
   const { actor, run, directory } = viewer;
-  if (actor.kind === "PERSON") return directory.roleOf(actor, projectId);
+  if (actor.kind === "PERSON") return roleIn(viewer, projectId);
   const global =
     actor.id === directory.ceo.id ? "CEO" : actor.id === directory.coach.id ? "COACH" : undefined;
   if (!global) return actor.projectId === projectId ? "TEAM" : undefined;
   return !run || run.projectId === projectId || run.projectId === directory.hq.id ? global : undefined;
+}
+
+/** A person's role, as far as their token reaches. */
+export function roleIn({ actor, token, directory }: Viewer, projectId: string): Role | undefined {
+  if (!token || !isLimited(token)) return directory.roleOf(actor, projectId);
+  if (token.projectId && token.projectId !== projectId) return undefined;
+  const role = directory.roleOf(directory.actor(actor.id), projectId);
+  return role && token.readOnly ? "VIEWER" : role;
+}
+
+export function isLimited(token: Token): boolean {
+  return token.readOnly || token.projectId !== null;
+}
+
+/** For what changes something but needs no role, such as marking an inbox item read. */
+export function permitWriting({ token }: Viewer): void {
+  if (token?.readOnly) refuse("FORBIDDEN", "This token is read-only. Make another that may write.");
+}
+
+/** For a person's own account: their name, tokens and sessions. */
+export function permitAccount({ actor, token }: Viewer): void {
+  if (actor.kind === "PERSON" && !(token && isLimited(token))) return;
+  refuse(
+    "FORBIDDEN",
+    "This token does not reach a person's account. Sign in, or use a token without limits.",
+  );
 }
 
 export function may(viewer: Viewer, action: Action, projectId: string): boolean {
@@ -38,6 +64,7 @@ export function may(viewer: Viewer, action: Action, projectId: string): boolean 
 export function permit(viewer: Viewer, action: Action, project: Project): void {
   if (may(viewer, action, project.id)) return;
   if (!standingIn(viewer, project.id)) notFound("project", project.key);
+  permitWriting(viewer);
   if (viewer.actor.kind === "AGENT" && !viewer.run) {
     refuse("FORBIDDEN", "An agent writes only with a run token. Get one from claimRun or startRun.");
   }
@@ -46,7 +73,11 @@ export function permit(viewer: Viewer, action: Action, project: Project): void {
 }
 
 export function permitGlobalAdmin(viewer: Viewer): void {
-  if (!viewer.actor.globalAdmin) refuse("FORBIDDEN", "Only a global admin may do this. Ask one.");
+  if (viewer.actor.globalAdmin) return;
+  const advice = viewer.directory.actor(viewer.actor.id).globalAdmin
+    ? "Use a token without limits."
+    : "Ask one.";
+  refuse("FORBIDDEN", `Only a global admin may do this. ${advice}`);
 }
 
 export function visibleProjects(viewer: Viewer): Project[] {
@@ -63,5 +94,5 @@ export function rightsKey(viewer: Viewer): string {
   const { actor, run, directory } = viewer;
   if (actor.kind === "AGENT") return `${directory.version} ${actor.id} ${run?.id}`;
   if (actor.globalAdmin) return `${directory.version} global`;
-  return `${directory.version} ${directory.rows.projects.map(({ id }) => directory.roleOf(actor, id))}`;
+  return `${directory.version} ${directory.rows.projects.map(({ id }) => roleIn(viewer, id))}`;
 }

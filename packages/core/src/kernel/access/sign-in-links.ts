@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Database } from "../store/database.ts";
+import type { Row } from "../store/rows.ts";
 import { tokenHash } from "./secrets.ts";
 
 export interface SignInLink {
@@ -7,25 +8,46 @@ export interface SignInLink {
   expiresAt: Date;
 }
 
-/** The token is in the URL's fragment, which reaches no log, and which a mail scanner's visit does not use up. */
-export async function issueSignInLink(
-  { prisma }: Database,
-  link: { personId: string; origin: string; now: Date; days: number },
-): Promise<SignInLink> {
-  const token = randomBytes(32).toString("base64url");
-  const expiresAt = new Date(link.now.getTime() + link.days * 86_400_000);
-  await prisma.signInLink.deleteMany({ where: { expiresAt: { lte: link.now } } });
-  await prisma.signInLink.createMany({ data: { id: tokenHash(token), personId: link.personId, expiresAt } });
-  return { url: `${link.origin}/sign-in#token=${token}`, expiresAt };
+interface LinkRequest {
+  personId: string;
+  origin: string;
+  now: Date;
+  days: number;
 }
 
-/** Uses the link up, and returns the id of its person. Of two who race for a link, one gets nothing. */
+/** The token is in the URL's fragment, which reaches no log, and which a mail scanner's visit does not use up. */
+export function newSignInLink({ personId, origin, now, days }: LinkRequest): {
+  link: SignInLink;
+  row: Row<"SignInLink">;
+} {
+  const token = randomBytes(32).toString("base64url");
+  const expiresAt = new Date(now.getTime() + days * 86_400_000);
+  return {
+    link: { url: `${origin}/sign-in#token=${token}`, expiresAt },
+    row: { id: tokenHash(token), personId, expiresAt },
+  };
+}
+
+/** For the command line, which has no server to write through. Like any new link, it ends the person's earlier one. */
+export async function issueSignInLink({ prisma }: Database, request: LinkRequest): Promise<SignInLink> {
+  const { link, row } = newSignInLink(request);
+  await prisma.signInLink.deleteMany({ where: { personId: request.personId } });
+  await prisma.signInLink.createMany({ data: row });
+  return link;
+}
+
+/**
+ * Uses the link up, and returns the id of its person. Of two who race for a link, one gets nothing.
+ * `check` may refuse, which leaves the link as it is.
+ */
 export async function redeemSignInLink(
   { prisma }: Database,
   token: string,
   now: Date,
+  check: (personId: string) => void,
 ): Promise<string | undefined> {
   const where = { id: tokenHash(token.trim()), expiresAt: { gt: now } };
   const link = await prisma.signInLink.findFirst({ where, select: { personId: true } });
+  if (link) check(link.personId);
   return link && (await prisma.signInLink.deleteMany({ where })).count > 0 ? link.personId : undefined;
 }

@@ -1,11 +1,15 @@
 import type { Core } from "../core.ts";
 import type { Directory } from "../directory/directory.ts";
-import type { Actor, Run } from "../store/rows.ts";
+import type { Actor, Run, Token } from "../store/rows.ts";
 
 export interface Viewer {
   actor: Actor;
   /** The run whose token this is, as it was when the token was checked. */
   run: Run | null;
+  /** The stored token that they sent, which may allow less than they could do. */
+  token?: Token | undefined;
+  /** Of a person in a browser. */
+  sessionId?: string;
   /** No older than the request. */
   directory: Directory;
   /** Checks the same proof of identity against a newer directory. Refuses where it has ended. */

@@ -29,14 +29,15 @@ export function addActor(
 }
 
 /** A mention must mean one actor, so a person's handle is unique everywhere and an agent's in its project. */
+export function isFreeHandle({ directory }: Draft, handle: string, agentOf: Project | null): boolean {
+  const clashes = (actor: Actor): boolean =>
+    actor.handle === handle && !actor.retiredAt && (!agentOf || [null, agentOf.id].includes(actor.projectId));
+  return !RESERVED_HANDLES.includes(handle) && !directory.rows.actors.some(clashes);
+}
+
 export function requireFreeHandle(draft: Draft, handle: string, agentOf: Project | null): void {
   if (RESERVED_HANDLES.includes(handle))
     refuse("BAD_INPUT", `The handle @${handle} is reserved. Choose another.`);
-  const clashes = (actor: Actor): boolean =>
-    !agentOf || actor.projectId === null || actor.projectId === agentOf.id;
-  if (
-    draft.directory.rows.actors.some((actor) => actor.handle === handle && !actor.retiredAt && clashes(actor))
-  ) {
+  if (!isFreeHandle(draft, handle, agentOf))
     refuse("CONFLICT", `The handle @${handle} is taken. Choose another.`);
-  }
 }

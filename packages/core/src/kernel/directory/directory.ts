@@ -42,7 +42,7 @@ export class Directory {
     this.roles = new Map(
       rows.memberships.map(({ projectId, personId, role }) => [`${projectId} ${personId}`, role]),
     );
-    this.tokenHolders = new Set(rows.tokens.map((token) => token.actorId));
+    this.tokenHolders = new Set(rows.tokens.flatMap((token) => (token.expired ? [] : token.actorId)));
   }
 
   /** For an id that a stored row holds. */

@@ -23,16 +23,17 @@ export function requireFreeAddress({ directory }: Draft, email: string): void {
   }
 }
 
-export const createPerson = globalOperation({
-  input: z.object({
-    handle: newHandle,
-    name: line(textLimits.name),
-    email: emailAddress,
-    globalAdmin: z.boolean().nullish(),
-  }),
-  handle(draft, { globalAdmin, ...person }): Actor {
-    requireFreeHandle(draft, person.handle, null);
-    requireFreeAddress(draft, person.email);
-    return addActor(draft, { kind: "PERSON", ...person, globalAdmin: globalAdmin ?? false });
-  },
+export const personInput = z.object({
+  handle: newHandle,
+  name: line(textLimits.name),
+  email: emailAddress,
+  globalAdmin: z.boolean().nullish(),
 });
+
+export function addPerson(draft: Draft, { globalAdmin, ...person }: z.output<typeof personInput>): Actor {
+  requireFreeHandle(draft, person.handle, null);
+  requireFreeAddress(draft, person.email);
+  return addActor(draft, { kind: "PERSON", ...person, globalAdmin: globalAdmin ?? false });
+}
+
+export const createPerson = globalOperation({ input: personInput, handle: addPerson });

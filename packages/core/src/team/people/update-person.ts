@@ -1,11 +1,13 @@
 import { z } from "zod";
 import {
   type Actor,
+  type Directory,
   type Draft,
   findPerson,
   line,
   newHandle,
   operation,
+  permitAccount,
   permitGlobalAdmin,
   reference,
   refuse,
@@ -30,8 +32,9 @@ export const updatePerson = operation(
     write(caller, caller.viewer.directory.hq.id, (draft): Actor => {
       const { viewer } = caller;
       const self = viewer.actor.kind === "PERSON" && viewer.actor;
-      const own = self && (named === self.id || draft.directory.person(named) === self);
+      const own = self && (named === self.id || draft.directory.person(named)?.id === self.id);
       if (!own || Object.values(guarded).some((value) => value !== undefined)) permitGlobalAdmin(viewer);
+      permitAccount(viewer);
 
       const person = findPerson(viewer, named);
       const {
@@ -42,20 +45,25 @@ export const updatePerson = operation(
       } = guarded;
       if (active && (person.retiredAt || handle !== person.handle)) requireFreeHandle(draft, handle, null);
       if (email && email !== person.email) requireFreeAddress(draft, email);
-      const otherAdmin = draft.directory.people.some((other) => other.globalAdmin && other !== person);
-      if (!otherAdmin && !(active && globalAdmin)) {
+      if (isLastAdmin(draft.directory, person) && !(active && globalAdmin)) {
         refuse("CONFLICT", `@${person.handle} is the last global admin. Make somebody else one first.`);
       }
       if (!active) signOut(draft, person);
-      if (!active || (person.globalAdmin && !globalAdmin)) {
-        for (const { id } of draft.directory.rows.projects) {
-          if (draft.directory.roleOf(person, id)) draft.followUp(id, "passOnItems", { personId: person.id });
-        }
-      }
+      if (!active || (person.globalAdmin && !globalAdmin)) passOnAllItems(draft, person);
       const retiredAt = active ? null : (person.retiredAt ?? draft.now);
       return draft.update("Actor", person, { handle, name, email, globalAdmin, retiredAt });
     }),
 );
+
+export function isLastAdmin(directory: Directory, person: Actor): boolean {
+  return !directory.people.some((other) => other.globalAdmin && other.id !== person.id);
+}
+
+export function passOnAllItems(draft: Draft, person: Actor): void {
+  for (const { id } of draft.directory.rows.projects) {
+    if (draft.directory.roleOf(person, id)) draft.followUp(id, "passOnItems", { personId: person.id });
+  }
+}
 
 /** Whoever is let in again starts without the tokens, sessions and links that they had. */
 function signOut(draft: Draft, person: Actor): void {

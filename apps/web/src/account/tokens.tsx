@@ -13,15 +13,26 @@ import { Form, FormActions } from "../ui/form.tsx";
 import { Waiting } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import { useForm } from "../ui/use-form.ts";
+import { LimitFields, limitVariables } from "./token-limits.tsx";
 
-const TokensQuery = graphql(`query Tokens($holder: ID!) { tokens(actor: $holder) { id name createdAt } }`);
-const Create = graphql(
-  `mutation CreateToken($holder: ID!, $name: String!) { createToken(actor: $holder, name: $name) { secret } }`,
+const TokensQuery = graphql(
+  `query Tokens($holder: ID!) { tokens(actor: $holder) { id name createdAt expiresAt lastUsedAt readOnly oneProject project { id name } } }`,
 );
+const Create = graphql(`
+  mutation CreateToken($holder: ID!, $name: String!, $expiresAt: DateTime, $project: String, $readOnly: Boolean) {
+    createToken(actor: $holder, name: $name, expiresAt: $expiresAt, project: $project, readOnly: $readOnly) { secret }
+  }
+`);
 const Revoke = graphql(`mutation RevokeToken($id: ID!) { revokeToken(id: $id) }`);
 
-/** Of a person or an agent. `empty` says what one would be for. */
-export function Tokens({ holder, empty }: { holder: string; empty: string }): ReactNode {
+interface TokensProps {
+  holder: string;
+  ofAgent?: boolean;
+  /** Says what one would be for. */
+  empty: string;
+}
+
+export function Tokens({ holder, ofAgent, empty }: TokensProps): ReactNode {
   const { data, refusal } = useRead(TokensQuery, { holder });
   const [naming, setNaming] = useState(false);
   return (
@@ -37,13 +48,32 @@ export function Tokens({ holder, empty }: { holder: string; empty: string }): Re
       {!data && <Waiting refusal={refusal} />}
       <ul className="rows">
         {data?.tokens.length === 0 && <li className="faint">{empty}</li>}
-        {data?.tokens.map(({ id, name, createdAt }) => (
-          <li key={id}>
+        {data?.tokens.map(({ id, name, ...token }) => (
+          <li key={id} className="settings-row">
             <KeyRound className="faint" />
-            <span className="grow truncate">{name}</span>
-            <span className="faint">
-              <Time at={createdAt} />
-            </span>
+            <div className="grow">
+              {name}
+              <p className="faint">
+                {token.oneProject && `${token.project?.name ?? "One project"} only · `}
+                {token.readOnly && "Read-only · "}
+                {token.lastUsedAt ? (
+                  <>
+                    Used <Time at={token.lastUsedAt} />
+                  </>
+                ) : (
+                  <>
+                    Made <Time at={token.createdAt} />, not used since
+                  </>
+                )}
+                {token.expiresAt && (
+                  <>
+                    {" · "}
+                    {new Date(token.expiresAt) > new Date() ? "Expires" : <strong>Expired</strong>}{" "}
+                    <Time at={token.expiresAt} />
+                  </>
+                )}
+              </p>
+            </div>
             <ConfirmButton
               action="Revoke"
               subject={name}
@@ -54,16 +84,16 @@ export function Tokens({ holder, empty }: { holder: string; empty: string }): Re
           </li>
         ))}
       </ul>
-      {naming && <NewToken holder={holder} onClose={() => setNaming(false)} />}
+      {naming && <NewToken holder={holder} ofAgent={ofAgent} onClose={() => setNaming(false)} />}
     </Card>
   );
 }
 
-function NewToken({ holder, onClose }: { holder: string; onClose(): void }): ReactNode {
+function NewToken({ holder, ofAgent, onClose }: Omit<TokensProps, "empty"> & { onClose(): void }): ReactNode {
   const [secret, setSecret] = useState<string>();
   const form = useForm({
-    initial: { name: "" },
-    submit: ({ name }) => act(Create, { holder, name }),
+    initial: { name: "", days: ofAgent ? "" : "90", project: "", readOnly: false },
+    submit: ({ name, ...limits }) => act(Create, { holder, name, ...limitVariables(limits) }),
     onDone: ({ createToken }) => setSecret(createToken.secret),
   });
   if (secret) {
@@ -81,6 +111,7 @@ function NewToken({ holder, onClose }: { holder: string; onClose(): void }): Rea
           hint="Where it will be used, so that you know which to revoke."
           {...form.field("name")}
         />
+        <LimitFields form={form} ofAgent={ofAgent} />
         <FormActions form={form} submit="Create token" onCancel={onClose} />
       </Form>
     </Dialog>

@@ -1,0 +1,1 @@
+export { PairPage as default } from "../account/pair-page.tsx";
