@@ -32,10 +32,10 @@ it("merges on Approve in the inbox, but not past what that person viewed on an e
     const marked = page.waitForResponse((response) =>
       response.request().postData()?.includes("MarkBranchViewed"),
     );
-    await button(page, "View changes").click();
+    await controls(page).follow("Review changes");
     await expect(page.getByRole("insertion")).toHaveText(text);
     await marked;
-    await button(page, "Close").click();
+    await page.goBack();
   };
   await view(await open(`/tasks/${task.key}`, { as: asker, latency }), "9");
   await push("900\n");

@@ -156,10 +156,12 @@ it("shows a task's branch with its diff, and merges only the commit that was loo
   await openPullRequest();
 
   const card = page.getByRole("region", { name: "Branch" });
-  await button(card, "View changes").click();
+  await card.getByRole("link", { name: "Review changes" }).click();
   await expect(page.getByRole("insertion")).toHaveText("export const price = 9;");
-  await inspect(page, "task-diff");
-  await button(page, "Close").click();
+  await page.goBack();
+  await expect
+    .poll(async () => (await dugout.admin.task(task, "branch { viewedHead }")).branch.viewedHead)
+    .toBeTruthy();
   await remote.push(branch, { "unseen.ts": "export {};\n" });
   await openPullRequest();
   await expect(card).toContainText("Changed since you looked");
@@ -170,9 +172,11 @@ it("shows a task's branch with its diff, and merges only the commit that was loo
   expect(await remote.git("show", "main:price.ts")).toContain("8");
 
   await button(page, "Cancel").click();
-  await button(card, "View changes").click();
-  await expect(page.getByText("unseen.ts")).toBeVisible();
-  await button(page, "Close").click();
+  await card.getByRole("link", { name: "Review changes" }).click();
+  await expect(page.getByRole("region", { name: "unseen.ts" })).toBeVisible();
+  await page.goBack();
+  await expect(card).toContainText("2 unmerged commits");
+  await expect(card).not.toContainText("Changed since you looked");
   await button(card, "Merge").click();
   await button(page.getByRole("dialog"), "Merge").click();
   await expect(card).toContainText("Merged");

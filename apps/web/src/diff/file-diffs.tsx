@@ -1,9 +1,9 @@
-import { useMediaQuery } from "@base-ui/react/unstable-use-media-query";
 import { ChevronRight } from "lucide-react";
 import { Fragment, type ReactNode, useMemo, useState } from "react";
-import { useDraft } from "../ui/drafts.ts";
 import { counted } from "../ui/numbers.ts";
-import { type Line, readHunks } from "./hunks.ts";
+import { HunkLines } from "./hunk-lines.tsx";
+import { hasTwoSides, readHunks } from "./hunks.ts";
+import { LayoutTabs, useSplit } from "./layout.tsx";
 
 /** Files start folded once this many changed lines stand above them, themselves included. */
 const UNFOLDED_LINES = 1500;
@@ -24,23 +24,14 @@ interface FileDiffsProps {
 }
 
 export function FileDiffs({ files, footer }: FileDiffsProps): ReactNode {
-  const layout = useDraft<"split" | "unified">("diff-layout");
-  const roomy = useMediaQuery("(min-width: 821px)", { noSsr: true });
-  const split = roomy && layout.value !== "unified";
+  const split = useSplit();
   let lines = 0;
   return (
     <div className="stack diffs">
-      {files.some(hasTwoSides) && (
+      {files.some(({ patch }) => hasTwoSides(patch)) && (
         <div className="row wide-only">
           <span className="grow faint">{counted(files.length, "file")} changed</span>
-          <div className="tabs">
-            <button type="button" aria-pressed={split} onClick={() => layout.set("split")}>
-              Side by side
-            </button>
-            <button type="button" aria-pressed={!split} onClick={() => layout.set("unified")}>
-              Unified
-            </button>
-          </div>
+          <LayoutTabs split={split} />
         </div>
       )}
       {files.map((file) => {
@@ -49,7 +40,7 @@ export function FileDiffs({ files, footer }: FileDiffsProps): ReactNode {
           <FileDiff
             key={file.path}
             file={file}
-            split={split && hasTwoSides(file)}
+            split={split && hasTwoSides(file.patch)}
             unfolded={lines <= UNFOLDED_LINES}
             footer={footer?.(file)}
           />
@@ -57,11 +48,6 @@ export function FileDiffs({ files, footer }: FileDiffsProps): ReactNode {
       })}
     </div>
   );
-}
-
-/** A file that is new or gone has one. */
-function hasTwoSides({ patch }: FileChange): boolean {
-  return Boolean(patch) && !/^@@ (-[01],0 |\S+ \+[01],0 )/m.test(patch ?? "");
 }
 
 function FileDiff({
@@ -102,36 +88,12 @@ function Changes({ file: { patch, binary }, split }: { file: FileChange; split: 
   }
   return (
     <div className="diff-lines mono" data-split={split}>
-      {hunks.map(({ heading, blocks }) => (
-        <Fragment key={heading}>
-          {hunks.length > 1 && <div className="diff-heading">{heading}</div>}
-          {blocks
-            .flatMap(({ left, right }) =>
-              split
-                ? (left.length > right.length ? left : right).flatMap((_, row) => [
-                    [left[row], "before"] as const,
-                    [right[row], "after"] as const,
-                  ])
-                : [...new Set([...left, ...right])].map(
-                    (line) => [line, line.after ? "after" : "before"] as const,
-                  ),
-            )
-            .map(([line, side], index) => (
-              <Cell key={index} line={line} number={line?.[side]} />
-            ))}
+      {hunks.map((hunk) => (
+        <Fragment key={hunk.heading}>
+          {hunks.length > 1 && <div className="diff-heading">{hunk.heading}</div>}
+          <HunkLines hunk={hunk} split={split} />
         </Fragment>
       ))}
-    </div>
-  );
-}
-
-function Cell({ line, number }: { line: Line | undefined; number: number | undefined }): ReactNode {
-  const Text = line?.kind === "added" ? "ins" : line?.kind === "removed" ? "del" : "span";
-  return (
-    <div className="diff-line" data-kind={line?.kind ?? "none"} data-number={number}>
-      <Text>
-        {line?.parts.map((part, index) => (index % 2 && part ? <mark key={index}>{part}</mark> : part))}
-      </Text>
     </div>
   );
 }

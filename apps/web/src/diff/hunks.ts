@@ -9,6 +9,8 @@ export interface Line {
   after?: number;
   /** Its text. The parts at odd places are the words that changed. */
   parts: string[];
+  /** It is its file's last, and no line break follows it. */
+  unended?: boolean;
 }
 
 export interface Hunk {
@@ -42,12 +44,25 @@ export function readHunks(patch: string): Hunk[] {
       }
       if (text[0] === "-") block.left.push({ kind: "removed", before: before++, parts });
       else block.right.push({ kind: "added", after: after++, parts });
+    } else if (text[0] === "\\") {
+      const last = blocks.at(-1)?.right.at(-1) ?? blocks.at(-1)?.left.at(-1);
+      if (last && last.kind !== "same") last.unended = true;
     }
   }
   for (const { left, right } of hunks.flatMap(({ blocks }) => blocks)) {
     for (const [index, line] of left.entries()) if (line.kind === "removed") markWords(line, right[index]);
   }
   return hunks;
+}
+
+/** Its lines on one side, in order. */
+export function sideOf({ blocks }: Hunk, side: "left" | "right"): Line[] {
+  return blocks.flatMap((block) => block[side]);
+}
+
+/** A file that is new or gone has one. */
+export function hasTwoSides(patch: string | null): boolean {
+  return Boolean(patch) && !/^@@ (-[01],0 |\S+ \+[01],0 )/m.test(patch ?? "");
 }
 
 function markWords(removed: Line, added: Line | undefined): void {

@@ -13,6 +13,9 @@ export const paths = {
   board: project,
   list: (key: string): string => `${project(key)}/list`,
   task: (key: string, entry?: string): string => `/tasks/${key}${entry ? `#${entry}` : ""}`,
+  /** With `since`, only what has changed since that commit. */
+  review: (key: string, { since, file }: { since?: string; file?: string } = {}): string =>
+    `/tasks/${key}/review${since ? `?since=${since}` : ""}${file ? `#${encodeURIComponent(file)}` : ""}`,
   run: (key: string, id: string): string => `${project(key)}/runs/${id}`,
   agents: (key: string): string => `${project(key)}/agents`,
   agent: (key: string, handle: string): string => `${project(key)}/agents/${handle}`,

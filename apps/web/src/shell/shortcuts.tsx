@@ -17,6 +17,11 @@ const onPages = {
     ["Write a comment", "m"],
     ["Send or save", "mod Enter"],
   ],
+  Review: [
+    ["Next, previous file", "j k"],
+    ["Tick the file as viewed", "v"],
+    ["Filter the files", "t"],
+  ],
 };
 
 export function Shortcuts({ commands, onClose }: { commands: Command[]; onClose(): void }): ReactNode {

@@ -1,32 +1,23 @@
 import { ArrowRight, ExternalLink, GitMerge, TriangleAlert } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
-import { graphql, type ResultOf } from "../api/graphql.ts";
-import type { Outcome } from "../api/refusal.ts";
-import { act, ask } from "../api/use-action.ts";
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import { graphql } from "../api/graphql.ts";
+import { act } from "../api/use-action.ts";
 import { Checks } from "../checks/checks.tsx";
-import { type Branch, headToMerge } from "../tasks/branch.ts";
-import { Button } from "../ui/button.tsx";
+import { paths } from "../shell/paths.ts";
+import { type Branch, headToMerge, isAtWork, isUpForReview } from "../tasks/branch.ts";
+import type { TaskRow } from "../tasks/task-row.ts";
+import { Button, LinkButton } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
-import { Confirm, Dialog } from "../ui/dialog.tsx";
-import { LazyDiffs } from "../ui/lazy-diffs.ts";
+import { Confirm } from "../ui/dialog.tsx";
 import { counted } from "../ui/numbers.ts";
-import { Waiting } from "../ui/states.tsx";
 
-const Changes = graphql(`
-  query BranchChanges($task: ID!) {
-    task(id: $task) { id branch { head diff { truncated files { path additions deletions binary patch } } } }
-  }
-`);
 const Merge = graphql(
   `mutation Merge($task: ID!, $head: String) { mergePullRequest(task: $task, head: $head) { id } }`,
 );
 
-const MarkViewed = graphql(
-  `mutation MarkBranchViewed($task: ID!, $head: String!) { markBranchViewed(task: $task, head: $head) { id } }`,
-);
-
 interface BranchCardProps {
-  task: { id: string; viewerCanEdit: boolean };
+  task: TaskRow & { viewerCanEdit: boolean };
   branch: Branch;
   /** Where it stands beside Approve, which merges. */
   withoutMerge?: boolean;
@@ -35,8 +26,7 @@ interface BranchCardProps {
 const states = { OPEN: "Open", MERGED: "Merged", CLOSED: "Closed" };
 
 export function BranchCard({ task, branch, withoutMerge }: BranchCardProps): ReactNode {
-  const { name, base, head, viewedHead, approvedBy, pullRequest, unmergedCommits } = branch;
-  const [showing, setShowing] = useState(false);
+  const { name, base, unmergedCommits } = branch;
   const [merging, setMerging] = useState<string>();
 
   return (
@@ -45,66 +35,26 @@ export function BranchCard({ task, branch, withoutMerge }: BranchCardProps): Rea
       note={unmergedCommits > 0 && counted(unmergedCommits, "unmerged commit")}
       actions={
         <>
-          {!branch.deleted && (
-            <Button small look="quiet" onClick={() => setShowing(true)}>
-              View changes
-            </Button>
-          )}
           {branch.canMerge && !withoutMerge && (
-            <Button small look="primary" icon={GitMerge} onClick={() => setMerging(headToMerge(branch))}>
+            <Button small look="quiet" icon={GitMerge} onClick={() => setMerging(headToMerge(branch))}>
               Merge
             </Button>
           )}
+          <LinkButton
+            small
+            look={unmergedCommits > 0 && isUpForReview(task) ? "primary" : "plain"}
+            href={paths.review(task.key)}
+          >
+            {unmergedCommits > 0 ? "Review changes" : "View changes"}
+          </LinkButton>
         </>
       }
     >
-      <div className="stack">
-        <p className="row wrap">
-          <code>{name}</code>
-          <ArrowRight className="faint" aria-label="into" />
-          <code>{base}</code>
-          {pullRequest && (
-            <span className={pullRequest.state === "MERGED" ? "chip good" : "chip"}>
-              {states[pullRequest.state]}
-            </span>
-          )}
-          {branch.deleted && <span className="chip">Branch deleted</span>}
-          {branch.unpushed && <span className="chip warn">Not pushed yet</span>}
-          {unmergedCommits > 0 && approvedBy && (
-            <span className="chip good">Approved by {approvedBy.name}</span>
-          )}
-          {unmergedCommits > 0 && viewedHead && viewedHead !== head && (
-            <span className="chip warn">Changed since you looked</span>
-          )}
-          {pullRequest?.url && (
-            <a className="link row" href={pullRequest.url} target="_blank" rel="noreferrer">
-              Pull request #{pullRequest.number} <ExternalLink />
-            </a>
-          )}
-        </p>
-        <Checks task={task} branch={branch} />
-        {branch.strayWork && (
-          <p className="notice warn">
-            <TriangleAlert />
-            The checkout holds {branch.strayWork}, which no merge delivers.
-          </p>
-        )}
-        {branch.problem && (
-          <p className="notice warn">
-            <TriangleAlert />
-            {branch.problem}
-          </p>
-        )}
-      </div>
-      {showing && (
-        <Dialog title={`Changes on ${name}`} size="full" onClose={() => setShowing(false)}>
-          <BranchChanges task={task} />
-        </Dialog>
-      )}
+      <BranchState task={task} branch={branch} />
       {merging && (
         <Confirm
           title={`Merge into ${base}?`}
-          description={`This merges ${name} as of commit ${merging.slice(0, 7)}, and pushes ${base}.`}
+          description={`This merges ${name} as of commit ${merging.slice(0, 7)}, and pushes ${base}.${isAtWork(task) ? ` ${task.assignee.name} is still working on it.` : ""}`}
           action="Merge"
           onConfirm={() => act(Merge, { task: task.id, head: merging })}
           onClose={() => setMerging(undefined)}
@@ -114,35 +64,53 @@ export function BranchCard({ task, branch, withoutMerge }: BranchCardProps): Rea
   );
 }
 
-/** Read once, so that the diff which is recorded as viewed cannot change under the reader. */
-function BranchChanges({ task: { id, viewerCanEdit } }: Pick<BranchCardProps, "task">): ReactNode {
-  const [{ data, refusal }, setAnswer] = useState<Partial<Outcome<ResultOf<typeof Changes>>>>({});
-  useEffect(() => {
-    let showing = true;
-    void ask(Changes, { task: id }).then((answer) => {
-      if (!showing) return;
-      setAnswer(answer);
-      const head = answer.data?.task.branch?.head;
-      if (head && viewerCanEdit) void act(MarkViewed, { task: id, head });
-    });
-    return () => {
-      showing = false;
-    };
-  }, [id, viewerCanEdit]);
-  const diff = data?.task.branch?.diff;
-  if (!diff) return <Waiting refusal={refusal} />;
+/** Where the branch stands. `reviewing` is for the page that shows its changes. */
+export function BranchState({
+  task,
+  branch,
+  reviewing,
+}: Omit<BranchCardProps, "withoutMerge"> & { reviewing?: boolean }): ReactNode {
+  const { name, base, head, viewedHead, approvedBy, pullRequest, unmergedCommits } = branch;
   return (
-    <>
-      {diff.truncated && (
+    <div className="stack">
+      <p className="row wrap">
+        <code>{name}</code>
+        <ArrowRight className="faint" aria-label="into" />
+        <code>{base}</code>
+        {pullRequest && (
+          <span className={pullRequest.state === "MERGED" ? "chip good" : "chip"}>
+            {states[pullRequest.state]}
+          </span>
+        )}
+        {branch.deleted && <span className="chip">Branch deleted</span>}
+        {branch.unpushed && <span className="chip warn">Not pushed yet</span>}
+        {unmergedCommits > 0 && approvedBy && (
+          <span className="chip good">Approved by {approvedBy.name}</span>
+        )}
+        {unmergedCommits > 0 && !reviewing && viewedHead && viewedHead !== head && (
+          <Link className="chip warn" href={paths.review(task.key, { since: viewedHead })} prefetch={false}>
+            Changed since you looked
+          </Link>
+        )}
+        {pullRequest?.url && (
+          <a className="link row" href={pullRequest.url} target="_blank" rel="noreferrer">
+            Pull request #{pullRequest.number} <ExternalLink />
+          </a>
+        )}
+      </p>
+      <Checks task={task} branch={branch} />
+      {branch.strayWork && (
         <p className="notice warn">
-          The changes are too large to show whole. Check the branch out to see the rest.
+          <TriangleAlert />
+          The checkout holds {branch.strayWork}, which no merge delivers.
         </p>
       )}
-      {diff.files.length > 0 ? (
-        <LazyDiffs files={diff.files} />
-      ) : (
-        <p className="muted">The branch changes no file.</p>
+      {branch.problem && (
+        <p className="notice warn">
+          <TriangleAlert />
+          {branch.problem}
+        </p>
       )}
-    </>
+    </div>
   );
 }

@@ -4,6 +4,7 @@ import Link from "next/link";
 import { createElement, Fragment, type ReactNode, useMemo } from "react";
 import { paths } from "../shell/paths.ts";
 import { useViewer } from "../shell/viewer.ts";
+import { Code } from "../syntax/code.tsx";
 
 /** Tags nested deeper than this are left out, and their text is kept. */
 const DEEPEST = 60;
@@ -88,8 +89,12 @@ function leaf(token: Token, { reflow }: Context): ReactNode {
       return <code>{token.content}</code>;
     case "fence":
     case "code_block":
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach
-      return <pre tabIndex={0}>{token.content}</pre>;
+      return (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach
+        <pre tabIndex={0}>
+          <Code text={token.content} language={token.info.trim().split(/[\s,{]/)[0] ?? ""} />
+        </pre>
+      );
     // Loading an image tells its host who is reading, and its address can carry data out. So it is a link.
     case "image":
       return (

@@ -86,6 +86,7 @@ export {
   type Branch,
   type BranchChecks,
   type BranchVersion,
+  type BranchView,
   type Briefing,
   type BudgetLevel,
   type CheckState,

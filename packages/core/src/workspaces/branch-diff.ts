@@ -1,6 +1,16 @@
 import { z } from "zod";
 import { findTask, refuseWithoutRepository } from "../board/index.ts";
-import { type Branch, type Core, operation, quoted, reference, refuse, text } from "../kernel/index.ts";
+import {
+  type Branch,
+  type Core,
+  commitId,
+  operation,
+  parseInput,
+  quoted,
+  reference,
+  refuse,
+  text,
+} from "../kernel/index.ts";
 import { branchOf } from "./branch.ts";
 import { versionsOf } from "./branch-versions.ts";
 import { recordView } from "./branch-views.ts";
@@ -9,11 +19,16 @@ import { remoteOf } from "./repository.ts";
 
 type Span = Pick<Branch, "forkPoint" | "head">;
 
-/** Ids of entries of the branch's task. */
-interface Moment {
-  before?: string | null | undefined;
-  after?: string | null | undefined;
-}
+const viewInput = z.object({
+  /** Ids of entries of the branch's task. */
+  before: reference.nullish(),
+  after: reference.nullish(),
+  /** Heads that the branch has had. */
+  since: commitId.nullish(),
+  head: commitId.nullish(),
+  path: text(4000).nullish(),
+});
+type DiffView = z.input<typeof viewInput>;
 
 const NO_CHANGES: CodeDiff = { files: [], truncated: false };
 
@@ -31,23 +46,61 @@ export const readBranchDiff = operation(
         "NOT_FOUND",
         "This task has no branch yet. It gets one when an agent with a workspace runs on it.",
       );
-    const diff = await branchDiff(caller.core, branch, moment);
+    const diff = await branchDiff(caller.core, branch, { ...moment, path });
     if (!path && !moment.before)
       await recordView(caller.core, branch.id, caller.viewer.actor.id, branch.head);
-    return { ...diff, files: diff.files.filter((file) => !path || file.path === path) };
+    return diff;
   },
 );
 
-/** What the branch changes; what it changed `before` an entry; or what was changed on it `after` one. */
-export async function branchDiff(
+/** What the branch changes, or the part of that which `view` picks. */
+export async function branchDiff(core: Core, branch: Branch, view: DiffView = {}): Promise<CodeDiff> {
+  const { path, ...moment } = parseInput(viewInput, view);
+  const { earlier, last } = await spansOf(core, branch, moment);
+  if (!last || (!earlier && last.head === last.forkPoint)) return NO_CHANGES;
+  const remote = await remoteWith(core, branch, [
+    earlier?.head,
+    earlier?.forkPoint,
+    last.head,
+    last.forkPoint,
+  ]);
+  const diff = await remote.diff(earlier?.head ?? last.forkPoint, last.head, path || undefined);
+  if (!earlier || earlier.forkPoint === last.forkPoint) return diff;
+
+  // The branch has taken in a newer base, whose changes to other files are not the task's.
+  const own = await Promise.all(
+    [earlier, last].map(({ forkPoint, head }) => remote.changedPaths(forkPoint, head)),
+  );
+  const paths = new Set(own.flat().flatMap(({ path, oldPath }) => [path, oldPath ?? path]));
+  return { ...diff, files: diff.files.filter(({ path }) => paths.has(path)) };
+}
+
+/** The whole of a file that the branch changes, so that a reader can see around the changes. Null for any other. */
+export async function changedFileText(
   core: Core,
   branch: Branch,
-  { before, after }: Moment = {},
-): Promise<CodeDiff> {
-  const diff = (span: Span | undefined): Promise<CodeDiff> => diffOf(core, branch, span);
+  view: Pick<DiffView, "head"> & { path: string },
+): Promise<string | null> {
+  const { head, forkPoint } = await spanAt(core, branch, parseInput(viewInput, view).head);
+  const remote = await remoteWith(core, branch, [head, forkPoint]);
+  if (!(await remote.changedPaths(forkPoint, head)).some(({ path }) => path === view.path)) return null;
+  return (await remote.readFiles([{ commit: head, path: view.path }]))[0] ?? null;
+}
+
+/** The state of the branch to show, and the earlier one that it is compared with, if it is not its base. */
+async function spansOf(
+  core: Core,
+  branch: Branch,
+  { before, after, since, head }: Omit<DiffView, "path">,
+): Promise<{ earlier?: Span | undefined; last: Span | undefined }> {
   const entryId = before || after;
-  if (!entryId) return diff(branch);
+  if (!entryId)
+    return {
+      earlier: since ? await spanAt(core, branch, since) : undefined,
+      last: await spanAt(core, branch, head),
+    };
   if (before && after) refuse("BAD_INPUT", "Give `before` or `after`, not both.");
+  if (since || head) refuse("BAD_INPUT", "Name the moment by an entry or by commits, not both.");
   const entry = await core.db.prisma.entry.findFirst({
     where: { id: entryId, taskId: branch.id },
     select: { seq: true },
@@ -59,35 +112,30 @@ export async function branchDiff(
     );
 
   const versions = await versionsOf(core, [branch.id]);
-  const then = versions.findLast(({ afterSeq }) => afterSeq < entry.seq);
-  if (before) return diff(then);
+  const earlier = versions.findLast(({ afterSeq }) => afterSeq < entry.seq);
+  if (before) return { last: earlier };
   // A task that was reopened after its merge has a fresh branch, which is empty until somebody commits.
-  const last = branch.head === branch.forkPoint ? versions.at(-1) : branch;
-  if (!then || !last) return diff(last);
-  const since = await diff({ forkPoint: then.head, head: last.head });
-  if (then.forkPoint === last.forkPoint) return since;
-
-  // The branch has taken in a newer base, whose changes to other files are not the task's.
-  const own = [...(await diff(then)).files, ...(await diff(last)).files];
-  const paths = new Set(own.flatMap(({ path, oldPath }) => [path, oldPath ?? path]));
-  return { ...since, files: since.files.filter(({ path }) => paths.has(path)) };
+  return { earlier, last: branch.head === branch.forkPoint ? versions.at(-1) : branch };
 }
 
-/** From the mirror. Only a node that lacks the commits asks the remote. */
-async function diffOf(core: Core, branch: Branch, span: Span | undefined): Promise<CodeDiff> {
-  if (!span || span.head === span.forkPoint) return NO_CHANGES;
+async function spanAt(core: Core, branch: Branch, head: string | null | undefined): Promise<Span> {
+  if (!head || head === branch.head) return branch;
+  const recorded = (await versionsOf(core, [branch.id])).findLast((version) => version.head === head);
+  if (recorded) return recorded;
+  const remote = await remoteWith(core, branch, [head, branch.forkPoint]);
+  return { head, forkPoint: (await remote.mergeBase(branch.forkPoint, head)) ?? branch.forkPoint };
+}
+
+/** Only a node whose mirror lacks these commits asks the remote. */
+async function remoteWith(core: Core, branch: Branch, commits: (string | undefined)[]): Promise<Remote> {
   const remote = (await remoteOf(core, branch)) ?? refuseWithoutRepository();
-  if (!(await hasBoth(remote, span))) {
-    await remote.fetch();
-    if (!(await hasBoth(remote, span)))
-      refuse(
-        "UNAVAILABLE",
-        "Neither this server nor the remote has the branch's commits, so there is no diff to show.",
-      );
-  }
-  return remote.diff(span.forkPoint, span.head);
-}
-
-async function hasBoth(remote: Remote, { forkPoint, head }: Span): Promise<boolean> {
-  return (await remote.has(head)) && remote.has(forkPoint);
+  const hasAll = async (): Promise<boolean> =>
+    (await Promise.all([...new Set(commits)].map((commit) => !commit || remote.has(commit)))).every(Boolean);
+  if (await hasAll()) return remote;
+  await remote.fetch();
+  if (await hasAll()) return remote;
+  refuse(
+    "UNAVAILABLE",
+    "Neither this server nor the remote has the branch's commits, so there is no diff to show.",
+  );
 }

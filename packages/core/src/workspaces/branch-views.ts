@@ -2,6 +2,7 @@ import { z } from "zod";
 import { findTask } from "../board/index.ts";
 import {
   type Branch,
+  type BranchView,
   type Caller,
   type Core,
   commitId,
@@ -12,6 +13,7 @@ import {
   refuse,
   type Task,
 } from "../kernel/index.ts";
+import { storeView } from "./sql.ts";
 
 export const commitInput = reference.toLowerCase();
 
@@ -31,24 +33,24 @@ export const markBranchViewed = operation(
 );
 
 export async function recordView({ db }: Core, taskId: string, actorId: string, head: string): Promise<void> {
-  const key = { taskId, actorId };
-  await db.prisma.branchView.upsert({
-    where: { taskId_actorId: key },
-    create: { ...key, head },
-    update: { head },
-  });
+  await db.query(storeView({ taskId, actorId, head }));
 }
 
-/** For each task, the head that the caller last looked at. */
-export async function viewedHeads(
+/** For each task, what the caller last looked at. */
+export async function viewsOf(
   { core, viewer }: Caller,
   taskIds: readonly string[],
-): Promise<(string | null)[]> {
+): Promise<(BranchView | null)[]> {
   const views = await core.db.prisma.branchView.findMany({
     where: { taskId: { in: padded(taskIds) }, actorId: viewer.actor.id },
   });
-  const heads = new Map(views.map(({ taskId, head }) => [taskId, head]));
-  return taskIds.map((id) => heads.get(id) ?? null);
+  const byTask = new Map(views.map((view) => [view.taskId, view]));
+  return taskIds.map((id) => byTask.get(id) ?? null);
+}
+
+/** The newest head that was looked at besides the present one, so that opening the page again still shows what is new. */
+export function lastLookOf(branch: Branch, view: BranchView | null): string | null {
+  return (view?.head === branch.head ? view.earlierHead : view?.head) ?? null;
 }
 
 /** Nobody merges past the head that they name, or else the one that they last looked at. */
@@ -58,7 +60,7 @@ export async function requireHeadSeen(
   named: string | null | undefined,
 ): Promise<void> {
   const { actor } = caller.viewer;
-  const seen = named || (await viewedHeads(caller, [branch.id]))[0];
+  const seen = named || (await viewsOf(caller, [branch.id]))[0]?.head;
   if (!seen || seen === branch.head) return;
   if (named || actor.kind === "PERSON")
     refuse("CONFLICT", "The branch has new commits since you looked. Read its diff again, then merge.");

@@ -14,14 +14,15 @@ export {
   inTurn,
   requireTip,
 } from "./branch.ts";
-export { branchDiff, readBranchDiff } from "./branch-diff.ts";
+export { branchDiff, changedFileText, readBranchDiff } from "./branch-diff.ts";
 export { versionsOf } from "./branch-versions.ts";
-export { markBranchViewed, recordView, viewedHeads } from "./branch-views.ts";
+export { lastLookOf, markBranchViewed, recordView, viewsOf } from "./branch-views.ts";
 export { type CheckJob, checksStopped } from "./checks/check-command.ts";
 export { checksOf, defaultMergeRules } from "./checks/check-state.ts";
 export { overrideChecks, rerunCheckCommand } from "./checks/override-checks.ts";
 export { checkOnReview, keepChecksMoving } from "./checks/settle-checks.ts";
 export { sweepChecks } from "./checks/sweep-checks.ts";
+export { labelsOf } from "./file-labels.ts";
 export { fetchAndFollow, followBranch } from "./follow-branch.ts";
 export type { Check, ForgeApi, ForgeCheck, ForgeNote, MergeRequest, Pull, PullReviews } from "./forge.ts";
 export { queueReplies, sendReplies } from "./forge-reviews/send-replies.ts";
@@ -51,7 +52,7 @@ export { approveTask, gitIdentity, mergePullRequest } from "./merge.ts";
 export { approverOf, passOnMergeRequest, withdrawMergeRequest } from "./merge-request.ts";
 export { setCheckCommand, updateMergeRules } from "./merge-rules.ts";
 export { closePullRequest, openPullRequest } from "./pull-requests.ts";
-export { quoteLines } from "./quote-lines.ts";
+export { commentsOnLines, quoteLines } from "./quote-lines.ts";
 export { type CodeReading, fixCodeView, readCode, viewOfBranch } from "./read-code.ts";
 export {
   hasRepository,

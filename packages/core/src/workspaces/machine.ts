@@ -33,7 +33,9 @@ export interface Remote {
     head: string,
     commit: MergeCommit,
   ): Promise<{ commit: string } | { conflicts: string[] }>;
-  diff(from: string, to: string): Promise<CodeDiff>;
+  /** With a `path` it is that file alone, whose patch may then be larger. */
+  diff(from: string, to: string, path?: string): Promise<CodeDiff>;
+  changedPaths(from: string, to: string): Promise<Pick<CodeFile, "path" | "oldPath">[]>;
   /** Keeps a commit reachable in the mirror under this name, whatever becomes of its branch. */
   keep(name: string, commit: string): Promise<void>;
   /** The start of a file's text, or null where the commit has no such file. It follows one link. */
@@ -71,6 +73,11 @@ export interface CodeFile {
   path: string;
   oldPath: string | null;
   change: "ADDED" | "MODIFIED" | "DELETED" | "RENAMED";
+  /** Git's modes, such as 100755. Null on the side on which the file is not there. */
+  mode: string | null;
+  oldMode: string | null;
+  /** The same for as long as the file's content is. Null where it is deleted. */
+  blob: string | null;
   additions: number;
   deletions: number;
   binary: boolean;

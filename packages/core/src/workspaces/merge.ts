@@ -16,7 +16,6 @@ import {
   type Actor,
   type Branch,
   type CallerDraft,
-  commitId,
   type Draft,
   type MergeMethod,
   operation,
@@ -69,7 +68,6 @@ export const approveTask = operation(
       return input.body?.trim() || input.attachments?.length || input.lines?.length
         ? addComment.handle(own, task, {
             ...input,
-            head: commitId.safeParse(head).data,
             body: input.body ?? "",
             status: "DONE",
           })

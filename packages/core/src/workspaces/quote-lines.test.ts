@@ -48,7 +48,7 @@ describe("comments on lines", () => {
     const stored = lines.map((each, index) => ({ removed: false, ...each, head, code: codes[index] }));
     expect((await comment({ lines })).lines).toEqual(stored);
     await push({ "price.js": "// Cents\nconst total = 250;\n" });
-    expect((await comment({ lines, head })).lines).toEqual(stored);
+    expect((await comment({ lines: lines.map((each) => ({ ...each, head })) })).lines).toEqual(stored);
     expect((await comment({ lines })).lines[0].code).toBe("const total = 250;");
   });
 
@@ -75,7 +75,7 @@ describe("comments on lines", () => {
     await refused(comment({ lines: [] }), "BAD_INPUT");
     await refused(comment({ lines: [{ ...line, line: 0 }] }), "BAD_INPUT");
     await refused(comment({ lines: [{ ...line, body: " " }] }), "BAD_INPUT");
-    await refused(comment({ lines: [line], head: "--all" }), "BAD_INPUT");
+    await refused(comment({ lines: [{ ...line, head: "--all" }] }), "BAD_INPUT");
     await refused(comment({ body: "x".repeat(99_999), lines: [line] }), "TOO_LARGE");
     const approval = { task: task.key, head, lines: [{ ...line, body: "Nice" }] };
     const { thread } = await admin.mutate(

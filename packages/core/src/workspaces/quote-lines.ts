@@ -1,6 +1,17 @@
 import { type LineComment, linesOf } from "../board/index.ts";
-import { type Branch, type Core, type Draft, type Entry, Refusal, storable } from "../kernel/index.ts";
+import {
+  type Branch,
+  type Core,
+  type Draft,
+  type Entry,
+  MAX_PAGE,
+  Refusal,
+  storable,
+} from "../kernel/index.ts";
 import { remoteOf } from "./repository.ts";
+import { entriesWithLines } from "./sql.ts";
+
+type PlacedLine = LineComment & { head: string };
 
 const CODE_CHARACTERS = 300;
 
@@ -8,10 +19,9 @@ const CODE_CHARACTERS = 300;
 export async function quoteLines(draft: Draft, comment: Entry): Promise<void> {
   const branch = await draft.row("Branch", comment.taskId);
   if (!branch) return;
-  const lines = linesOf(comment);
-  const head = lines[0]?.head ?? branch.head;
+  const lines = linesOf(comment).map((each) => ({ ...each, head: each.head ?? branch.head }));
   // A quotation is a help to the reader, and no reason to lose the words.
-  const texts = await filesOf(draft.core, branch, head, lines).catch((error): (string | null)[] => {
+  const texts = await filesOf(draft.core, branch, lines).catch((error): (string | null)[] => {
     if (error instanceof Refusal) return [];
     throw error;
   });
@@ -19,28 +29,29 @@ export async function quoteLines(draft: Draft, comment: Entry): Promise<void> {
     const code = texts[index]?.split("\n", each.line)[each.line - 1];
     return {
       ...each,
-      head,
       code: code === undefined ? null : storable(code.trimEnd().slice(0, CODE_CHARACTERS)),
     };
   });
   draft.update("Entry", comment, { lines: quoted });
 }
 
-async function filesOf(
-  core: Core,
-  branch: Branch,
-  head: string,
-  lines: LineComment[],
-): Promise<(string | null)[]> {
+/** For each task, its newest comments that have line comments, oldest first. */
+export async function commentsOnLines({ db }: Core, taskIds: readonly string[]): Promise<Entry[][]> {
+  const all = await db.query(entriesWithLines({ taskIds: [...taskIds], each: MAX_PAGE }));
+  return taskIds.map((id) => all.filter(({ taskId }) => taskId === id));
+}
+
+async function filesOf(core: Core, branch: Branch, lines: PlacedLine[]): Promise<(string | null)[]> {
   const remote = await remoteOf(core, branch);
   if (!remote) return [];
+  const { forkPoint } = branch;
   const changed = lines.some(({ removed }) => removed)
-    ? (await remote.diff(branch.forkPoint, head)).files
+    ? await remote.changedPaths(forkPoint, branch.head)
     : [];
   return remote.readFiles(
-    lines.map(({ path, removed }) =>
+    lines.map(({ path, removed, head }) =>
       removed
-        ? { commit: branch.forkPoint, path: changed.find((file) => file.path === path)?.oldPath ?? path }
+        ? { commit: forkPoint, path: changed.find((file) => file.path === path)?.oldPath ?? path }
         : { commit: head, path },
     ),
   );

@@ -1,5 +1,5 @@
 import { OPEN_TASK } from "../board/index.ts";
-import type { Task } from "../kernel/index.ts";
+import type { Entry, Task } from "../kernel/index.ts";
 import { columnsOf, sql, statement } from "../kernel/store/sql.ts";
 
 // Every sweep asks these. They repeat the condition of the index Branch_unsettled, which names an enum value, so
@@ -20,4 +20,19 @@ export const tasksToClearUp = statement<{ now: Date; latest: Date }, Task>(
 export const tasksToWatch = statement<void, Task>(
   () =>
     sql`${TASKS_WITH_UNSETTLED_BRANCH} AND NOT deleted AND ("pullState" = 'OPEN' OR (unmerged AND ${OPEN_TASK}))`,
+);
+
+/** The newest of each task, oldest first. */
+export const entriesWithLines = statement<{ taskIds: string[]; each: number }, Entry>(
+  ({ taskIds, each }) => sql`
+    SELECT ${columnsOf("Entry", "entry")} FROM unnest(${taskIds}::text[]) task(id), LATERAL (
+      SELECT ${columnsOf("Entry")} FROM "Entry" WHERE "taskId" = task.id AND lines IS NOT NULL ORDER BY seq DESC LIMIT ${each}) entry
+    ORDER BY seq`,
+);
+
+export const storeView = statement<{ taskId: string; actorId: string; head: string }, never>(
+  ({ taskId, actorId, head }) => sql`
+    INSERT INTO "BranchView" AS seen ("taskId", "actorId", head) VALUES (${taskId}, ${actorId}, ${head})
+    ON CONFLICT ("taskId", "actorId") DO UPDATE SET head = excluded.head, "earlierHead" = seen.head
+    WHERE seen.head <> excluded.head`,
 );

@@ -3,7 +3,7 @@ import type { CodeDiff, ForgeApi, MergeCommit, Remote } from "@dugout/core/works
 import type { ProgramResult } from "../sandbox/run-program.ts";
 import { findFilesAt, listFolderAt, searchAt } from "./browse-code.ts";
 import { gitsWords, type Mirror } from "./mirror.ts";
-import { readDiff } from "./read-diff.ts";
+import { type ListedFile, listChanges, readDiff } from "./read-diff.ts";
 import { readFileAt, readFilesAt } from "./read-file.ts";
 
 const TRANSFER_SECONDS = 900;
@@ -129,8 +129,12 @@ export class GitRemote implements Remote {
     return { commit: await this.mirror.git(["commit-tree", ...parents, "-m", message, tree], { env }) };
   }
 
-  diff(from: string, to: string): Promise<CodeDiff> {
-    return readDiff(this.mirror, from, to);
+  diff(from: string, to: string, path?: string): Promise<CodeDiff> {
+    return readDiff(this.mirror, from, to, path);
+  }
+
+  changedPaths(from: string, to: string): Promise<ListedFile[]> {
+    return listChanges(this.mirror, from, to);
   }
 
   /** Where this fails, as on a node that lacks the commit, nothing is lost yet: the mirror prunes nothing by itself. */

@@ -4,6 +4,7 @@ import {
   describeEntry,
   editComment,
   findTask,
+  lineCommentInput,
   readThread,
 } from "@dugout/core/board";
 import { operation, reference } from "@dugout/core/kernel";
@@ -39,17 +40,24 @@ export function addCommentTool(reviewing: boolean): BoardTool {
   return reviewing ? withLines : withoutLines;
 }
 
+/** An agent reads the branch as it is now, so it has no head to name. */
+const commentOnCheckout = operation(
+  addComment.input.extend({
+    lines: z.array(lineCommentInput.pick({ path: true, line: true, body: true })).nullish(),
+  }),
+  addComment,
+);
+
 const commentTool = (lines: string | null): BoardTool =>
   operationTool({
     name: "add_comment",
     description: "Posts Markdown on a task's thread.",
-    operation: addComment,
+    operation: commentOnCheckout,
     fields: {
       attachments: null,
       status: null,
       version: null,
       leaveUnmerged: null,
-      head: null,
       lines,
       replyTo: "A comment's id",
     },

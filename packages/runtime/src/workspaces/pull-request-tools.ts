@@ -1,8 +1,10 @@
 import { type Caller, idsOf, may, type Task, visibleProjects } from "@dugout/core/kernel";
 import {
   branchOf,
+  type CodeFile,
   closePullRequest,
   hasRepository,
+  labelsOf,
   mergePullRequest,
   openPullRequest,
   readAgentsFile,
@@ -29,9 +31,7 @@ const readDiffTool = operationTool({
   readOnly: true,
   operation: readBranchDiff,
   present({ files }, { section }) {
-    const listing = files.map(
-      (file) => `${file.change} ${JSON.stringify(file.path)} +${file.additions} -${file.deletions}`,
-    );
+    const listing = files.map(fileLine);
     const patches = files.flatMap((file) =>
       file.patch ? [section(JSON.stringify(file.path), file.patch)] : [],
     );
@@ -41,6 +41,13 @@ const readDiffTool = operationTool({
     );
   },
 });
+
+function fileLine(file: CodeFile): string {
+  const { change, path, oldPath, additions, deletions, binary, patch } = file;
+  const from = oldPath === null ? "" : `${JSON.stringify(oldPath)} to `;
+  const labels = [...labelsOf(file), ...(patch === null && !binary ? ["too large to show here"] : [])];
+  return `${change} ${from}${JSON.stringify(path)} +${additions} -${deletions}${labels.map((label) => ` (${label})`).join("")}`;
+}
 
 const readAgentsFileTool = operationTool({
   name: "read_agents_md",

@@ -7,18 +7,23 @@ import {
   branchDiff,
   type CodeDiff,
   type CodeFile,
+  changedFileText,
   closePullRequest,
+  commentsOnLines,
+  labelsOf,
+  lastLookOf,
   markBranchViewed,
   mayMerge,
   mergePullRequest,
   openPullRequest,
-  viewedHeads,
+  viewsOf,
 } from "@dugout/core/workspaces";
 import { builder } from "../builder.ts";
 import { inputFrom } from "../derived-inputs.ts";
 import { batched, loadActor, loadRow, optional, rowLoader } from "../loaders.ts";
 import { ActorType } from "../people/actor.ts";
 import { TaskType } from "../tasks/task.ts";
+import { CommentType } from "../threads/thread.ts";
 import { loadRepository } from "./repository.ts";
 
 const PullRequestStateType = builder.enumType(PullRequestState, { name: "PullRequestState" });
@@ -40,6 +45,16 @@ const CodeFileType = builder.objectRef<CodeFile>("CodeFile").implement({
     path: t.exposeString("path"),
     oldPath: t.exposeString("oldPath", { nullable: true }),
     change: t.expose("change", { type: CodeChangeType }),
+    labels: t.stringList({
+      description: "In words, what its lines do not show, such as `now executable` or `submodule`.",
+      resolve: labelsOf,
+    }),
+    mode: t.exposeString("mode", {
+      nullable: true,
+      description: "Git's, such as 100755. Null where it is deleted.",
+    }),
+    oldMode: t.exposeString("oldMode", { nullable: true }),
+    blob: t.exposeString("blob", { nullable: true, description: "Git's id of its new content." }),
     additions: t.exposeInt("additions"),
     deletions: t.exposeInt("deletions"),
     binary: t.exposeBoolean("binary"),
@@ -60,7 +75,9 @@ const CodeDiffType = builder.objectRef<CodeDiff>("CodeDiff").implement({
   }),
 });
 
-const loadViewedHead = batched(viewedHeads);
+const loadView = batched(viewsOf);
+const loadCommentsOnLines = batched(({ core }, taskIds: readonly string[]) => commentsOnLines(core, taskIds));
+const AT_HEAD = { description: "A head that the branch has had. By default it is the present one." };
 
 export const BranchType = builder.objectRef<Branch>("Branch").implement({
   fields: (t) => ({
@@ -85,7 +102,24 @@ export const BranchType = builder.objectRef<Branch>("Branch").implement({
     viewedHead: t.string({
       nullable: true,
       description: "The head that the viewer last looked at.",
-      resolve: (branch, _, context) => loadViewedHead(context, branch.id),
+      resolve: async (branch, _, context) => (await loadView(context, branch.id))?.head,
+    }),
+    lastLook: t.string({
+      nullable: true,
+      description:
+        "The newest head besides the present one that the viewer has looked at, for `diff(since:)`.",
+      resolve: async (branch, _, context) => lastLookOf(branch, await loadView(context, branch.id)),
+    }),
+    comments: t.field({
+      type: [CommentType],
+      description: "The task's newest 200 comments that have `lines`, oldest first.",
+      resolve: (branch, _, context) => loadCommentsOnLines(context, branch.id),
+    }),
+    fileText: t.string({
+      nullable: true,
+      description: "The whole of a text file that the branch changes, up to 2 MB. Null for any other.",
+      args: { path: t.arg.string({ required: true }), head: t.arg.string(AT_HEAD) },
+      resolve: (branch, view, { core }) => changedFileText(core, branch, view),
     }),
     strayWork: t.string({
       nullable: true,
@@ -108,6 +142,9 @@ export const BranchType = builder.objectRef<Branch>("Branch").implement({
       args: {
         before: t.arg.id({ description: "An entry of the task's thread: the changes as they stood then." }),
         after: t.arg.id({ description: "An entry of the task's thread: only what was changed since." }),
+        since: t.arg.string({ description: "A head that the branch has had: only what was changed since." }),
+        head: t.arg.string(AT_HEAD),
+        path: t.arg.string({ description: "Only this file, whose patch may then be ten times as large." }),
       },
       resolve: (branch, moment, { core }) => branchDiff(core, branch, moment),
     }),

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import {
   type CallerDraft,
-  commitId,
   type Entry,
   idempotencyKey,
   identifier,
@@ -36,9 +35,6 @@ export const addComment = taskOperation({
     attachments: attachmentIds.meta({ apiDescription: "With files, the body may be empty." }),
     lines: lineCommentsInput.meta({
       apiDescription: "Comments on lines of the task's code. With them, the body may be empty.",
-    }),
-    head: commitId.nullish().meta({
-      apiDescription: "The commit whose `lines` you read. By default it is the branch's head.",
     }),
     replyTo: identifier.nullish(),
     status: statusInput.nullish().meta({

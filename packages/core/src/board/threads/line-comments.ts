@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Entry, filledText, fitsIn, refuse, textLimits } from "../../kernel/index.ts";
+import { commitId, type Entry, filledText, fitsIn, refuse, textLimits } from "../../kernel/index.ts";
 
 const MAX_LINE_COMMENTS = 200;
 
@@ -28,6 +28,9 @@ export const lineCommentInput = z
     removed: z.boolean().nullish().meta({
       apiDescription: "The branch has removed the line, so `line` counts in the file as it was before.",
     }),
+    head: commitId
+      .nullish()
+      .meta({ apiDescription: "The commit that you read. By default it is the branch's head." }),
   })
   .meta({ apiType: "LineCommentInput" });
 
@@ -36,7 +39,6 @@ export const lineCommentsInput = z.array(lineCommentInput).max(MAX_LINE_COMMENTS
 /** As they are stored, or null for none. They share the comment's limit, since briefings are measured by it. */
 export function takeLines(comment: {
   body: string;
-  head?: string | null | undefined;
   lines?: z.output<typeof lineCommentsInput>;
 }): LineComment[] | null {
   if (!comment.lines?.length) return null;
@@ -47,8 +49,12 @@ export function takeLines(comment: {
       `\`body\` and \`lines\` together are longer than the limit of ${limit.toLocaleString("en")} characters. Send them as two comments.`,
       { field: "lines", limit },
     );
-  const head = comment.head ?? null;
-  return comment.lines.map((each) => ({ ...each, removed: each.removed ?? false, head, code: null }));
+  return comment.lines.map((each) => ({
+    ...each,
+    removed: each.removed ?? false,
+    head: each.head ?? null,
+    code: null,
+  }));
 }
 
 export function linesOf(entry: Pick<Entry, "lines">): LineComment[] {

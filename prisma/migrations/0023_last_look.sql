@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "BranchView" ADD COLUMN     "earlierHead" TEXT;
