@@ -148,7 +148,11 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
 };
 
 /** Fields below the root that need arguments. */
-const nestedArguments = { "Project.agent": 'handle: "ceo"', "Task.versionOf": "field: TITLE" };
+const nestedArguments = {
+  "Project.agent": 'handle: "ceo"',
+  "Task.versionOf": "field: TITLE",
+  "Branch.fileText": 'path: "README.md"',
+};
 const NOT_WITH_A_RUN_TOKEN = ["mutation finishRun", "mutation reportRun", "subscription assignedRuns"];
 
 const dugout = useDugout();
