@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { ResultOf } from "gql.tada";
 import { startRun } from "./claim.ts";
 import { Connection } from "./connection.ts";
 import type { Document } from "./document.ts";
@@ -6,6 +7,8 @@ import { DugoutError } from "./error.ts";
 import { type EventOptions, followEvents, type TaskEvent } from "./events.ts";
 import { execute } from "./execute.ts";
 import { Socket } from "./socket.ts";
+import { listTasks, updateTasks } from "./task-documents.ts";
+import type { ChangesToMany, Task, TaskFilter, TaskOrder } from "./tasks.ts";
 import { type Handler, type WorkOptions, work } from "./work.ts";
 
 export interface DugoutOptions {
@@ -55,6 +58,24 @@ export class Dugout {
   /** Every event of a project, once and in order, across outages. */
   events(options: EventOptions): AsyncGenerator<TaskEvent> {
     return followEvents(this.#connection, this.#socket, options);
+  }
+
+  /** Every task that passes the filter, in any of your projects. Pages are read as you go. */
+  async *tasks(filter: TaskFilter = {}, orderBy: TaskOrder = "NEWEST"): AsyncGenerator<Task> {
+    for (let after: string | null = null, more = true; more; ) {
+      const { tasks }: ResultOf<typeof listTasks> = await this.#connection.once(listTasks, {
+        filter,
+        orderBy,
+        after,
+      });
+      yield* tasks.nodes;
+      ({ endCursor: after, hasNextPage: more } = tasks.pageInfo);
+    }
+  }
+
+  /** Changes all of the tasks or none. It takes a person's token. */
+  async updateTasks(input: ChangesToMany): Promise<Task[]> {
+    return (await this.#connection.once(updateTasks, { input })).updateTasks;
   }
 
   /** Any query or mutation. It is sent once. */

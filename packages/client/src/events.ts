@@ -15,7 +15,15 @@ export interface EventOptions {
 
 export interface TaskEvent {
   cursor: string;
-  type: "CREATED" | "COMMENTED" | "CHANGED" | "NOTICE" | "RUN" | "COMMENT_EDITED" | "COMMENT_DELETED";
+  type:
+    | "CREATED"
+    | "COMMENTED"
+    | "CHANGED"
+    | "NOTICE"
+    | "RUN"
+    | "COMMENT_EDITED"
+    | "COMMENT_DELETED"
+    | "DELETED";
   task: Task;
   entry:
     | ({ id: string; author: { handle: string } | null } & (

@@ -2,7 +2,7 @@ import { graphql } from "./graphql.ts";
 import { TASK_FIELDS } from "./tasks.ts";
 
 export const taskFields = graphql(
-  `fragment TaskFields on Task @_unmask { ${TASK_FIELDS} assignee { handle } }`,
+  `fragment TaskFields on Task @_unmask { ${TASK_FIELDS} assignee { handle } takenBy { handle } labels { name } }`,
 );
 
 export const createTask = graphql(
@@ -19,4 +19,18 @@ export const addComment = graphql("mutation ($input: AddCommentInput!) { addComm
 
 export const editComment = graphql(
   "mutation ($comment: ID!, $body: String!) { editComment(comment: $comment, body: $body) { id } }",
+);
+
+export const listTasks = graphql(
+  `query ($filter: TaskFilter, $orderBy: TaskOrder, $after: String) {
+    tasks(filter: $filter, orderBy: $orderBy, after: $after) {
+      nodes { ...TaskFields } pageInfo { hasNextPage endCursor }
+    }
+  }`,
+  [taskFields],
+);
+
+export const updateTasks = graphql(
+  "mutation ($input: UpdateTasksInput!) { updateTasks(input: $input) { ...TaskFields } }",
+  [taskFields],
 );

@@ -1,4 +1,5 @@
 import {
+  deletedTask,
   eraseFromBoard,
   keepReviewsMoving,
   matchOriginHold,
@@ -30,7 +31,14 @@ import {
   workBriefing,
 } from "./runs/index.ts";
 import { eraseFromIndex } from "./search/index.ts";
-import { auditChanges, passOnItems } from "./team/index.ts";
+import {
+  announceSettings,
+  auditChanges,
+  eraseProject,
+  eraseTask,
+  passOnItems,
+  suspendRuns,
+} from "./team/index.ts";
 import { eraseFromDeliveries, queueInboxItem, queueTaskEvents } from "./webhooks/index.ts";
 import {
   checkOnReview,
@@ -57,12 +65,15 @@ export const reactions: Reactions = {
     linesCommented: [quoteLines],
     commentDeleting: [dropWakesOf],
     handled: [keepChecksMoving, queueReplies, keepReviewsMoving],
-    drafted: [auditChanges, queueTaskEvents],
+    drafted: [announceSettings, auditChanges, queueTaskEvents],
   },
   inboxItemAdded: [queueInboxItem],
   agentMentioned: [takeAnotherLook],
   commentErased: [eraseFromDeliveries, eraseFromIndex, eraseFromBoard, eraseFromReviews, eraseFromRuns],
   followUps: {
+    suspendRuns,
+    eraseTask,
+    eraseProject,
     matchOriginHold,
     chargeOrigins,
     recordProgress,
@@ -72,6 +83,7 @@ export const reactions: Reactions = {
     tellOfUnpriced,
   },
   directoryChanged: [serveWakes, noteReturnedAgents],
+  deletedTask,
   briefings: { WORK: workBriefing, REVIEW: coachBriefing, RETROSPECTIVE: coachBriefing },
   runSecrets: [grantedSecrets],
 };

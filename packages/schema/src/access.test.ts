@@ -68,6 +68,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "query tasksById": ["ids: [$task, $taskId]", EVERYONE],
   "query templates": ["", EVERYONE],
   "query tokens": ["actor: $agent", WRITE],
+  "query view": ["id: $view", READ],
   "query viewer": ["", EVERYONE],
 
   "mutation addComment": ['input: { task: $task, body: "x" }', WRITE],
@@ -130,6 +131,13 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "mutation updateProject": ['input: { project: $project, name: "x" }', WRITE],
   "mutation updateTask": ['input: { task: $task, title: "x" }', WRITE],
   "mutation updateTasks": ["input: { tasks: [$task], priority: LOW }", WRITE],
+  "mutation createView": ['input: { project: $project, name: "x", shared: true }', WRITE],
+  "mutation updateView": ['input: { view: $view, name: "x" }', WRITE],
+  "mutation deleteView": ["view: $view", WRITE],
+  "mutation updateLabel": ['input: { label: $label, name: "x" }', WRITE],
+  "mutation deleteLabel": ["label: $label", WRITE],
+  "mutation deleteTask": ["task: $task, confirm: $task", WRITE],
+  "mutation deleteProject": ["project: $project, confirm: $project", WRITE],
   "mutation writeMemory": [
     'input: { base: $head, message: "x", files: [{ path: $document, content: "x" }] }',
     WRITE,
@@ -144,6 +152,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "subscription runEnded": ["run: $endedRun", READ],
   "subscription runLog": ["run: $run", READ],
   "subscription runState": ["task: $task", READ],
+  "subscription settingsChanged": ["", EVERYONE],
   "subscription taskEvents": ['project: $project, after: "0"', READ],
 };
 

@@ -1,4 +1,4 @@
-import type { ArgumentRef, InputObjectRef } from "@pothos/core";
+import type { ArgumentRef, InputObjectRef, ObjectRef } from "@pothos/core";
 import { z } from "zod";
 import { builder } from "./builder.ts";
 
@@ -23,6 +23,19 @@ export function argumentsFrom<Input extends z.ZodObject>(input: Input): Argument
   return builder.args((t) => eachField(input, (options) => t.field(options))) as Arguments<Input>;
 }
 
+/** What was stored from such an input, as it is read back. Every field may be null. */
+export function outputFrom<Input extends z.ZodObject>(
+  name: string,
+  input: Input,
+): ObjectRef<Types, z.output<Input>> {
+  return builder.objectRef<z.output<Input>>(name).implement({
+    fields: (t) =>
+      eachField(input, ({ type, description }, field) =>
+        t.field({ type, description, nullable: true, resolve: (stored) => stored[field] as never }),
+      ),
+  });
+}
+
 /** Pothos finds a type by its name, though its own types admit only scalars' names. */
 type TypeName = "String";
 
@@ -32,15 +45,21 @@ interface FieldOptions {
   description: string | undefined;
 }
 
-function eachField<Ref>(input: z.ZodObject, make: (options: FieldOptions) => Ref): Record<string, Ref> {
+function eachField<Ref>(
+  input: z.ZodObject,
+  make: (options: FieldOptions, name: string) => Ref,
+): Record<string, Ref> {
   return Object.fromEntries(
     Object.entries<z.ZodType>(input.shape).map(([name, field]) => [
       name,
-      make({
-        type: typeOf(field) as FieldOptions["type"],
-        required: !field.safeParse(undefined).success,
-        description: field.meta()?.apiDescription,
-      }),
+      make(
+        {
+          type: typeOf(field) as FieldOptions["type"],
+          required: !field.safeParse(undefined).success,
+          description: field.meta()?.apiDescription,
+        },
+        name,
+      ),
     ]),
   );
 }

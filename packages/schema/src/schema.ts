@@ -26,7 +26,9 @@ import "./people/rights.ts";
 import "./people/sign-in-link.ts";
 import "./people/tokens.ts";
 
+import "./projects/deleting.ts";
 import "./projects/project-mutations.ts";
+import "./projects/settings-changed.ts";
 
 import "./threads/comment-edits.ts";
 
@@ -39,6 +41,7 @@ import "./tasks/labels.ts";
 import "./tasks/task-events.ts";
 import "./tasks/task-lists.ts";
 import "./tasks/task-mutations.ts";
+import "./tasks/views.ts";
 
 import "./threads/line-comment.ts";
 

@@ -30,7 +30,12 @@ async function fill(dugout: TestDugout, key: string, word: string, ceo, ceoInHq)
   await admin.mutate("setRepository", { project: key, url: remote }, "id");
 
   const file = await upload(admin, key, `${word}.txt`, word);
-  const task = await team.task({ title: word, description: word, attachments: [file.id] });
+  const task = await team.task({ title: word, description: word, attachments: [file.id], labels: [word] });
+  const view = await admin.mutate(
+    "createView",
+    { project: key, name: word, shared: true, filter: { labels: [word] } },
+    "id",
+  );
   await admin.updateTask(task, { description: `${word} again` });
   const change = (await admin.thread(task))[0];
   const run = await team.engineer.claim(task);
@@ -84,6 +89,8 @@ async function fill(dugout: TestDugout, key: string, word: string, ceo, ceoInHq)
     doneTask: unreviewed.key,
     change: change.id,
     comment: correction.id,
+    view: view.id,
+    label: (await admin.task(task, "labels { id }")).labels[0].id,
     run: run.run.id,
     queuedRun: (await team.captain.queuedRun(queued)).id,
     agent: hired.id,

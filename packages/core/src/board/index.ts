@@ -17,7 +17,7 @@ export { callAssignee, NO_HAND_BACK } from "./hand-backs/open-hand-back.ts";
 export { requireHandBackAnswered, takeHandBackNews } from "./hand-backs/tell-agent.ts";
 export { watchHandBack } from "./hand-backs/unanswered.ts";
 export { holdText } from "./holds/hold-texts.ts";
-export { matchOriginHold, placeHold, spreadHold } from "./holds/holds.ts";
+export { matchOriginHold, personStepsIn, placeHold, spreadHold } from "./holds/holds.ts";
 export { originsOf, shareHoldWithProjects } from "./holds/origins.ts";
 export { reportForgottenHold } from "./holds/tell-of-hold.ts";
 export {
@@ -30,6 +30,7 @@ export {
 } from "./inbox/inbox-items.ts";
 export { markInboxRead } from "./inbox/mark-inbox-read.ts";
 export { findInboxItem, type InboxUpdate, readInbox, watchInbox } from "./inbox/read-inbox.ts";
+export { deleteLabel, updateLabel } from "./labels/edit-label.ts";
 export { byName, labelsIn, labelsOf } from "./labels/label.ts";
 export {
   filterAcrossProjects,
@@ -38,21 +39,24 @@ export {
   listTasks,
   listTasksAcross,
 } from "./lists/list-tasks.ts";
-export { taskFilter } from "./lists/task-filter.ts";
-export { taskOrderInput, taskOrders } from "./lists/task-order.ts";
+export { type TaskFilter, taskFilter } from "./lists/task-filter.ts";
+export { type TaskOrder, taskOrderInput, taskOrders } from "./lists/task-order.ts";
 export { requireNotTaken } from "./taking/gates.ts";
 export { passOnTaken } from "./taking/take-task.ts";
 export { changeAssignee, findAssignee } from "./tasks/assign-task.ts";
 export { requireUnblocked } from "./tasks/blockers.ts";
 export { correctedSchedule, nextRoundAfter } from "./tasks/cadence.ts";
+export { cancelWithSubtasks } from "./tasks/cancel-task.ts";
 export { changeField, fieldVersion, preloadForChange } from "./tasks/change-field.ts";
 export { requireNoStrayWork } from "./tasks/closing-gates.ts";
 export { createTask } from "./tasks/create-task.ts";
+export { deletedTask } from "./tasks/deleted-task.ts";
 export { describeTask, taskLine } from "./tasks/describe-task.ts";
 export { owedReminder, remindOfDueDate } from "./tasks/due-date.ts";
 export { editUnlessOvertaken } from "./tasks/edit-conflicts.ts";
 export { fileTask } from "./tasks/file-task.ts";
 export { findTask, findTasks, locateTask } from "./tasks/find-task.ts";
+export { promoteTask } from "./tasks/move-task.ts";
 export { requestStatus } from "./tasks/request-status.ts";
 export { callReviewer, reviewerOf, setReviewer } from "./tasks/reviewer.ts";
 export { openRound, opensRounds } from "./tasks/rounds.ts";
@@ -98,6 +102,8 @@ export { askAdmins } from "./threads/questions.ts";
 export { readThread, readThreads } from "./threads/read-thread.ts";
 export { changedText, restoreText } from "./threads/restore-text.ts";
 export { type Section, sectionsFor } from "./threads/sections.ts";
+export { createView, deleteView, updateView } from "./views/save-view.ts";
+export { filterOf, findView, listViews, mayEditView } from "./views/view.ts";
 export { AGAIN, ANY_RUN, announceRun, OFFERS_LAPSED, signalFreedRuns } from "./wakes/announce-run.ts";
 export { isLive, LIVE, liveRunsOf } from "./wakes/live-runs.ts";
 export { addRun, keepWakes, pendingRun } from "./wakes/pending-run.ts";

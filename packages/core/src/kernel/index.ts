@@ -1,12 +1,14 @@
 export { authenticate, bearerToken, unsavedUses } from "./access/authenticate.ts";
 export {
   type Action,
+  activeProjects,
   findProject,
   may,
   permit,
   permitAccount,
   permitGlobalAdmin,
   permitWriting,
+  requireActive,
   rightsKey,
   roleIn,
   standingIn,
@@ -30,7 +32,7 @@ export {
 } from "./directory/budget.ts";
 export { Directories, readDirectory } from "./directory/directories.ts";
 export { Directory, HQ_KEY } from "./directory/directory.ts";
-export { findActor, findPerson } from "./directory/find-actor.ts";
+export { agentNamed, findActor, findPerson } from "./directory/find-actor.ts";
 export { type Limits, limitsInput, limitsOf, MAX_INT, mapLimits } from "./directory/limits.ts";
 export { type CallerDraft, Draft } from "./draft/draft.ts";
 export { type Filter, whereOf } from "./draft/filter.ts";
@@ -148,6 +150,7 @@ export {
   type Token,
   type Verdict,
   type VerdictKind,
+  type View,
   type Webhook,
   type WebhookFormat,
   type Where,

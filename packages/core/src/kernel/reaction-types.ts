@@ -47,6 +47,9 @@ export interface FollowUps {
   matchOriginHold: { originId: string };
   chargeOrigins: { originIds: string[]; tokens: number; holdExpected: boolean };
   recordProgress: { runId: string };
+  suspendRuns: Record<string, never>;
+  eraseTask: { taskId: string };
+  eraseProject: { projectId: string };
   passOnItems: { personId: string };
   offerUnclaimed: { agentId: string };
   tellOfAgentsCost: { agentId: string; was: BudgetLevel };
@@ -86,6 +89,8 @@ export interface Reactions {
   followUps: { [Kind in keyof FollowUps]: (draft: Draft, data: FollowUps[Kind]) => Promise<void> };
   /** After an operation has changed the directory. The sweep must find whatever one of these misses. */
   directoryChanged: ((core: Core) => Promise<void>)[];
+  /** What a DELETED event shows in its task's place. */
+  deletedTask(directory: Directory, task: Pick<Task, "id" | "projectId" | "number">): Task;
   /** What a starting run is told. */
   briefings: Record<
     RunKind,

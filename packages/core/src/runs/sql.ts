@@ -58,7 +58,8 @@ export const unsettledRuns = statement<
       (status = 'QUEUED' AND "agentId" <> ALL(${connected})) OR
       (status = 'WAITING' AND "agentId" = ANY(${connected}) AND NOT (unclaimed AND "agentId" = ANY(${external}))
         AND ("notBefore" IS NULL OR "notBefore" <= ${now} OR "notBefore" > ${latest})
-        AND (kind <> 'WORK' OR (SELECT hold FROM "Task" WHERE id = "taskId") IS NULL))`,
+        AND (kind <> 'WORK' OR (SELECT hold FROM "Task" WHERE id = "taskId") IS NULL)
+        AND "projectId" NOT IN (SELECT id FROM "Project" WHERE archived))`,
 );
 
 export const unclaimedRuns = statement<{ agentId: string }, LocatedRun>(

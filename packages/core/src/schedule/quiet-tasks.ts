@@ -36,6 +36,7 @@ export async function findQuietTasks({ prisma }: Database, directory: Directory)
   );
 
   return tasks.filter((task) => {
+    if (directory.project(task.projectId).archived) return false;
     if (inInbox.has(task.id) || task.runs.some((run) => run.status === "RUNNING")) return false;
     if (task.heldFromId) return !inInbox.has(task.heldFromId);
     if (task.takenById && task.status !== "IN_REVIEW" && canAct(directory, task.projectId, task.takenById))

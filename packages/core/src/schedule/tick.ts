@@ -19,6 +19,7 @@ export async function tick(core: Core): Promise<void> {
   if (!(await takeHeartbeat(core))) return;
   await removeExpiredUploads(core);
   for (const project of (await core.directories.fresh()).rows.projects) {
+    if (project.archived) continue;
     await heartbeat(core, project)
       .then(() => catchUpReviews(core, project))
       .catch((err) => core.log.error({ err, project: project.key }, "a heartbeat failed"));

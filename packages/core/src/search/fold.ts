@@ -6,13 +6,14 @@ const STANDS_ALONE =
   /[^\p{L}\p{N}\p{M}\s]|[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]/gu;
 
 /**
- * Text as it is compared: without case or accents, and with one space around every word. A Chinese character
+ * Text as it is compared: without case, accents or curled quotes, and with one space around every word. A Chinese character
  * becomes a word of its own, so that the trigram index can find a word of one or two.
  */
 export function fold(text: string): string {
   // Through upper case, ß meets ss and ı meets i.
   const plain = normalized(text, "NFKD").replace(IGNORED, "").toLowerCase().toUpperCase().toLowerCase();
-  const spaced = normalized(plain, "NFC").replaceAll("ς", "σ").replace(STANDS_ALONE, " $& ");
+  const typed = plain.replace(/[‘’‚]/g, "'").replace(/[“”„]/g, '"').replace(/[‐–—]/g, "-");
+  const spaced = normalized(typed, "NFC").replaceAll("ς", "σ").replace(STANDS_ALONE, " $& ");
   return ` ${spaced} `.replace(/\s{2,}|[^\S ]/g, " ");
 }
 
@@ -21,9 +22,17 @@ function normalized(text: string, form: "NFKD" | "NFC"): string {
   return text.replace(/([\uff9e\uff9f\p{M}]{16})[\uff9e\uff9f\p{M}]+/gu, "$1").normalize(form);
 }
 
+/** Without what a sentence puts around a word. The signs of `c++`, `c#` and `.env` stay. */
+export function withoutPunctuation(word: string): string {
+  return word.replace(/^[([{'‘’¿¡,;:…–—]+|[()[\]{}'‘’.,;:!?！？…–—]+$/g, "");
+}
+
 /** What a folded text must hold to match: each word, or phrase in quotes, of the search. Longest first. */
 export function searchTerms(search: string): string[] {
-  const terms = [...search.matchAll(/"([^"]+)"|\S+/g)].map(([word, phrase]) => fold(phrase ?? word).trim());
+  const parts = [...search.replace(/[“”„«»「」]/g, '"').matchAll(/"([^"]+)"|[^\s"，、。]+/g)];
+  const given = parts.map(([word, phrase]) => phrase ?? word);
+  const bare = parts.map(([word, phrase]) => phrase ?? withoutPunctuation(word)).filter(Boolean);
+  const terms = (bare.length > 0 ? bare : given).map((each) => fold(each).trim());
   // One or two letters are inside too many words to mean anything there, so they must begin one.
   const anchored = terms.filter(Boolean).map((term) => (/[\p{L}\p{N}]{3}/u.test(term) ? term : ` ${term}`));
   return [...new Set(anchored)].sort((a, b) => b.length - a.length);

@@ -143,3 +143,38 @@ it("builds an emptied index again, with several searches at once", async () => {
   await dugout.restart(() => runSql(dugout.settings.databaseUrl, 'TRUNCATE "SearchText", "SearchCursor"'));
   expect(await Promise.all([found("okapi"), found("okapi"), found("okapi")])).toEqual([[key], [key], [key]]);
 });
+
+it("finds what is typed with curled quotes or with a sentence's punctuation, however the text has them", async () => {
+  const project = await dugout.project();
+  const plain = await file(project, { title: "Mend invoice rounding in the customer's cart for a zebra" });
+  const curled = await file(project, { title: "The customer’s cart: rounding an invoice in C++" });
+  for (const [text, keys] of [
+    ["customer’s cart", [curled, plain]],
+    ["customer's cart", [curled, plain]],
+    ["“invoice rounding”", [plain]],
+    ["“invoice roun", [curled, plain]],
+    ["zebra,", [plain]],
+    ["(zebra) — cart?", [plain]],
+    ["c++,", [curled]],
+    [`${plain}.`, [plain]],
+  ])
+    expect(await found(text, project), text).toEqual(keys);
+});
+
+it("pages through titles, texts and comments, and repeats no hit when a new one comes first", async () => {
+  const project = await dugout.project();
+  for (const input of [{ title: "Okapi" }, { description: "Okapi" }, {}, { title: "Okapi" }, {}])
+    await dugout.admin.comment(await file(project, input), "An okapi");
+  const whole = await found("okapi", project);
+  const page = (after) =>
+    dugout.admin.ask(
+      `query ($after: String) { search(text: "okapi", project: "${project}", first: 2, after: $after) { cursor task { key } } }`,
+      { after },
+    );
+  const paged = await page(null);
+  await file(project, { title: "Another okapi" });
+  for (let count = 0; count < 2; count++) paged.push(...(await page(paged.at(-1).cursor)));
+  expect(paged.map(({ task }) => task.key)).toEqual(whole);
+  expect(whole).toHaveLength(5);
+  await refused(page("next"), "BAD_INPUT");
+});

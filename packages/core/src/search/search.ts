@@ -1,10 +1,13 @@
+import { hash } from "node:crypto";
 import { z } from "zod";
 import { wordsOf } from "../board/index.ts";
 import {
+  badCursor,
   type Core,
   type Entry,
   findProject,
   including,
+  MAX_PAGE,
   type Operation,
   operation,
   type Project,
@@ -18,7 +21,7 @@ import {
 } from "../kernel/index.ts";
 import { fileAt, headOf, type MemoryFile } from "../memory/index.ts";
 import { excerptAround } from "./excerpt.ts";
-import { searchTerms } from "./fold.ts";
+import { searchTerms, withoutPunctuation } from "./fold.ts";
 import { type Match, matchingComments, matchingTexts } from "./sql.ts";
 import { updateIndex } from "./update-index.ts";
 
@@ -28,14 +31,23 @@ export interface SearchHit {
   comment: Entry | null;
   file: MemoryFile | null;
   excerpt: string;
+  /** Its place among the hits, and what was found there. */
+  cursor: string;
 }
 
-const searchInput = z.object({ text: text(500), project: reference.nullish(), first: z.int().nullish() });
+const searchInput = z.object({
+  text: text(500),
+  project: reference.nullish(),
+  first: z.int().nullish(),
+  after: reference.nullish(),
+});
 
 /** First the task whose key it is, then matches in titles, in texts and in comments, each newest first. */
 export const searchSelecting = (ofTasks: RowSelection<"Task">): Operation<typeof searchInput, SearchHit[]> =>
   operation(searchInput, async ({ core, viewer }, input): Promise<SearchHit[]> => {
-    const size = pageSize(input.first, 20);
+    const first = pageSize(input.first, 20);
+    const after = input.after ? placeOf(input.after) : null;
+    const size = first + (after ? after.place + DRIFT : 0);
     const projects = input.project ? [findProject(viewer, input.project)] : visibleProjects(viewer);
     const projectIds = projects.map(({ id }) => id);
     const terms = searchTerms(input.text);
@@ -52,14 +64,31 @@ export const searchSelecting = (ofTasks: RowSelection<"Task">): Operation<typeof
         ...(await core.db.query(matching({ patterns, projectIds, except, limit: size - matches.length }))),
       );
     }
-    return hitsOf(core, matches.slice(0, size), term, ofTasks);
+    const moved = after ? matches.findIndex((match) => markOf(match) === after.mark) + 1 : 0;
+    const from = moved || (after?.place ?? 0);
+    const page = matches.slice(from, from + first);
+    const placed = page.map((match, index) => ({ ...match, cursor: `${from + index + 1}.${markOf(match)}` }));
+    return hitsOf(core, placed, term, ofTasks);
   });
 
 export const search = searchSelecting({});
 
+/** The cursor's hit is looked for this far beyond its place, in case newer ones have come before it. */
+const DRIFT = MAX_PAGE;
+
+function placeOf(cursor: string): { place: number; mark: string } {
+  const [, place, mark] = /^(\d{1,6})\.(\w{8})$/.exec(cursor) ?? [];
+  return mark ? { place: Number(place), mark } : badCursor(cursor);
+}
+
+function markOf({ id, taskId }: Match): string {
+  return hash("sha1", taskId ?? id).slice(0, 8);
+}
+
 /** `WEB-12`, `web 12`, or `12` and `#12` for that number in any of the projects. */
 async function byKey(core: Core, projects: Project[], search: string): Promise<Match[]> {
-  const [, key, number] = /^(?:([A-Z][A-Z0-9]*)[- ]|#)?(\d{1,9})$/.exec(search.trim().toUpperCase()) ?? [];
+  const [, key, number] =
+    /^(?:([A-Z][A-Z0-9]*)[- ]|#)?(\d{1,9})$/.exec(withoutPunctuation(search.trim()).toUpperCase()) ?? [];
   if (!number) return [];
   const ids = projects.filter((project) => !key || project.key === key).map(({ id }) => id);
   const tasks = await core.db.prisma.task.findMany({
@@ -72,7 +101,7 @@ async function byKey(core: Core, projects: Project[], search: string): Promise<M
 
 async function hitsOf(
   core: Core,
-  matches: Match[],
+  matches: (Match & { cursor: string })[],
   term: string,
   ofTasks: RowSelection<"Task">,
 ): Promise<SearchHit[]> {
@@ -90,16 +119,16 @@ async function hitsOf(
     core.db.byIds("MemoryFile", paths),
     paths.some(Boolean) ? headOf(core) : null,
   ]);
-  return matches.flatMap(({ id, taskId }): SearchHit[] => {
+  return matches.flatMap(({ id, taskId, cursor }): SearchHit[] => {
     const task = tasks.get(taskId);
     const comment = comments.get(id) ?? null;
     if (!task) {
       const file = memory && fileAt(memory, id);
       return file
-        ? [{ task: null, comment, file, excerpt: excerptAround([files.get(id)?.text ?? ""], term) }]
+        ? [{ task: null, comment, file, cursor, excerpt: excerptAround([files.get(id)?.text ?? ""], term) }]
         : [];
     }
     const texts = comment ? [wordsOf(comment)] : [task.description, task.rules, task.summary, task.title];
-    return [{ task, comment, file: null, excerpt: excerptAround(texts, term) }];
+    return [{ task, comment, file: null, cursor, excerpt: excerptAround(texts, term) }];
   });
 }

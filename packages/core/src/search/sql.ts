@@ -55,7 +55,7 @@ export const textEvents = statement<
       SELECT id, field, lines, "createdAt", CASE kind WHEN 'COMMENT' THEN body END AS body
       FROM "Entry" WHERE id = event."entryId" LIMIT 1) entry ON true
     WHERE event."projectId" = ${projectId} AND event.seq > ${after} AND event.seq <= ${upTo}
-      AND (event.type IN ('CREATED', 'COMMENTED', 'COMMENT_EDITED', 'COMMENT_DELETED')
+      AND (event.type IN ('CREATED', 'DELETED', 'COMMENTED', 'COMMENT_EDITED', 'COMMENT_DELETED')
         OR entry.field IN ('TITLE', 'DESCRIPTION', 'RULES', 'SUMMARY'))`,
 );
 

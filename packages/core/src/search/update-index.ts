@@ -51,6 +51,10 @@ async function readEvents(core: Core, { id: projectId, position, head }: IndexBa
   const events = await core.db.query(textEvents({ projectId, after: position, upTo }));
   const isOfComment = ({ type }: { type: string }): boolean => type.startsWith("COMMENT");
   const comments = [...new Map(events.filter(isOfComment).map((comment) => [comment.id, comment])).values()];
+  // Deleting a task deletes its texts, but a batch that was read just before may have put them back.
+  const deleted = events.filter(({ type }) => type === "DELETED").map(({ taskId }) => taskId);
+  if (deleted.length > 0)
+    await core.db.prisma.searchText.deleteMany({ where: { projectId, taskId: { in: deleted } } });
   const tasks = await core.db.byIds(
     "Task",
     events.filter((event) => !isOfComment(event)).map(({ taskId }) => taskId),

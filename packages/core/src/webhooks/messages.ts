@@ -24,11 +24,12 @@ export function eventMessage({ directory }: Draft, { seq, type, task, entry, run
     CREATED: "The task was created.",
     COMMENTED: `${author} commented.`,
     CHANGED: entry
-      ? `${author} changed ${entry.field?.toLowerCase()} to ${entry.after ?? "nothing"}.`
+      ? `${author} changed ${entry.field?.toLowerCase().replace("_", " ")} to ${entry.after ?? "nothing"}.`
       : "The task changed.",
     COMMENT_EDITED: `${author} edited a comment.`,
     COMMENT_DELETED: entry?.body ?? "",
     NOTICE: entry?.body ?? "",
+    DELETED: "The task was deleted.",
     RUN: `@${agent}'s run is ${run?.status}.`,
   };
   const data = { cursor: String(seq), run: run && { id: run.id, agent, status: run.status } };

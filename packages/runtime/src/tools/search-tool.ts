@@ -7,7 +7,7 @@ export const searchTool: BoardTool = operationTool({
   description: "Finds tasks, comments and memory files that hold all these words.",
   readOnly: true,
   operation: search,
-  fields: { first: null },
+  fields: { first: null, after: null },
   present: (hits, { viewer }) =>
     hits
       .map(

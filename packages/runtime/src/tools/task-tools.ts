@@ -11,7 +11,7 @@ import {
   updateTask,
   withdrawCancellation,
 } from "@dugout/core/board";
-import { findProject, operation, reference, type Task, visibleProjects } from "@dugout/core/kernel";
+import { activeProjects, findProject, operation, reference, type Task } from "@dugout/core/kernel";
 import { z } from "zod";
 import { type BoardTool, operationTool, type Reader } from "./operation-tool.ts";
 
@@ -60,7 +60,7 @@ export const listTasksTool: BoardTool = operationTool({
   },
 });
 
-const readProjects = operation(z.object({}), async ({ viewer }) => visibleProjects(viewer));
+const readProjects = operation(z.object({}), async ({ viewer }) => activeProjects(viewer));
 
 export const listProjectsTool: BoardTool = operationTool({
   name: "list_projects",

@@ -6,6 +6,7 @@ import { type Core, Refusal, type Task } from "@dugout/core/kernel";
 import { branchOf, closedAndIdle, remoteOf, storedTask, tellThread } from "@dugout/core/workspaces";
 import { Checkout } from "./checkout.ts";
 import { type LocalMachine, localMachine } from "./local-machine.ts";
+import { removeDeleted } from "./remove-deleted.ts";
 import { TaskCode } from "./task-code.ts";
 import {
   isInUse,
@@ -33,6 +34,7 @@ async function removeWithin(
   repositoryId: string,
   stopping: AbortSignal,
 ): Promise<void> {
+  if ((await removeDeleted(core, machine, repositoryId)).gone) return;
   const ids = (await readdir(join(machine.root, repositoryId)))
     .filter((name) => name.endsWith(STATE_SUFFIX))
     .map((name) => name.slice(0, -STATE_SUFFIX.length));

@@ -26,6 +26,7 @@ const UpdateProjectInput = builder.inputType("UpdateProjectInput", {
     monthlyCostLimit: t.float({ description: "In US dollars. Null is no limit." }),
     approveCoachChanges: t.boolean(),
     requireReview: t.boolean(),
+    archived: t.boolean({ description: "True stops its runs and makes it read-only. False brings it back." }),
     limits: t.field({ type: LimitsInput }),
   }),
 });

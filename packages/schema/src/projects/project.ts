@@ -1,4 +1,12 @@
-import { findProject, type Limits, limitsOf, MAX_INT, mapLimits, visibleProjects } from "@dugout/core/kernel";
+import {
+  activeProjects,
+  findProject,
+  type Limits,
+  limitsOf,
+  MAX_INT,
+  mapLimits,
+  visibleProjects,
+} from "@dugout/core/kernel";
 import { builder } from "../builder.ts";
 
 const LimitsType = builder.objectRef<Limits>("Limits").implement({
@@ -21,12 +29,20 @@ export const ProjectType = builder.prismaObject("Project", {
       description:
         "Whether an agent must have another's approval before it merges or finishes a task that has commits. True by default.",
     }),
+    archived: t.exposeBoolean("archived", {
+      description: "It can be read, and nothing is written or run in it.",
+    }),
     limits: t.field({ type: LimitsType, resolve: limitsOf }),
   }),
 });
 
 builder.queryFields((t) => ({
-  projects: t.field({ type: [ProjectType], resolve: (_, __, { viewer }) => visibleProjects(viewer) }),
+  projects: t.field({
+    type: [ProjectType],
+    args: { includeArchived: t.arg.boolean() },
+    resolve: (_, { includeArchived }, { viewer }) =>
+      (includeArchived ? visibleProjects : activeProjects)(viewer),
+  }),
   project: t.field({
     type: ProjectType,
     args: { key: t.arg.string({ required: true }) },

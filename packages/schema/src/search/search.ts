@@ -15,6 +15,7 @@ const SearchHitType = builder.objectRef<SearchHit>("SearchHit").implement({
       description: "Where the words are in a comment and not in the task itself, the newest that has them.",
     }),
     file: t.expose("file", { type: MemoryFileType, nullable: true }),
+    cursor: t.exposeString("cursor", { description: "For `after`. A page that is not full is the last." }),
     excerpt: t.exposeString("excerpt", { description: "One line of plain text around the match." }),
   }),
 });
@@ -27,6 +28,7 @@ builder.queryField("search", (t) =>
       text: t.arg.string({ required: true }),
       project: t.arg.string(),
       first: t.arg.int({ defaultValue: 20 }),
+      after: t.arg.string({ description: "The `cursor` of the last hit that you have." }),
     },
     resolve: (_, args, caller, info) => searchSelecting(selection(caller, info, "task"))(caller, args),
   }),

@@ -15,7 +15,7 @@ import { batchedBy, pageOfEach } from "../loaders.ts";
 import { selection } from "../selection.ts";
 import { TaskStatusType, TaskType } from "./task.ts";
 
-const TaskConnection = connection("Task", TaskType);
+export const TaskConnection = connection("Task", TaskType);
 
 export const TaskOrderType = builder.enumType("TaskOrder", {
   description: "Of tasks that tie, the newest comes first.",

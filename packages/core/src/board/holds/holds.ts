@@ -45,9 +45,9 @@ export async function matchOriginHold(
   draft: Draft,
   { originId }: FollowUps["matchOriginHold"],
 ): Promise<void> {
-  const origin = await draft.core.db.prisma.task.findUniqueOrThrow({ where: { id: originId } });
-  if (origin.heldFromId !== originId) {
-    for (const task of await heldFrom(draft, origin)) await lift(draft, task);
+  const origin = await draft.core.db.prisma.task.findUnique({ where: { id: originId } });
+  if (origin?.heldFromId !== originId) {
+    for (const task of await heldFrom(draft, { id: originId })) await lift(draft, task);
   } else if (origin.hold === "TOKEN_CEILING") {
     for (const task of await draft.find("Task", filedFrom(originId))) spreadHold(draft, task, origin);
   }
@@ -93,7 +93,7 @@ async function lift(draft: Draft, task: Task): Promise<void> {
   settleRuns(draft, task);
 }
 
-async function heldFrom(draft: Draft, origin: Task): Promise<Task[]> {
+async function heldFrom(draft: Draft, origin: Pick<Task, "id">): Promise<Task[]> {
   const tasks = await draft.find("Task", { heldFromId: origin.id });
   await preloadForChange(draft, tasks);
   return tasks;

@@ -1,4 +1,5 @@
 import {
+  activeProjects,
   type Caller,
   type InboxItem,
   idsOf,
@@ -10,7 +11,6 @@ import {
   readPage,
   subscription,
   type Viewer,
-  visibleProjects,
   type Where,
 } from "../../kernel/index.ts";
 
@@ -19,9 +19,9 @@ export interface InboxUpdate {
   item: InboxItem | null;
 }
 
-/** Items of a project that the person has left stay stored, and hidden. */
+/** Items of a project that the person has left, or that is archived, stay stored, and hidden. */
 export function ownItems(viewer: Viewer): Where<"InboxItem"> {
-  return { personId: viewer.actor.id, projectId: { in: padded(idsOf(visibleProjects(viewer))) } };
+  return { personId: viewer.actor.id, projectId: { in: padded(idsOf(activeProjects(viewer))) } };
 }
 
 /** Newest first. A null `open` lists both kinds. */

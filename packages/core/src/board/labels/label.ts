@@ -13,8 +13,8 @@ export function labelKey(name: string): string {
   return name.trim().normalize("NFC").toLowerCase();
 }
 
-export function byName(labels: Label[]): Label[] {
-  return labels.toSorted((a, b) => labelKey(a.name).localeCompare(labelKey(b.name), "en"));
+export function byName<Named extends { name: string }>(rows: Named[]): Named[] {
+  return rows.toSorted((a, b) => labelKey(a.name).localeCompare(labelKey(b.name), "en"));
 }
 
 export function labelsIn(directory: Directory, projectId: string): Label[] {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import {
+  activeProjects,
   type Caller,
   type Core,
   findProject,
@@ -14,7 +15,6 @@ import {
   readPage,
   reference,
   type Task,
-  visibleProjects,
   type Where,
 } from "../../kernel/index.ts";
 import { readTaskPages } from "../tasks/task-pages.ts";
@@ -48,7 +48,7 @@ export function listTasksAcross(
   selected: RowSelection<"Task">,
 ): Promise<Page<Task>> {
   const { projects: keys, ...filter } = parseInput(filterAcrossProjects, request.filter ?? {});
-  const projects = keys?.map((key) => findProject(caller.viewer, key)) ?? visibleProjects(caller.viewer);
+  const projects = keys?.map((key) => findProject(caller.viewer, key)) ?? activeProjects(caller.viewer);
   return listIn(caller, [...new Set(projects)], filter, request, selected);
 }
 

@@ -16,7 +16,7 @@ import {
 } from "../../kernel/index.ts";
 import { taskKey } from "./task.ts";
 
-/** By id and by key. A task never changes either, or its project, so an entry cannot go stale. */
+/** By id and by key. A task never changes either, or its project, and no other task gets them. */
 const locationsOf = perNode(
   () =>
     new LRUCache<string, { id: string; projectId: string }>({ maxSize: 20_000, sizeCalculation: () => 1 }),
@@ -72,7 +72,7 @@ function named(viewer: Viewer, reference: string): { id: string } | { projectId:
     : { id: name };
 }
 
-function isVisible(viewer: Viewer, { projectId }: Task): boolean {
+function isVisible(viewer: Viewer, { projectId }: Pick<Task, "projectId">): boolean {
   return viewer.directory.projects.has(projectId) && standingIn(viewer, projectId) !== undefined;
 }
 
@@ -83,9 +83,7 @@ export async function locateTask(
 ): Promise<{ id: string; project: Project }> {
   const known = locationsOf(caller.core).get(reference.trim().toLowerCase());
   const { id, projectId } =
-    known && standingIn(caller.viewer, known.projectId)
-      ? known
-      : await findTask(caller, reference, { select: {} });
+    known && isVisible(caller.viewer, known) ? known : await findTask(caller, reference, { select: {} });
   return { id, project: caller.viewer.directory.project(projectId) };
 }
 

@@ -27,7 +27,14 @@ export async function moveTask(draft: CallerDraft, task: Task, reference: string
     if (task.cadence)
       refuse("STANDING_TASK", "A standing task stays at the top level. Clear its cadence first.");
   }
+  await changeParent(draft, task, parent);
+}
 
+export async function promoteTask(draft: Draft, task: Task): Promise<void> {
+  if (task.parentId) await changeParent(draft, task, null);
+}
+
+async function changeParent(draft: Draft, task: Task, parent: Task | null): Promise<void> {
   const earlier = task.parentId ? await draft.task(task.parentId) : null;
   const wasRound = task.kind === "ROUND";
   const shown = {

@@ -61,10 +61,11 @@ export function dropRun(draft: Draft, task: Task | null, run: Run, note: string)
   else draft.delete("Run", run);
 }
 
-function obstacleTo({ directory, now }: Draft, task: Task | null, run: Run): string | null {
+function obstacleTo({ directory, project, now }: Draft, task: Task | null, run: Run): string | null {
   const agent = directory.actor(run.agentId);
   const disconnection = directory.disconnection(agent);
   if (disconnection) return `@${agent.handle} ${disconnection}.`;
+  if (project.archived) return "The project is archived.";
   if (run.kind === "WORK" && task?.hold) return "The task is on hold.";
   if (awaitsRetry(run, now)) return "Its retry is not due yet.";
   return run.unclaimed && agent.runtime === "EXTERNAL" ? "Nobody claimed it." : null;

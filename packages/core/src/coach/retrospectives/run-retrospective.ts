@@ -49,7 +49,7 @@ export async function rotateRetrospectives(core: Core): Promise<void> {
   const directory = await core.directories.fresh();
   const due = projects.filter(({ id, last }) => {
     const pause = limitsOf(directory.project(id)).retrospectiveEveryDays * 86_400;
-    return isDue(secondsAfter(last, pause), now, pause + 86_400);
+    return !directory.project(id).archived && isDue(secondsAfter(last, pause), now, pause + 86_400);
   });
   for (const { id } of due) {
     try {

@@ -58,6 +58,7 @@ export function permitAccount({ actor, token }: Viewer): void {
 export function may(viewer: Viewer, action: Action, projectId: string): boolean {
   const standing = standingIn(viewer, projectId);
   if (!standing || !(permissions[action].who as Standing[]).includes(standing)) return false;
+  if (isShutByArchive(viewer, action, projectId)) return false;
   return action === "read" || viewer.actor.kind === "PERSON" || viewer.run !== null;
 }
 
@@ -65,11 +66,22 @@ export function permit(viewer: Viewer, action: Action, project: Project): void {
   if (may(viewer, action, project.id)) return;
   if (!standingIn(viewer, project.id)) notFound("project", project.key);
   permitWriting(viewer);
+  if (isShutByArchive(viewer, action, project.id)) requireActive(project);
   if (viewer.actor.kind === "AGENT" && !viewer.run) {
     refuse("FORBIDDEN", "An agent writes only with a run token. Get one from claimRun or startRun.");
   }
   const advice = viewer.run ? "Ask for it in a comment." : "Ask an admin of the project.";
   refuse("FORBIDDEN", `In ${project.key} you may not ${permissions[action].words}. ${advice}`);
+}
+
+/** Its admins keep its roles and settings, so that they can end somebody's access, or bring it back. */
+function isShutByArchive({ directory }: Viewer, action: Action, projectId: string): boolean {
+  return action !== "read" && action !== "administer" && Boolean(directory.projects.get(projectId)?.archived);
+}
+
+export function requireActive(project: Project): void {
+  if (project.archived)
+    refuse("FORBIDDEN", `${project.key} is archived, so nothing in it changes. An admin can bring it back.`);
 }
 
 export function permitGlobalAdmin(viewer: Viewer): void {
@@ -82,6 +94,11 @@ export function permitGlobalAdmin(viewer: Viewer): void {
 
 export function visibleProjects(viewer: Viewer): Project[] {
   return viewer.directory.rows.projects.filter((project) => standingIn(viewer, project.id));
+}
+
+/** Without the archived ones, for whatever shows what is going on. */
+export function activeProjects(viewer: Viewer): Project[] {
+  return visibleProjects(viewer).filter((project) => !project.archived);
 }
 
 export function findProject(viewer: Viewer, key: string): Project {

@@ -1,6 +1,7 @@
 import type { Viewer } from "../access/viewer.ts";
 import type { Core } from "../core.ts";
 import type { Directory } from "../directory/directory.ts";
+import { notFound } from "../errors.ts";
 import type { TaskEvent } from "../live/event-feeds.ts";
 import type { Topic } from "../live/signals.ts";
 import type { FollowUps, Happenings, ReactionsTo } from "../reaction-types.ts";
@@ -50,12 +51,13 @@ export class Draft extends DraftRows {
     return this.viewer?.actor ?? null;
   }
 
+  /** It may have been deleted since its id was read. */
   async task(id: string): Promise<Task> {
-    return (await this.row("Task", id)) ?? this.lacks("task", id);
+    return (await this.row("Task", id)) ?? notFound("task", id);
   }
 
   async run(id: string): Promise<Run> {
-    return (await this.row("Run", id)) ?? this.lacks("run", id);
+    return (await this.row("Run", id)) ?? notFound("run", id);
   }
 
   emit(type: TaskEventType, task: Task, about: { entry?: Entry; run?: Run } = {}): void {
@@ -67,7 +69,7 @@ export class Draft extends DraftRows {
       entryId: entry?.id ?? null,
       runId: run?.id ?? null,
     };
-    this.insert("Event", { seq, type, ...ids });
+    this.insert("Event", { seq, type, ...ids, taskNumber: type === "DELETED" ? task.number : null });
     this.outbox.events.push({ seq, type, task, entry, run });
   }
 
@@ -94,10 +96,6 @@ export class Draft extends DraftRows {
   keep(): void {
     this.before.sequence = this.sequence;
     this.keepRows();
-  }
-
-  private lacks(kind: string, id: string): never {
-    throw new Error(`Project ${this.project.key} has no ${kind} ${id}`);
   }
 }
 

@@ -9,7 +9,7 @@ export interface TaskEvent {
   run: Run | null;
 }
 
-type Parts = Pick<Core, "db" | "log" | "signals" | "directories">;
+type Parts = Pick<Core, "db" | "log" | "signals" | "directories" | "reactions">;
 
 export const EVENT_PAGE = 200;
 
@@ -65,13 +65,13 @@ export class EventFeeds {
 
   /** One page of stored events, each with its task as it is now. */
   async read(projectId: string, after: number, taskId?: string): Promise<TaskEvent[]> {
-    const { db, directories } = this.parts;
+    const { db, directories, reactions } = this.parts;
     const events = await db.prisma.event.findMany({
       where: { projectId, seq: { gt: after, lte: after + EVENT_PAGE }, ...(taskId && { taskId }) },
       orderBy: { seq: "asc" },
     });
     if (events.length === 0) return [];
-    const [tasks, entries, runs] = await Promise.all([
+    const [tasks, entries, runs, directory] = await Promise.all([
       db.byIds(
         "Task",
         events.map((event) => event.taskId),
@@ -87,13 +87,16 @@ export class EventFeeds {
       // Whoever lost access before these events must be known to have lost it.
       directories.current(),
     ]);
-    return events.map(({ seq, type, taskId, entryId, runId }) => ({
-      seq,
-      type,
-      task: tasks.get(taskId) as Task,
-      entry: entries.get(entryId) ?? null,
-      run: runs.get(runId) ?? null,
-    }));
+    return events.flatMap(({ seq, type, taskId, taskNumber, entryId, runId }) => {
+      const task =
+        taskNumber === null
+          ? tasks.get(taskId)
+          : reactions.deletedTask(directory, { id: taskId, projectId, number: taskNumber });
+      // A task's other events go with it, which may be between these reads.
+      return task
+        ? { seq, type, task, entry: entries.get(entryId) ?? null, run: runs.get(runId) ?? null }
+        : [];
+    });
   }
 
   private open(projectId: string): { feed: Feed; stop: () => void } {

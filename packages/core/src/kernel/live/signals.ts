@@ -2,6 +2,8 @@ export type Topic =
   | "directory"
   /** Runs were queued, started or ended somewhere. Carries the ids of their agents. */
   | "runs"
+  /** Carries the ids of projects whose settings outside the directory have changed. */
+  | "settings"
   /** There may be a branch or a workspace to clear up. */
   | "workspaces"
   /** There may be a message for a webhook. */

@@ -11,10 +11,16 @@ export interface Limits {
   /** Of the project's roster, as the change leaves it. */
   handles: string[];
   maxRules: number;
+  /** The project is being deleted, so its Custom Prompt may go too. */
+  emptying?: boolean | undefined;
 }
 
 /** The checks that every change passes, whichever way it came in. Returns the tree that it makes. */
-export function checkChanges(before: Tree, changes: FileChange[], { handles, maxRules }: Limits): Tree {
+export function checkChanges(
+  before: Tree,
+  changes: FileChange[],
+  { handles, maxRules, emptying }: Limits,
+): Tree {
   const ruleFolders = new Set<string>();
   for (const change of changes) {
     const { path, after } = change;
@@ -23,7 +29,8 @@ export function checkChanges(before: Tree, changes: FileChange[], { handles, max
     if (after && !onRoster) {
       refuseFile(path, `belongs to no agent of the roster (${handles.join(", ")}). Hire the agent first.`);
     }
-    if (!after && kind === "CUSTOM_PROMPT") refuseFile(path, "cannot be deleted. Empty it instead.");
+    if (!after && kind === "CUSTOM_PROMPT" && !emptying)
+      refuseFile(path, "cannot be deleted. Empty it instead.");
     if (!after && kind === "INSTRUCTIONS" && onRoster) {
       refuseFile(
         path,

@@ -23,6 +23,7 @@ export interface CommitDetails {
   kind?: CommitKind;
   project?: Project;
   handles?: string[];
+  emptying?: boolean;
   /** The approved proposal, whose author, task and run the commit takes. */
   proposal?: Proposal;
   revertedOid?: string;
@@ -107,11 +108,12 @@ export async function commitChanges(
 export function limitsFor(
   draft: Draft,
   project: Project,
-  { handles, kind }: Partial<CommitDetails> = {},
+  { handles, kind, emptying }: Partial<CommitDetails> = {},
 ): Limits {
   const roster = draft.directory.roster(project).map((agent) => agent.handle);
   return {
     handles: handles ?? roster,
+    emptying,
     // A rename carries an agent's rules along, also where a lowered limit has left too many.
     maxRules:
       kind === "ROSTER" && handles?.length === roster.length

@@ -34,7 +34,7 @@ export function projectFolder(project: Pick<Project, "key">): string {
   return `projects/${project.key.toLowerCase()}`;
 }
 
-export function customPromptPath(project: Project): string {
+export function customPromptPath(project: Pick<Project, "key">): string {
   return `${projectFolder(project)}/custom-prompt.md`;
 }
 

@@ -1,6 +1,6 @@
 import { Mutex } from "async-mutex";
 import { announceRun, changeField, OFFERS_LAPSED } from "../../board/index.ts";
-import { type Draft, perNode, type Run, refuse, type Task } from "../../kernel/index.ts";
+import { type Draft, perNode, type Run, refuse, requireActive, type Task } from "../../kernel/index.ts";
 import { pinRun } from "../../memory/index.ts";
 import { spend } from "../budget/spending.ts";
 import { Admission, queueTexts } from "../queue/admission.ts";
@@ -51,6 +51,7 @@ export async function launchRun(
   task: Task | null,
   place: Partial<Run>,
 ): Promise<BegunRun> {
+  requireActive(draft.project);
   draft.update("Run", run, {
     status: "RUNNING",
     startedAt: draft.now,

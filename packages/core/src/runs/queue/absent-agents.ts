@@ -46,7 +46,7 @@ function absenceText(directory: Directory, { projectId, agentId }: Posting): str
   return `Work in ${directory.project(projectId).key} waits for @${agent.handle}, who ${directory.disconnection(agent) ?? CLAIMS_NOTHING}.`;
 }
 
-function findAwaited(core: Core, directory: Directory): Promise<Posting[]> {
+async function findAwaited(core: Core, directory: Directory): Promise<Posting[]> {
   const agents = directory.rows.actors.filter((actor) => actor.runtime && !actor.retiredAt);
   const disconnected = agents.filter((agent) => !directory.isConnected(agent));
   const pairs = disconnected.flatMap(({ id, projectId }) =>
@@ -55,7 +55,7 @@ function findAwaited(core: Core, directory: Directory): Promise<Posting[]> {
       id,
     })),
   );
-  return core.db.query(
+  const awaited = await core.db.query(
     awaitedAgents({
       disconnected: idsOf(disconnected),
       external: idsOf(agents.filter((agent) => agent.runtime === "EXTERNAL")),
@@ -63,6 +63,7 @@ function findAwaited(core: Core, directory: Directory): Promise<Posting[]> {
       agentIds: idsOf(pairs),
     }),
   );
+  return awaited.filter(({ projectId }) => !directory.projects.get(projectId)?.archived);
 }
 
 /** Closes the items that are no longer true. Returns the subjects of those that stay with an admin. */

@@ -1,5 +1,6 @@
 import {
   type Actor,
+  agentNamed,
   type Directory,
   notFound,
   type Project,
@@ -8,9 +9,9 @@ import {
   type Viewer,
 } from "../../kernel/index.ts";
 
-/** By id, retired or not, if the viewer can see its project. */
+/** By id or handle, retired or not, if the viewer can see its project. */
 export function findAgent(viewer: Viewer, id: string): Actor {
-  const agent = viewer.directory.actors.get(id);
+  const agent = viewer.directory.actors.get(id) ?? agentNamed(viewer, id);
   return agent?.projectId && standingIn(viewer, agent.projectId) ? agent : notFound("agent", id);
 }
 

@@ -10,6 +10,7 @@ import {
   refuse,
   textLimits,
 } from "../../kernel/index.ts";
+import { customPromptPath } from "../../memory/index.ts";
 import { grantStarterWorkspace } from "../../workspaces/index.ts";
 import { seedMemory } from "./seed-memory.ts";
 import { findTemplate, type Template } from "./templates.ts";
@@ -24,6 +25,17 @@ export const createProject = globalOperation({
   }),
   async handle(draft, { key, name, template }): Promise<Project> {
     if (draft.directory.projectByKey(key)) refuse("CONFLICT", `The key ${key} is taken. Choose another.`);
+    // Its files' paths are in the memory's history, which the new project's people would then read.
+    if (
+      await draft.core.db.prisma.revision.findFirst({
+        where: { path: customPromptPath({ key }) },
+        select: { number: true },
+      })
+    )
+      refuse(
+        "CONFLICT",
+        `The key ${key} was that of a deleted project, and is not used again. Choose another.`,
+      );
     const project = draft.insert("Project", newProject(key, name, draft.now));
     draft.insert("Sequence", { id: project.id, writes: 0, events: 0, tasks: 0 });
     await staff(draft, project, await findTemplate(draft.core, template));
@@ -45,6 +57,7 @@ export function newProject(key: string, name: string, createdAt: Date): Project 
     approveCoachChanges: false,
     requireReview: true,
     limits: {},
+    archived: false,
     createdAt,
   };
 }

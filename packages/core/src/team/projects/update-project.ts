@@ -11,6 +11,7 @@ import {
   textLimits,
 } from "../../kernel/index.ts";
 import { costLimitInput, reviewBudget } from "../../runs/index.ts";
+import { shutDown } from "./archive.ts";
 
 export const updateProject = projectOperation({
   input: z.object({
@@ -24,6 +25,7 @@ export const updateProject = projectOperation({
     monthlyCostLimit: costLimitInput,
     approveCoachChanges: z.boolean().optional(),
     requireReview: z.boolean().optional(),
+    archived: z.boolean().optional(),
     limits: limitsInput.optional(),
   }),
   project: ({ viewer }, input) => findProject(viewer, input.project),
@@ -40,6 +42,7 @@ export const updateProject = projectOperation({
         draft.update("Task", task, { nextRoundAt: nextRoundAfter(task, project.timeZone, draft.now) });
       }
     }
+    if (project.archived && !draft.project.archived) shutDown(draft);
     await reviewBudget(draft, project);
     // A larger budget lets queued runs start.
     signalFreedRuns(draft, [
