@@ -11,6 +11,7 @@ const layers = [
   "webhooks",
   "workspaces",
   "coach",
+  "trials",
   "team",
   "schedule",
 ];

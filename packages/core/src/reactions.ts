@@ -63,6 +63,7 @@ export const reactions: Reactions = {
     taskWoundDown: [windDownBranch],
     repositoryChanging: [leaveRepository],
     linesCommented: [quoteLines],
+    replayEnded: [],
     commentDeleting: [dropWakesOf],
     handled: [keepChecksMoving, queueReplies, keepReviewsMoving],
     drafted: [announceSettings, auditChanges, queueTaskEvents],

@@ -23,6 +23,12 @@ export interface Turn {
   fail(error: string): void;
 }
 
+/** Takes the log and the usage of a replay, whose fork would keep them to itself. */
+export interface Books {
+  log(lines: string[]): Promise<void>;
+  usage(used: ModelUsage): Promise<void>;
+}
+
 export interface Reporter {
   /** Lines are stored in batches, in order. */
   log(text: string): void;
@@ -60,8 +66,11 @@ export function usageOf(
   };
 }
 
-/** `answer` is the agent's last words. They are posted on the thread, unless it has said as much there. */
-export type Outcome = Ending | { status: "ANSWERED"; answer: string };
+/**
+ * `answer` is the agent's last words. They are posted on the thread, unless it has said as much there.
+ * A failure `byAgent` is its own doing, and no outage.
+ */
+export type Outcome = (Ending & { byAgent?: boolean }) | { status: "ANSWERED"; answer: string };
 
 /** What a run gets besides the board's tools, such as a workspace. */
 export interface Equipment {

@@ -3,6 +3,7 @@ import { runSql } from "@dugout/testkit/cluster";
 import { type Crawl, crawl } from "@dugout/testkit/crawl";
 import { useDugout } from "@dugout/testkit/dugout";
 import { useProvider } from "@dugout/testkit/models";
+import { checkedCase } from "@dugout/testkit/replays";
 import { ADMINS_ONLY, twoProjects } from "@dugout/testkit/two-projects";
 import { buildClientSchema, getIntrospectionQuery, getNamedType, isLeafType } from "graphql";
 import { beforeAll, expect, it } from "vitest";
@@ -29,6 +30,8 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "mutation endSession": ['id: "x"', { ...HIDDEN, agents: "FORBIDDEN" }],
   "mutation invitePerson": ['input: { handle: "x", name: "x", email: "x@example.com" }', NOBODY],
   "mutation withdrawSignInLink": ['person: "owner"', NOBODY],
+  "query case": ["id: $case", READ],
+  "query replay": ["id: $replay", READ],
   "query commit": ["oid: $commit", READ],
   "query commits": ["", EVERYONE],
   "query commits of a folder": ["path: $folder", READ],
@@ -77,6 +80,10 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "mutation answerCancellation": ['task: $task, answer: KEEP, note: "x"', WRITE],
   "mutation bringBackRule": ['rule: $document, text: "x"', WRITE],
   "mutation approveTask": ["input: { task: $task }", WRITE],
+  "mutation checkCase": ["case: $case", WRITE],
+  "mutation createCase": ['input: { run: $endedRun, criterion: "x" }', WRITE],
+  "mutation deleteCase": ["case: $case", WRITE],
+  "mutation updateCase": ['input: { case: $case, criterion: "x" }', WRITE],
   "mutation checkCredential": ["input: { credential: $credential }", NOBODY],
   "mutation claimReview": ["task: $doneTask", WRITE],
   "mutation claimRun": ["run: $queuedRun", WRITE],
@@ -177,7 +184,19 @@ beforeAll(async () => {
   const [ended] = (
     await admin.ask('{ project(key: "VAULT") { runs(status: [SUCCEEDED]) { nodes { id } } } }')
   ).runs.nodes;
-  const hidden = { ...vault.names, document: `${vault.names.folder}/docs/a.md`, endedRun: ended.id };
+  const worked = (await admin.ask('{ project(key: "VAULT") { runs { nodes { id caseProblem } } } }')).runs
+    .nodes;
+  const tried = await checkedCase(dugout, {
+    run: worked.find((run) => !run.caseProblem).id,
+    criterion: "hush",
+  });
+  const hidden = {
+    ...vault.names,
+    case: tried.id,
+    replay: tried.checks[0].id,
+    document: `${vault.names.folder}/docs/a.md`,
+    endedRun: ended.id,
+  };
   const [{ id: credential }] = await admin.ask("{ credentials { id } }");
   const known = {
     firstHead,

@@ -44,6 +44,7 @@ import "./tasks/task-mutations.ts";
 import "./tasks/views.ts";
 
 import "./threads/line-comment.ts";
+import "./trials/case.ts";
 
 import "./webhooks/webhook.ts";
 

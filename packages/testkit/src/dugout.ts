@@ -39,6 +39,11 @@ export class TestDugout {
     return this.server.url;
   }
 
+  /** For what no caller can ask of it directly. */
+  get core(): RunningServer["core"] {
+    return this.server.core;
+  }
+
   async start(overrides: Partial<ServerSettings> = {}): Promise<this> {
     await runSql(inject("clusterUrl"), `CREATE DATABASE ${this.database} TEMPLATE ${TEMPLATE}`);
     this.settings = {

@@ -75,6 +75,8 @@ export class ScriptedProvider {
   otherwise: Step = "OK";
   /** Answers the Coach's second reader. */
   secondReader: Step = verdicts();
+  /** Answers the judge of cases. */
+  judge: Step = '{"reason": "Scripted.", "verdict": "FAIL"}';
   private readonly scripts: { match: Partial<ModelRequest>; steps: Step[] }[] = [];
   private readonly exchanges = new Map<string, { request: ModelRequest; reply?: Reply }>();
   private readonly mock = new LLMock({ port: 0, chunkSize: 200, journalMaxEntries: 1 });
@@ -199,6 +201,7 @@ export class ScriptedProvider {
 
   private stepFor(request: ModelRequest): Step {
     if (isSecondReading(request)) return this.secondReader;
+    if (request.system.startsWith("You are the judge")) return this.judge;
     if (!request.agent) return this.otherwise;
     const steps = this.scripts.find(({ match }) => matches(request, match))?.steps;
     if (steps && request.step < steps.length) return steps[request.step] as Step;

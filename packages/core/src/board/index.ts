@@ -65,6 +65,7 @@ export { OPEN_TASK } from "./tasks/sql.ts";
 export { escalateReview, keepReviewsMoving, restartReview } from "./tasks/stalled-review.ts";
 export { isOpen, keysOf, OPEN, taskKey } from "./tasks/task.ts";
 export { watchTaskEvents } from "./tasks/task-events.ts";
+export { blankTask, plainFields } from "./tasks/task-fields.ts";
 export { readTaskPages } from "./tasks/task-pages.ts";
 export {
   findRepository,

@@ -6,6 +6,7 @@ import type { Signals } from "./live/signals.ts";
 import type { ModelAnswer, ModelCall } from "./model-call.ts";
 import type { Reactions } from "./reaction-types.ts";
 import type { Database } from "./store/database.ts";
+import type { Fork } from "./store/fork.ts";
 
 /** What one sandbox may use. */
 export interface SandboxLimits {
@@ -55,6 +56,8 @@ export interface SingleSignOn {
 export interface Core {
   settings: Settings;
   db: Database;
+  /** Present on the core of a replay, whose writes go here and not to the database. */
+  fork?: Fork;
   clock: Clock;
   log: Logger;
   signals: Signals;

@@ -49,6 +49,7 @@ export {
   refuse,
   temporaryFolderFault,
 } from "./errors.ts";
+export { type ForkedCore, forkCore } from "./fork-core.ts";
 export { EVENT_PAGE, EventFeeds, type TaskEvent } from "./live/event-feeds.ts";
 export { Signals, type Topic } from "./live/signals.ts";
 export { subscription, watchAccess } from "./live/subscription.ts";
@@ -77,6 +78,7 @@ export {
 } from "./paging.ts";
 export type { Erasure, FollowUps, MentionTaken, NewInboxItem, Reactions } from "./reaction-types.ts";
 export { Database, inLists, oneOf, padded } from "./store/database.ts";
+export { type Views, wholeTable } from "./store/fork.ts";
 export { idempotencyKey, scopedKey } from "./store/idempotency.ts";
 export { openPool } from "./store/open-pool.ts";
 export { outageOf } from "./store/outage.ts";
@@ -124,6 +126,9 @@ export {
   type ProposalStatus,
   type Provider,
   type PullRequestState,
+  type Replay,
+  type ReplayKind,
+  type ReplayOutcome,
   type Retrospective,
   type Review,
   type ReviewChange,

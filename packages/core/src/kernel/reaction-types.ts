@@ -7,6 +7,7 @@ import type {
   BudgetLevel,
   Entry,
   InboxKind,
+  Replay,
   Row,
   Run,
   RunKind,
@@ -36,6 +37,8 @@ export interface Happenings {
   linesCommented: [comment: Entry];
   /** What belongs to the comment goes with it. A reaction adds such words to `texts`, whose copies are then erased. */
   commentDeleting: [task: Task, comment: Entry, texts: string[]];
+  /** It has its outcome. One that is stopped has none, and is not announced. */
+  replayEnded: [replay: Replay];
   /** The handler and its steps are done, with these events. A reaction may still change tasks. */
   handled: [events: TaskEvent[]];
   /** Everything else is done. A reaction may still add rows, but no event. */

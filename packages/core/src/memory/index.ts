@@ -1,7 +1,7 @@
 export { acceptPush, MAX_PUSH_BYTES } from "./commits/accept-push.ts";
 export { checkChanges } from "./commits/check-changes.ts";
 export { requireChangesSeen, reviewCoherence } from "./commits/coherence-review.ts";
-export { commitChanges, limitsFor } from "./commits/commit-files.ts";
+export { commitChanges, commitFiles, limitsFor } from "./commits/commit-files.ts";
 export { type Commit, commitsByOid, findCommit, subjectOf } from "./commits/commits.ts";
 export { type FileEdit, mergeEdits } from "./commits/merge-files.ts";
 export { pendingOf } from "./commits/pending-commits.ts";
@@ -17,13 +17,17 @@ export {
   writeMemory,
 } from "./commits/write-memory.ts";
 export { readMemory, saveFile } from "./files/agent-files.ts";
-export { readContents } from "./files/blobs.ts";
+export { readContents, rememberBlob } from "./files/blobs.ts";
+export { type CaseFile, caseFields, newCasePath, parseCase, printCase } from "./files/case-file.ts";
 export { noteOpened } from "./files/document-openings.ts";
 export { splitFrontMatter } from "./files/front-matter.ts";
 export {
   agentFolder,
+  casesFolder,
   customPromptPath,
   folderOf,
+  isInCases,
+  isShownTo,
   placeOf,
   projectFolder,
   promptPath,
@@ -47,7 +51,15 @@ export {
   readTexts,
   skillFiles,
 } from "./files/read-files.ts";
-export { headOf, type MemoryState, memoryAt, newestFor } from "./files/snapshots.ts";
+export {
+  findMemory,
+  type Head,
+  headOf,
+  type MemoryState,
+  memoryAt,
+  newestFor,
+  pinHead,
+} from "./files/snapshots.ts";
 export { blameFile } from "./history/blame-file.ts";
 export { type ChangedFile, changedFilesOf } from "./history/changed-files.ts";
 export { changesOf, diffMemory, pathsOf } from "./history/diffs.ts";

@@ -12,7 +12,7 @@ export {
   spentThisMonth,
   type Used,
 } from "./budget/monthly-spending.ts";
-export { bookUsage } from "./budget/record-usage.ts";
+export { bookSpending, bookUsage, countedTokens } from "./budget/record-usage.ts";
 export {
   type DaySpending,
   hasSpentTokens,
@@ -21,6 +21,7 @@ export {
   spendingByDay,
 } from "./budget/spending.ts";
 export { chargeOrigins } from "./budget/token-ceiling.ts";
+export { correctedRun } from "./corrected-run.ts";
 export { findRun, ownRun } from "./find-run.ts";
 export type { BegunRun } from "./lifecycle/begin-run.ts";
 export { type Claim, handOver, keepBriefing } from "./lifecycle/claim.ts";
@@ -28,7 +29,7 @@ export { claimReview } from "./lifecycle/claim-review.ts";
 export { claimRun } from "./lifecycle/claim-run.ts";
 export { type Ending, endRun, stopAssignee, stopRunsOn } from "./lifecycle/end-run.ts";
 export { finishRun } from "./lifecycle/finish-run.ts";
-export { renewLease, revokeLease } from "./lifecycle/lease.ts";
+export { grantLease, renewLease, revokeLease } from "./lifecycle/lease.ts";
 export { reportRun } from "./lifecycle/report-run.ts";
 export type { Failure } from "./lifecycle/retry.ts";
 export { charactersCommented, earlierErrors, hasLease } from "./lifecycle/run-facts.ts";
@@ -41,7 +42,7 @@ export { dropWakesOf, eraseFromRuns } from "./log/erase-from-runs.ts";
 export { type Mask, maskFor, maskOf } from "./log/mask-secrets.ts";
 export { mayReadLog, readLog, watchLog } from "./log/run-log.ts";
 export { noteReturnedAgents, reportAbsentAgents } from "./queue/absent-agents.ts";
-export { type QueueReason, queueReasons, queueTexts } from "./queue/admission.ts";
+export { Admission, type QueueReason, queueReasons, queueTexts } from "./queue/admission.ts";
 export { watchAssignedRuns } from "./queue/assigned-runs.ts";
 export { freeRuns } from "./queue/free-runs.ts";
 export { pausedUntil } from "./queue/rate-limit.ts";

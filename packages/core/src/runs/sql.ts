@@ -171,9 +171,9 @@ export const takePeoplesEntries = statement<{ runId: string; taskId: string | nu
  * A briefing is only a record for people to read, so the run does not wait for the disk. One that was put together
  * before a comment's deletion is not stored after it.
  */
-export const storeBriefing = statement<Briefing>(
-  ({ id, text }) => sql`
-    INSERT INTO "Briefing" (id, text) SELECT ${id}, ${text} FROM set_config('synchronous_commit', 'off', true)
+export const storeBriefing = statement<Pick<Briefing, "id" | "text"> & { task: string | null }>(
+  ({ id, text, task }) => sql`
+    INSERT INTO "Briefing" (id, text, task) SELECT ${id}, ${text}, ${task} FROM set_config('synchronous_commit', 'off', true)
     WHERE coalesce((SELECT cardinality(erased) FROM "Lease" WHERE id = ${id} FOR SHARE), 0) = 0
     ON CONFLICT (id) DO UPDATE SET text = excluded.text`,
 );

@@ -2,6 +2,7 @@ import { finishErasures } from "../board/index.ts";
 import { type Core, finishFollowUps, perNode } from "../kernel/index.ts";
 import { reportAbsentAgents, reviewBudgets, serveWakes } from "../runs/index.ts";
 import { sweepTokens } from "../team/index.ts";
+import { sweepReplays } from "../trials/index.ts";
 import { endStrandedRuns } from "./stranded-runs.ts";
 import { endUnstartedRuns, type Sightings } from "./unstarted-runs.ts";
 
@@ -39,4 +40,5 @@ export async function sweep(core: Core): Promise<void> {
   watch.sightings = await endUnstartedRuns(core, watch.sightings);
   await reportAbsentAgents(core);
   await finishErasures(core);
+  await sweepReplays(core);
 }

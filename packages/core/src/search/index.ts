@@ -1,2 +1,2 @@
 export { type SearchHit, search, searchSelecting } from "./search.ts";
-export { eraseFromIndex, keepIndexed } from "./update-index.ts";
+export { commentText, eraseFromIndex, fileText, keepIndexed, taskText, updateIndex } from "./update-index.ts";

@@ -1,6 +1,7 @@
 import { Mutex } from "async-mutex";
 import { wordsOf } from "../board/index.ts";
-import { type Core, type Erasure, perNode, type SearchText, type Task } from "../kernel/index.ts";
+import { type Core, type Entry, type Erasure, perNode, type SearchText, type Task } from "../kernel/index.ts";
+import { isInCases } from "../memory/index.ts";
 import { fold } from "./fold.ts";
 import {
   changedFiles,
@@ -28,6 +29,7 @@ const lockOf = perNode(() => new Mutex());
  * they pay nothing for it: it is brought up to date in the background, and before each search.
  */
 export async function updateIndex(core: Core, projectIds: string[], signal?: AbortSignal): Promise<void> {
+  if (core.fork) return;
   const backlogs = (): Promise<IndexBacklog[]> =>
     core.db.query(indexBacklogs({ projectIds, memory: MEMORY }));
   const goals = await backlogs();
@@ -60,10 +62,8 @@ async function readEvents(core: Core, { id: projectId, position, head }: IndexBa
     events.filter((event) => !isOfComment(event)).map(({ taskId }) => taskId),
   );
   // A deleted comment has no body.
-  const texts = comments.flatMap(({ id, taskId, body, lines, createdAt }): SearchText[] =>
-    body === null
-      ? []
-      : [{ id, projectId, taskId, title: null, text: fold(wordsOf({ body, lines })), writtenAt: createdAt }],
+  const texts = comments.flatMap(({ body, ...comment }) =>
+    body === null ? [] : [commentText({ ...comment, body, projectId })],
   );
   const removed = comments.filter(({ body }) => body === null).map(({ id }) => id);
   return { upTo, texts: [...texts, ...[...tasks.values()].map(taskText)], removed };
@@ -77,18 +77,39 @@ export function eraseFromIndex({ core, task }: Erasure): Promise<void> {
 async function readCommits(core: Core, { position, head }: IndexBacklog): Promise<Batch> {
   const upTo = Math.min(head, position + COMMIT_BATCH);
   const files = await core.db.query(changedFiles({ after: position, upTo }));
-  const texts = files.flatMap(({ path, projectId, text, committedAt }): SearchText[] => {
-    if (!projectId) return [];
-    // Without `projects/<key>/`, which every file of the project would match.
-    const title = fold(path.split("/").slice(2).join("/"));
-    return [
-      { id: path, projectId, taskId: null, title, text: `${title}\n${fold(text)}`, writtenAt: committedAt },
-    ];
-  });
+  const texts = files.flatMap(({ projectId, ...file }) =>
+    projectId && !isInCases(file.path) ? [fileText({ ...file, projectId })] : [],
+  );
   return { upTo, texts, removed: files.filter(({ projectId }) => !projectId).map(({ path }) => path) };
 }
 
-function taskText({ id, projectId, title, description, rules, summary, updatedAt }: Task): SearchText {
+export function commentText(
+  comment: Pick<Entry, "id" | "projectId" | "taskId" | "body" | "lines" | "createdAt">,
+): SearchText {
+  const { id, projectId, taskId, createdAt } = comment;
+  return { id, projectId, taskId, title: null, text: fold(wordsOf(comment)), writtenAt: createdAt };
+}
+
+export function fileText(file: {
+  path: string;
+  projectId: string;
+  text: string;
+  committedAt: Date;
+}): SearchText {
+  const { path, projectId, text, committedAt } = file;
+  // Without `projects/<key>/`, which every file of the project would match.
+  const title = fold(path.split("/").slice(2).join("/"));
+  return {
+    id: path,
+    projectId,
+    taskId: null,
+    title,
+    text: `${title}\n${fold(text)}`,
+    writtenAt: committedAt,
+  };
+}
+
+export function taskText({ id, projectId, title, description, rules, summary, updatedAt }: Task): SearchText {
   const text = [title, description, rules, summary].filter(Boolean).map(fold).join("\n");
   return { id, projectId, taskId: id, title: fold(title), text, writtenAt: updatedAt };
 }

@@ -25,7 +25,7 @@ export type Grants = Omit<Grant, "secrets" | "mcpServers"> & {
 };
 
 export function noGrants(agentId: string): Grants {
-  return { id: agentId, workspace: false, hosts: defaultHosts, secrets: {}, mcpServers: [] };
+  return { id: agentId, workspace: false, hosts: defaultHosts, secrets: {}, mcpServers: [], inTrials: false };
 }
 
 export async function storedGrants(

@@ -25,10 +25,12 @@ export const updateGrants = globalOperation({
     workspace: z.boolean().optional(),
     /** Null brings the package registries back. */
     hosts: z.array(grantedHost).max(200).nullish(),
+    inTrials: z.boolean().optional(),
   }),
-  handle: (draft, { agent, workspace, hosts }) =>
+  handle: (draft, { agent, workspace, hosts, inTrials }) =>
     changeGrants(draft, agent, (grants) => ({
       workspace: workspace ?? grants.workspace,
+      inTrials: inTrials ?? grants.inTrials,
       hosts: hosts === undefined ? grants.hosts : [...new Set(hosts ?? defaultHosts)],
     })),
 });

@@ -50,7 +50,10 @@ export async function runAcp(turn: Turn): Promise<Outcome> {
   const { processes } = setting.sandbox;
   const transcript = new Transcript(reporter);
   const prompt = launch.takesSystemPrompt ? claim.briefing : `${claim.systemPrompt}\n\n${claim.briefing}`;
-  const failed = (error: string, failure: "attempt" | "permanent" = "attempt"): Outcome => ({
+  const failed = (
+    error: string,
+    failure: "attempt" | "permanent" = "attempt",
+  ): Extract<Outcome, { status: "FAILED" }> => ({
     status: "FAILED",
     failure,
     error,
@@ -75,7 +78,8 @@ export async function runAcp(turn: Turn): Promise<Outcome> {
   turn.signal.throwIfAborted();
 
   const fault = "halted" in ended ? ended.halted : gateway.fault;
-  if (fault === "steps") return failed(`It reached the limit of ${limitsOf(turn.project).runSteps} steps.`);
+  if (fault === "steps")
+    return { ...failed(`It reached the limit of ${limitsOf(turn.project).runSteps} steps.`), byAgent: true };
   if (fault) return endingFor(turn, fault);
   if ("stop" in ended) {
     if (ended.stop === "end_turn") return { status: "ANSWERED", answer };

@@ -9,8 +9,9 @@ import {
   temporaryFolderFault,
 } from "@dugout/core/kernel";
 import { type BegunRun, handOver, keepBriefing, maskFor } from "@dugout/core/runs";
+import { keepCode } from "@dugout/core/trials";
 import { factsOf } from "../model/model-facts.ts";
-import { type Outcome, RunFailure, type Turn } from "../runtime.ts";
+import { type Books, type Outcome, RunFailure, type Turn } from "../runtime.ts";
 import { boardTools } from "../tools/catalogue.ts";
 import { heedingNews } from "../tools/heed-news.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -20,13 +21,18 @@ import { RunReporter } from "./run-reporter.ts";
 import { equip, runtimeFor } from "./runtimes.ts";
 
 /** Takes a run that has begun to its end, whatever happens on the way. */
-export async function executeRun(core: Core, begun: BegunRun, shutdown: AbortSignal): Promise<void> {
+export async function executeRun(
+  core: Core,
+  begun: BegunRun,
+  shutdown: AbortSignal,
+  books?: Books,
+): Promise<Outcome> {
   const interruption = new Interruption(core, begun.run, shutdown);
   let reporter: RunReporter | undefined;
   let outcome: Outcome;
   try {
     const caller = await authenticate(core, begun.token);
-    const turn = await prepare(caller, begun, interruption);
+    const turn = await prepare(caller, begun, interruption, books);
     reporter = turn.reporter;
     outcome = await takeTurn(caller, turn, interruption);
   } catch (error) {
@@ -36,12 +42,14 @@ export async function executeRun(core: Core, begun: BegunRun, shutdown: AbortSig
   }
   await reporter?.flushed();
   await concludeRun(core, begun, outcome, (text) => reporter?.masked(text) ?? text);
+  return outcome;
 }
 
 async function prepare(
   caller: Caller,
   begun: BegunRun,
   interruption: Interruption,
+  books: Books | undefined,
 ): Promise<Turn & { reporter: RunReporter }> {
   const { core, viewer } = caller;
   const { run, task } = begun;
@@ -54,6 +62,7 @@ async function prepare(
     mask,
     factsOf(credential, access).costOf,
     () => interruption.checked,
+    books,
   );
 
   // The run is ended only once its equipment has been put away, so that the next agent finds its work.
@@ -95,7 +104,9 @@ async function takeTurn(caller: Caller, turn: Turn, interruption: Interruption):
   turn.signal.throwIfAborted();
   const equipment = await equip(turn);
   let outcome: Outcome;
+  let keepEnd: (() => Promise<void>) | undefined;
   try {
+    keepEnd = await keepCode(turn.core, turn.claim.run, turn.task);
     turn.tools = [...turn.tools, ...(equipment?.tools ?? [])].map((tool) => heedingNews(caller, tool));
     if (equipment?.briefing) {
       turn.claim.briefing += `\n\n${equipment.briefing}`;
@@ -108,6 +119,7 @@ async function takeTurn(caller: Caller, turn: Turn, interruption: Interruption):
   }
   try {
     await equipment?.close();
+    await keepEnd?.();
   } catch (error) {
     return failureOf(turn.core, error);
   }

@@ -41,6 +41,7 @@ export class Interruption {
       this.interrupt({
         status: outcome,
         failure: "attempt",
+        byAgent: true,
         error: note?.trim() || "The agent gave no reason.",
       });
   }

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { type Caller, outageOf, Refusal } from "@dugout/core/kernel";
 import { appendLog, type Mask, maskOf, ownRun, reportRun } from "@dugout/core/runs";
-import { type Reporter, type Tokens, usageOf } from "../runtime.ts";
+import { type Books, type Reporter, type Tokens, usageOf } from "../runtime.ts";
 
 const BATCH_LINES = 1000;
 
@@ -15,6 +15,7 @@ export class RunReporter implements Reporter {
     public masked: Mask,
     private readonly costOf: (tokens: Tokens) => number | null,
     private readonly afterReport: () => Promise<void>,
+    private readonly books?: Books,
   ) {}
 
   log(text: string): void {
@@ -33,7 +34,7 @@ export class RunReporter implements Reporter {
     // The tokens are paid for, so the run waits out a short outage rather than lose them and its work.
     for (let seconds = 0; ; seconds++) {
       try {
-        await reportRun(this.caller, used);
+        await (this.books?.usage(used) ?? reportRun(this.caller, used));
         break;
       } catch (error) {
         if (error instanceof Refusal && error.code === "UNAUTHENTICATED") break;
@@ -52,7 +53,8 @@ export class RunReporter implements Reporter {
   private async flush(): Promise<void> {
     const { core, viewer } = this.caller;
     while (this.lines.length > 0) {
-      await appendLog(core, ownRun(viewer), this.lines.splice(0, BATCH_LINES)).catch((err) =>
+      const lines = this.lines.splice(0, BATCH_LINES);
+      await (this.books?.log(lines) ?? appendLog(core, ownRun(viewer), lines)).catch((err) =>
         core.log.warn({ err }, "lost some lines of a run's log"),
       );
     }

@@ -3,6 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Core, Directory, Run } from "@dugout/core/kernel";
 import { type BegunRun, renewLease, startHostedRuns } from "@dugout/core/runs";
 import { Mutex } from "async-mutex";
+import { ReplayHost } from "../replays/host-replays.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import type { QueueSettings } from "./run-queue.ts";
 
@@ -20,6 +21,7 @@ export function startHosting(core: Core, settings: QueueSettings): Hosting {
   const running = new Map<Run, Promise<void>>();
   const shutdown = new AbortController();
   const draining = new Mutex();
+  const replays = new ReplayHost(core, shutdown.signal, () => void look());
   let windingDown = false;
   setMaxListeners(0, shutdown.signal);
 
@@ -38,25 +40,37 @@ export function startHosting(core: Core, settings: QueueSettings): Hosting {
       running.set(begun.run, execute(begun));
       if (windingDown) return;
     }
+    await replays.drain();
   };
-  const dispatcher = new Dispatcher(core, settings, () =>
-    draining.runExclusive(drain).catch((err) => core.log.warn({ err }, "could not start runs")),
-  );
+  const look = (): Promise<void> =>
+    draining.runExclusive(drain).catch((err) => core.log.warn({ err }, "could not start runs"));
+  const dispatcher = new Dispatcher(core, settings, look);
 
   const renewLeases = async (): Promise<void> => {
     for (const run of [...running.keys()]) {
       // A run that another node ended stops here even if that signal was lost.
       if (!(await renewLease(core, run))) core.signals.receive(`ended:${run.id}`, []);
     }
+    await replays.renew();
   };
   const renewal = setInterval(
     () => renewLeases().catch((err) => core.log.warn({ err }, "could not renew leases")),
     (core.settings.leaseSeconds * 1000) / 4,
   );
 
-  const stopListening = core.signals.listen("runs", (agentIds) => {
-    if (concernsHosted(core.directories.newest, agentIds)) dispatcher.request();
-  });
+  const listeners = [
+    core.signals.listen("runs", (agentIds) => {
+      if (concernsHosted(core.directories.newest, agentIds)) dispatcher.request();
+    }),
+    // With no ids it is a node's look after lost signals, for which the sweep stands in.
+    core.signals.listen("replays", (projectIds) => projectIds.length > 0 && dispatcher.request()),
+  ];
+  const stopListening = (): void => {
+    for (const stop of listeners) stop();
+  };
+  void draining
+    .runExclusive(() => replays.clear())
+    .catch((err) => core.log.warn({ err }, "could not clear replays' folders"));
 
   return {
     renewLeases,
@@ -73,7 +87,8 @@ export function startHosting(core: Core, settings: QueueSettings): Hosting {
       shutdown.abort();
       await dispatcher.stop();
       await draining.waitForUnlock();
-      await Promise.all(running.values());
+      await Promise.all([...running.values(), ...replays.running.values()]);
+      await replays.clear();
       clearInterval(renewal);
     },
   };

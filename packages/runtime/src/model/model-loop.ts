@@ -86,7 +86,7 @@ export async function runModel(turn: Turn): Promise<Outcome> {
 }
 
 function failed(error: string): Outcome {
-  return { status: "FAILED", failure: "attempt", error };
+  return { status: "FAILED", failure: "attempt", error, byAgent: true };
 }
 
 async function nextReply(

@@ -13,6 +13,8 @@ const SHELL = existsSync("/bin/bash")
 
 export interface ShellResult {
   ok: boolean;
+  /** Why it did not come to an end of its own. */
+  cutOff?: Finished["ended"] | "limit";
   /** The output, and then how it ended unless that was well. */
   text: string;
 }
@@ -32,9 +34,10 @@ export async function runShell(
       "The sandbox ended during this command. Your files are kept, and the next command starts it again.",
   };
   const exit = finished.code === 0 ? "" : `Exit code ${finished.code}.`;
-  const ending = (await sandbox.breach()) ?? (finished.ended ? endings[finished.ended] : exit);
+  const breach = await sandbox.breach();
+  const ending = breach ?? (finished.ended ? endings[finished.ended] : exit);
   const text = [outputOf(finished).trimEnd(), ending && `[${ending}]`].filter(Boolean).join("\n");
-  return { ok: !ending, text: text || "[No output.]" };
+  return { ok: !ending, cutOff: breach ? "limit" : finished.ended, text: text || "[No output.]" };
 }
 
 export function outputOf({ head, tail, dropped }: Finished): string {

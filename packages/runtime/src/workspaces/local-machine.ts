@@ -25,13 +25,18 @@ export class LocalMachine implements Machine {
 
   constructor(
     private readonly core: Core,
-    findProgram: FindProgram,
+    private readonly findProgram: FindProgram,
     private readonly stopping: AbortSignal,
+    shared?: Sandboxes,
   ) {
     const { dataDir } = core.settings;
     mkdirSync(join(dataDir, "workspaces"), { recursive: true, mode: 0o700 });
     this.root = realpathSync(join(dataDir, "workspaces"));
     this.git = findProgram("git") ?? "git";
+    if (shared) {
+      this.sandboxes = shared;
+      return;
+    }
     const added = (process.env.DUGOUT_SANDBOX_PATHS ?? "").split(delimiter).filter(Boolean);
     const cgroups = delegatedCgroup().catch((err) => {
       core.log.warn({ err }, "the delegated cgroup cannot be used, so only the watchdog limits runs");
@@ -43,6 +48,11 @@ export class LocalMachine implements Machine {
       stopping,
       new Watchdog(core.settings.sandboxLimits, cgroups),
     );
+  }
+
+  /** For a fork, which has a data directory of its own. */
+  apart(forked: Core): LocalMachine {
+    return new LocalMachine(forked, this.findProgram, this.stopping, this.sandboxes);
   }
 
   sandboxProblem(): Promise<string | null> {

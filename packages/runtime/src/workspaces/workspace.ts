@@ -57,6 +57,12 @@ export class Workspace {
     return this.opening;
   }
 
+  /** For a check of what a run has left: nothing in the folder is updated first, and nothing is pushed afterwards. */
+  sandboxAsLeft(): Promise<Sandbox> {
+    this.opening ??= this.open({ asLeft: true });
+    return this.opening;
+  }
+
   /** Ends the sandbox's processes, and then pushes what they committed. */
   async close(): Promise<void> {
     const sandbox = await this.opening?.catch(() => undefined);
@@ -71,7 +77,7 @@ export class Workspace {
     }
   }
 
-  private async open(): Promise<Sandbox> {
+  private async open({ asLeft = false } = {}): Promise<Sandbox> {
     const { turn, folder, task, codingAgent } = this;
     await this.machine.sandboxes.confinement();
     this.release = await takeFolder(turn.core, folder);
@@ -80,7 +86,7 @@ export class Workspace {
     for (const each of [home, tmp, folder.work]) await mkdir(each, { recursive: true, mode: 0o700 });
     await rm(keptMark(folder), { force: true });
     await this.files.lay(this.given);
-    const mirror = task ? await this.checkOut(task) : undefined;
+    const mirror = task ? await this.checkOut(task, asLeft) : undefined;
     const programs = codingAgent ? [installationOf(codingAgent.program)] : [];
     return openAgentSandbox(
       turn,
@@ -91,11 +97,12 @@ export class Workspace {
   }
 
   /** Returns the mirror's folder, where the project has a repository. */
-  private async checkOut(task: Task): Promise<string | undefined> {
+  private async checkOut(task: Task, asLeft: boolean): Promise<string | undefined> {
     const { core, claim } = this.turn;
     const remote = await remoteOf(core, task);
     if (!remote) return undefined;
     const mirror = this.machine.mirror(repositoryIdOf(task));
+    if (asLeft) return mirror.folder;
     const checkout = new Checkout(this.machine.sandboxes, mirror, this.folder, task.id);
     const name = branchName(await core.directories.known(), task);
     this.code = new TaskCode({ core, remote, task, run: claim.run }, checkout, this.folder, name);

@@ -23,11 +23,11 @@ import { ActorType } from "../people/actor.ts";
 import { ProjectType } from "../projects/project.ts";
 import { RunType } from "../runs/run.ts";
 import { TaskType } from "../tasks/task.ts";
-import { FileDiffType } from "./file-diff.ts";
+import { batchedFiles, FileDiffType } from "./file-diff.ts";
 
-const loadChanges = batched(({ core }, numbers: readonly number[]) => changesOf(core, numbers));
-const loadChangedFiles = batched(({ core }, commits: readonly Commit[]) => changedFilesOf(core, commits));
-const loadPaths = batched(({ core }, numbers: readonly number[]) => pathsOf(core, numbers));
+const loadChanges = batchedFiles(changesOf);
+const loadChangedFiles = batchedFiles(changedFilesOf);
+const loadPaths = batchedFiles(pathsOf);
 
 /** Null where the viewer cannot see its project. */
 export const loadCommit = batched(async ({ core, viewer }, oids: readonly string[]) => {

@@ -1,8 +1,21 @@
-import { diffMemory } from "@dugout/core/memory";
+import type { Core } from "@dugout/core/kernel";
+import { diffMemory, isShownTo } from "@dugout/core/memory";
 import type { FileChange, FileVersion } from "@dugout/memory";
 import { isText, type Patch, patchOf, readText } from "@dugout/memory";
-import { builder } from "../builder.ts";
+import { builder, type Context } from "../builder.ts";
 import { opening } from "../coach/opening.ts";
+import { batched } from "../loaders.ts";
+
+/** Loads the files of commits or proposals, without those that the viewer is not shown. */
+export function batchedFiles<Key, File extends string | { path: string }>(
+  load: (core: Core, keys: readonly Key[]) => Promise<File[][]>,
+): (context: Context, key: Key) => Promise<File[]> {
+  return batched(async ({ core, viewer }, keys) =>
+    (await load(core, keys)).map((files) =>
+      files.filter((file) => isShownTo(viewer, typeof file === "string" ? file : file.path)),
+    ),
+  );
+}
 
 const patches = new WeakMap<FileChange, Patch>();
 

@@ -3,18 +3,18 @@ import { may, type Proposal } from "@dugout/core/kernel";
 import { decideProposal, findProposal, proposedChanges, waitingProposals } from "@dugout/core/memory";
 import { builder } from "../builder.ts";
 import { InboxItemType } from "../inbox/inbox.ts";
-import { batched, loadActor, loadRun, loadTask, optional, rowLoader } from "../loaders.ts";
+import { loadActor, loadRun, loadTask, optional, rowLoader } from "../loaders.ts";
 import { ActorType } from "../people/actor.ts";
 import { ProjectType } from "../projects/project.ts";
 import { RunType } from "../runs/run.ts";
 import { TaskType } from "../tasks/task.ts";
 import { CommitType, ifVisible, loadCommit } from "./commit.ts";
-import { FileDiffType } from "./file-diff.ts";
+import { batchedFiles, FileDiffType } from "./file-diff.ts";
 import { FileInput } from "./file-input.ts";
 import { ResolutionInput } from "./resolution.ts";
 
 export const loadProposal = rowLoader("Proposal");
-const loadChanges = batched(({ core }, ids: readonly string[]) => proposedChanges(core, ids));
+const loadChanges = batchedFiles(proposedChanges);
 
 const ProposalStatusType = builder.enumType(ProposalStatus, { name: "ProposalStatus" });
 

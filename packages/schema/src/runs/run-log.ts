@@ -3,7 +3,7 @@ import { mayReadLog, readLog, watchLog } from "@dugout/core/runs";
 import { builder } from "../builder.ts";
 import { RunType } from "./run.ts";
 
-const LogLineType = builder.prismaObject("LogLine", {
+export const LogLineType = builder.prismaObject("LogLine", {
   fields: (t) => ({
     number: t.exposeInt("number", { description: "Counts from 1, with no gaps." }),
     text: t.exposeString("text"),

@@ -36,6 +36,10 @@ const GrantsType = builder.objectRef<Grants & { agent: Actor }>("Grants").implem
       resolve: (grants, _, { core }) => hasWorkspace(core, grants.agent, grants),
     }),
     hosts: t.exposeStringList("hosts"),
+    inTrials: t.exposeBoolean("inTrials", {
+      description:
+        "Its replays get the secrets, the MCP servers and all the hosts too, and so can act outside.",
+    }),
     secrets: t.stringList({
       description: "The names of the variables. Their values cannot be read.",
       resolve: (grants) => Object.keys(grants.secrets).sort(),
@@ -87,6 +91,7 @@ const UpdateGrantsInput = builder.inputType("UpdateGrantsInput", {
   fields: (t) => ({
     agent: t.id({ required: true }),
     workspace: t.boolean(),
+    inTrials: t.boolean(),
     hosts: t.stringList({
       description:
         "The whole list: `example.com`, `*.example.com` or an address, with a port unless that is 80 or 443. Null brings the package registries back.",

@@ -45,6 +45,17 @@ export async function uploadFile(
   const file = { id: newId(), name: input.name, mediaType: "", size: 0 };
   const owner = { projectId: project.id, uploaderId: viewer.actor.id };
   const times = { expiresAt: secondsAfter(now, UNATTACHED_SECONDS), createdAt: now };
+  if (core.fork) {
+    for await (const chunk of inChunks(content)) {
+      file.mediaType ||= mediaTypeOf(file.name, input.mediaType, chunk);
+      requireWithinLimit(file.size + chunk.length);
+      const bytes = new Uint8Array(chunk);
+      core.fork.put("AttachmentChunk", { attachmentId: file.id, number: file.size / CHUNK_BYTES, bytes });
+      file.size += chunk.length;
+    }
+    core.fork.put("Attachment", { ...file, ...owner, ...times });
+    return file;
+  }
   await core.db.prisma.attachment.create({ data: { ...file, size: null, ...owner, ...times } });
   try {
     for await (const chunk of inChunks(content)) {

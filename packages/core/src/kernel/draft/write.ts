@@ -148,6 +148,11 @@ export async function apply(draft: Draft, connection?: pg.PoolClient): Promise<v
   const conditions = conditionsOf(draft);
   if (conditions.changesDirectory) core.directories.expected = draft.directory.version + 1;
   const changes = effects.grouped();
+  if (core.fork) {
+    core.fork.keep(changes);
+    core.fork.put("Sequence", { ...draft.sequence, writes: ++draft.sequence.writes });
+    return;
+  }
   // A prepared statement may keep a plan that was made for a few rows, and that takes quadratic time for many.
   const prepared = changes.every(({ rows }) => rows.length <= MAX_PREPARED_ROWS);
   await core.db.query(writeStatement(conditions, changes, effects.statements), connection, { prepared });

@@ -4,6 +4,8 @@ export type Topic =
   | "runs"
   /** Carries the ids of projects whose settings outside the directory have changed. */
   | "settings"
+  /** There may be a replay to start. Carries the ids of projects. */
+  | "replays"
   /** There may be a branch or a workspace to clear up. */
   | "workspaces"
   /** There may be a message for a webhook. */
@@ -18,7 +20,7 @@ export type Topic =
   | `offers:${string}`
   /** By run: it gained log lines. */
   | `log:${string}`
-  /** By run: it ended. */
+  /** By run or replay: it ended. */
   | `ended:${string}`;
 
 /** No ids means "look for yourself": a signal may have been lost. */

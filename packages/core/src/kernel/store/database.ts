@@ -3,6 +3,7 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import type { Logger } from "pino";
 import { PrismaClient } from "../../generated/prisma/client.ts";
+import { Fork, type Views } from "./fork.ts";
 import { poolConfig } from "./open-pool.ts";
 import {
   type FindArguments,
@@ -33,7 +34,7 @@ export class Database {
 
   private constructor(
     readonly pool: pg.Pool,
-    schema: string,
+    private readonly schema: string,
   ) {
     // Callers choose the columns of Prisma's queries, and must not crowd the write out of what is prepared.
     const nameOf = statementNamer();
@@ -115,6 +116,12 @@ export class Database {
       for (const row of rows as Row<T>[]) found.set(row.id, row);
     }
     return found;
+  }
+
+  /** A database that shows only these views of this one, and stores nothing in it. */
+  fork(views: Views): { db: Database; fork: Fork } {
+    const fork = new Fork(this.pool, this.schema, views);
+    return { db: new Database(fork.pool(), this.schema), fork };
   }
 
   async close(): Promise<void> {

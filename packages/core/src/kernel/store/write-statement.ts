@@ -107,7 +107,7 @@ function changeRows({ table, kind, rows, columns }: RowChanges): Sql {
     WHERE old.id = ANY(${ids}) AND old.id = new.id`;
 }
 
-function encode(rows: Record<string, unknown>[], only?: string[]): string {
+export function encode(rows: Record<string, unknown>[], only?: string[]): string {
   const encoded = rows.map((row) => {
     const chosen = only ? Object.fromEntries(only.map((column) => [column, row[column]])) : { ...row };
     for (const column in chosen) {

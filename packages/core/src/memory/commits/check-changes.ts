@@ -1,6 +1,7 @@
 import type { FileChange, Tree } from "@dugout/memory";
 import { collision, readText } from "@dugout/memory";
 import { fitsIn, refuse, textLimits } from "../../kernel/index.ts";
+import { parseCase } from "../files/case-file.ts";
 import { folderOf, placeOf, refuseFile } from "../files/layout.ts";
 import { parseSkill, skillNameAt } from "../files/skill-file.ts";
 import { parseRule } from "../rules/rule-file.ts";
@@ -90,6 +91,7 @@ function checkContent(path: string, bytes: Buffer): void {
   const text =
     readText(bytes) ?? refuseFile(path, "is binary, or text in another encoding. Save it as UTF-8 text.");
   if (kind === "RULE") parseRule(path, text);
+  if (kind === "CASE") parseCase(path, text);
   if (kind === "SKILL") parseSkill(path, text);
   const limit = textLimits.instructions;
   if ((kind === "INSTRUCTIONS" || kind === "CUSTOM_PROMPT") && !fitsIn(text, limit)) {

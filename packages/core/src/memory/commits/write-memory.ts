@@ -40,6 +40,7 @@ const actions: Record<MemoryFileKind, Action> = {
   DOCUMENT: "writeDocuments",
   SKILL: "writeDocuments",
   SKILL_FILE: "writeDocuments",
+  CASE: "steer",
 };
 
 const ONLY_ADMINS = "Only an admin changes instructions or the Custom Prompt.";

@@ -24,11 +24,12 @@ const layout: [MemoryFileKind, RegExp][] = [
   ["DOCUMENT", /^docs\/.+\.[mM][dD]$/],
   ["SKILL", /^skills\/[^/]+\/SKILL\.md$/],
   ["SKILL_FILE", /^skills\/[^/]+\/.+$/],
+  ["CASE", /^cases\/[^/]+\.[mM][dD]$/],
 ];
 
 const LAYOUT_WORDS =
   "Under projects/<key>/ go custom-prompt.md, rules/<name>.md, agents/<handle>/prompt.md, " +
-  "agents/<handle>/rules/<name>.md, docs/**.md and skills/<name>/SKILL.md with its files.";
+  "agents/<handle>/rules/<name>.md, docs/**.md, cases/<name>.md and skills/<name>/SKILL.md with its files.";
 
 export function projectFolder(project: Pick<Project, "key">): string {
   return `projects/${project.key.toLowerCase()}`;
@@ -49,6 +50,19 @@ export function promptPath(project: Project, agent: Pick<Actor, "handle">): stri
 /** The whole roster's where no agent is given. */
 export function rulesFolder(project: Project, agent?: Pick<Actor, "handle"> | null): string {
   return `${agent ? agentFolder(project, agent) : projectFolder(project)}/rules`;
+}
+
+export function casesFolder(project: Pick<Project, "key">): string {
+  return `${projectFolder(project)}/cases`;
+}
+
+export function isInCases(path: string): boolean {
+  return /^projects\/[^/]+\/cases(\/|$)/i.test(path);
+}
+
+/** A case holds the answer to a test of its agent, so for agents there are none. */
+export function isShownTo(viewer: Viewer, path: string): boolean {
+  return viewer.actor.kind === "PERSON" || !isInCases(path);
 }
 
 export function folderOf(path: string): string {
@@ -99,9 +113,8 @@ export function projectAt(directory: Directory, path: string): Project | undefin
 /** The project of a path, which must exist for the viewer. */
 export function visibleProjectAt(viewer: Viewer, path: string): Project {
   const project = projectAt(viewer.directory, path);
-  return project && standingIn(viewer, project.id)
-    ? project
-    : notFound("project", path.split("/")[1] ?? path);
+  if (!project || !standingIn(viewer, project.id)) notFound("project", path.split("/")[1] ?? path);
+  return isShownTo(viewer, path) ? project : refuseFile(path, "is for people only.", "NOT_FOUND");
 }
 
 /** The one project that a change is in. Null for the viewer where the server itself acts. */

@@ -5,6 +5,7 @@ import { parseRule, type RuleFile } from "../rules/rule-file.ts";
 import type { CommitPoint } from "../sql.ts";
 import { readContents } from "./blobs.ts";
 import {
+  isShownTo,
   projectAt,
   projectFolder,
   requireSoundPath,
@@ -121,7 +122,7 @@ export async function listFolder(
   return entries
     .filter(({ path }) => {
       const project = projectAt(viewer.directory, path);
-      return project && standingIn(viewer, project.id);
+      return project && standingIn(viewer, project.id) && isShownTo(viewer, path);
     })
     .sort((a, b) => Number(a.file !== null) - Number(b.file !== null));
 }

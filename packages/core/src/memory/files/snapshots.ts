@@ -35,6 +35,12 @@ export async function headOf(core: Core): Promise<Head> {
   return head;
 }
 
+/** For a fork, whose newest commit is to have this tree in place of its own. */
+export function pinHead(core: Core, head: Head): void {
+  snapshotsOf(core).head = head;
+  snapshotsOf(core).earlier.set(head.oid, head);
+}
+
 export function expectHead(core: Core, head: Head): void {
   snapshotsOf(core).expected = head;
 }

@@ -2,6 +2,7 @@ import type { FileChange } from "@dugout/memory";
 import { type Caller, type Core, inLists } from "../../kernel/index.ts";
 import { visibleProjectIds } from "../commits/commits.ts";
 import { readChanges } from "../files/blobs.ts";
+import { isShownTo } from "../files/layout.ts";
 import { pointOf, resolveOid } from "../files/snapshots.ts";
 import { type FileSpan, netChanges, netChangesAt } from "../sql.ts";
 import { pathFilter } from "./history.ts";
@@ -39,7 +40,10 @@ export async function diffMemory(
       ? netChanges({ ...range, projectIds: visibleProjectIds(viewer) })
       : netChangesAt({ ...range, path }),
   );
-  const changes = await readChanges(core, spans);
+  const changes = await readChanges(
+    core,
+    spans.filter((span) => isShownTo(viewer, span.path)),
+  );
   return from < to
     ? changes
     : changes.map(({ path, before, after }) => ({ path, before: after, after: before }));

@@ -7,6 +7,7 @@ type StarterText =
   | "platform.md"
   | "coherence-review.md"
   | "second-reader.md"
+  | "judge.md"
   | `coach/${"platform" | "review" | "retrospective" | "conversation"}.md`;
 
 const textsOf = perNode(() => new Map<string, string>());

@@ -43,7 +43,6 @@ export async function bookUsage(
   model: string | null = run.model,
 ): Promise<{ tokens: number; today: Spending; outOfMoney: string | null }> {
   const [input, cached, output] = [usage.inputTokens ?? 0, usage.cachedTokens ?? 0, usage.outputTokens ?? 0];
-  const tokens = input + output + cached / 10;
   draft.update("Run", run, {
     inputTokens: run.inputTokens + input,
     cachedTokens: run.cachedTokens + cached,
@@ -51,7 +50,23 @@ export async function bookUsage(
     tokensEstimated: run.tokensEstimated || usage.tokensEstimated === true,
     cost: usage.cost == null ? run.cost : (run.cost ?? 0) + usage.cost,
   });
+  return bookSpending(draft, run.agentId, model, usage);
+}
+
+/** What counts against the limits. */
+export function countedTokens({ inputTokens, cachedTokens, outputTokens }: Usage): number {
+  return (inputTokens ?? 0) + (outputTokens ?? 0) + (cachedTokens ?? 0) / 10;
+}
+
+/** The part of `bookUsage` that needs no run. */
+export async function bookSpending(
+  draft: Draft,
+  agentId: string,
+  model: string | null,
+  usage: Usage,
+): ReturnType<typeof bookUsage> {
+  const tokens = countedTokens(usage);
   const used = { tokens, cost: usage.cost ?? 0, unpricedTokens: usage.cost == null ? tokens : 0 };
-  const outOfMoney = await enforceCostLimits(draft, await addToMonth(draft, run.agentId, model, used));
+  const outOfMoney = await enforceCostLimits(draft, await addToMonth(draft, agentId, model, used));
   return { tokens, today: await spend(draft, used), outOfMoney };
 }

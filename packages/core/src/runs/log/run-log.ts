@@ -23,6 +23,8 @@ type LogRequest = { [K in "first" | "after" | "last" | "before"]?: number | null
 export function mayReadLog(viewer: Viewer, { agentId }: Pick<Run, "agentId">): boolean {
   const { actor, directory } = viewer;
   if (actor.id === agentId || actor.id === directory.coach.id) return true;
+  // The Coach's log holds the cases that it wrote.
+  if (actor.kind === "AGENT" && agentId === directory.coach.id) return false;
   return may(viewer, "read", directory.actor(agentId).projectId as string);
 }
 

@@ -64,6 +64,10 @@ export class Admission {
     return project.costLevel === "SPENT" || budgetLevelAt(project, today) === "SPENT";
   }
 
+  runsOn(credentialId: string): number {
+    return this.slotsOf("credentialId", credentialId).length;
+  }
+
   freeSlots(agentId: string): number {
     return this.directory.actor(agentId).maxConcurrentRuns - this.slotsOf("agentId", agentId).length;
   }

@@ -64,7 +64,8 @@ export const ownership: { [T in Table]: Ties<T> } = {
   Lease: sharesRunId,
   Briefing: sharesRunId,
   RunMemory: sharesRunId,
-  LogLine: { of: { runId: "Run" } },
+  LogLine: { of: { runId: ["Run", "Replay"] } },
+  Replay: ofProject,
   Spending: ofProject,
   MonthlySpending: ofProject,
 

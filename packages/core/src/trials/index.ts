@@ -1,0 +1,20 @@
+export { type CaseState, caseStates, checksOf, standingOf } from "./cases/case-checks.ts";
+export { checkCase, createCase, deleteCase, updateCase } from "./cases/edit-cases.ts";
+export { type Case, findCase, listCases } from "./cases/read-cases.ts";
+export { bookReplay, endReplay, type ReplayEnding, renewReplay, sweepReplays } from "./replays/end-replay.ts";
+export { judge } from "./replays/judge.ts";
+export { codeThen, placeCode } from "./replays/past/code-then.ts";
+export { type Player, type RunThen, runThen } from "./replays/past/run-then.ts";
+export { queueReplays, type ReplayOrder, stopReplays } from "./replays/queue-replays.ts";
+export { beginReplayLog, findReplay, readReplayLog } from "./replays/read-replays.ts";
+export { type CodeState, keepCode, type RunCode, type Scene, scenesOf } from "./replays/scene.ts";
+export {
+  armInput,
+  plainSetup,
+  promptUnder,
+  resolveSetup,
+  type Setup,
+  setupsDiffer,
+} from "./replays/setup.ts";
+export { judgeOf, playerOf, startReplays } from "./replays/start-replays.ts";
+export { remoteWith, replayedWork, storedWork, type Work, type Written } from "./replays/work.ts";

@@ -1,0 +1,207 @@
+import {
+  type FileChange,
+  fileVersion,
+  sameFile,
+  spelledAsIn,
+  type Tree,
+  type TreeEdit,
+} from "@dugout/memory";
+import { z } from "zod";
+import {
+  type Actor,
+  type Caller,
+  type Core,
+  type Directory,
+  line,
+  notFound,
+  type Project,
+  permit,
+  type Run,
+  reference,
+  refuse,
+} from "../../kernel/index.ts";
+import {
+  baseOfRun,
+  checkChanges,
+  fileInput,
+  filesUnder,
+  findMemory,
+  folderOf,
+  isInCases,
+  Lineage,
+  type MemoryState,
+  memoryAt,
+  placeOf,
+  projectFolder,
+  promptPath,
+  readContents,
+  refuseFile,
+  rememberBlob,
+  systemPromptAt,
+  tidyPath,
+  visibleProjectAt,
+} from "../../memory/index.ts";
+import { reachOf } from "./past/board-then.ts";
+
+/** The memory and the model under which an agent works again. It is stored as JSON. */
+export type Setup = {
+  /** A full id. */
+  commit: string;
+  /** Changes of the memory at that commit. The content is in base64, and null deletes. */
+  files: { path: string; content: string | null; executable?: boolean }[];
+  /** Null stands for the agent's own, as it is when the replay starts. */
+  model: string | null;
+  credentialId: string | null;
+};
+
+const MAX_FILES = 500;
+const MAX_MEGABYTES = 4;
+const GUIDANCE = ["agents", "rules", "skills"];
+
+export const armInput = z.object({
+  commit: reference.nullish(),
+  files: z.array(fileInput).max(MAX_FILES).nullish(),
+  without: z.array(reference).max(MAX_FILES).nullish(),
+  model: line(200).nullish(),
+  credential: reference.nullish(),
+});
+
+export function plainSetup(commit: string): Setup {
+  return { commit, files: [], model: null, credentialId: null };
+}
+
+/** Refuses changes that could not be committed. Changes of cases are left out, since no agent sees them. */
+export async function resolveSetup(
+  caller: Caller,
+  project: Project,
+  arm: z.output<typeof armInput>,
+): Promise<Setup> {
+  const { core, viewer } = caller;
+  const { directory } = viewer;
+  const memory = await findMemory(caller, arm.commit);
+  const edits = new Map((arm.files ?? []).map((file) => [spelledAsIn(memory.tree, file.path), file]));
+  for (const typed of arm.without ?? []) {
+    const path = spelledAsIn(memory.tree, tidyPath(typed));
+    visibleProjectAt(viewer, path);
+    if (!memory.tree.file(path) || placeOf(path).kind !== "RULE") notFound("rule", typed);
+    edits.set(path, { path, content: null });
+  }
+  const files = [...edits].flatMap(([path, { content, executable }]) => {
+    placeOf(path);
+    if (![project, directory.hq].includes(visibleProjectAt(viewer, path)) && project !== directory.hq)
+      refuseFile(path, `is not in ${projectFolder(project)}. Try it in its own project.`);
+    const mode = executable ?? memory.tree.file(path)?.executable ?? false;
+    const bytes = content === null ? null : Buffer.from(content).toString("base64");
+    return isInCases(path) ? [] : [{ path, content: bytes, executable: mode }];
+  });
+  if (files.reduce((sum, { content }) => sum + (content?.length ?? 0) * 0.75, 0) > MAX_MEGABYTES * 2 ** 20)
+    refuse("TOO_LARGE", `An arm changes at most ${MAX_MEGABYTES} MB of files. Commit the rest first.`, {
+      limit: MAX_MEGABYTES * 2 ** 20,
+    });
+
+  if (arm.credential) permit(viewer, "administer", project);
+  if (arm.credential && !directory.credentials.has(arm.credential)) notFound("credential", arm.credential);
+  const setup = { commit: memory.oid, files, model: arm.model ?? null, credentialId: arm.credential ?? null };
+  const changes = await changesIn(core, memory.tree, setup);
+  for (const owner of new Set(changes.map(({ path }) => visibleProjectAt(viewer, path)))) {
+    const folder = projectFolder(owner);
+    const handles = memory.tree.folder(`${folder}/agents`).entries.map(({ name }) => name);
+    const own = changes.filter(({ path }) => path.startsWith(`${folder}/`));
+    checkChanges(memory.tree, own, { handles, maxRules: core.settings.maxRules });
+  }
+  return setup;
+}
+
+export interface ReplayMemory {
+  /** It has the number and the id of the run's own commit. */
+  memory: MemoryState;
+  original: Tree;
+  /** The setup's changes, whose blobs are in no commit. */
+  given: FileChange[];
+  systemPrompt: string;
+}
+
+/** The prompts, rules and skills are the setup's. The documents are those of the run, since a later one may hold the answer. */
+export async function memoryUnder(
+  core: Core,
+  directory: Directory,
+  setup: Setup,
+  run: Run,
+): Promise<ReplayMemory> {
+  const agent = directory.actor(run.agentId);
+  const home = directory.project(agent.projectId as string);
+  const [then, chosen] = await Promise.all([
+    baseOfRun(core, run).then((base) => memoryAt(core, base)),
+    memoryAt(core, setup.commit),
+  ]);
+  const guidanceIn = (state: MemoryState): [string, NonNullable<TreeEdit[1]>][] =>
+    [...new Set([home.id, ...reachOf(directory, run)])].flatMap((id) => {
+      const folder = projectFolder(directory.project(id));
+      const custom = state.tree.file(`${folder}/custom-prompt.md`);
+      const files = GUIDANCE.flatMap((name) => [...state.tree.files(`${folder}/${name}`)]);
+      return custom ? [...files, [`${folder}/custom-prompt.md`, custom]] : files;
+    });
+  const given = await changesIn(core, chosen.tree, setup);
+  const tree = then.tree
+    .with(guidanceIn(then).map(([path]) => [path, null]))
+    .with(guidanceIn(chosen))
+    .with(given.map(({ path, after }) => [path, after]));
+  const memory = { ...then, tree: await underPresentHandle(core, { ...chosen, tree }, home, agent) };
+  for (const { after } of given) if (after) rememberBlob(core, after);
+  return {
+    memory,
+    original: then.tree,
+    given,
+    systemPrompt: await systemPromptAt(core, memory, home, agent, "WORK"),
+  };
+}
+
+export async function promptUnder(core: Core, setup: Setup, { run }: { run: Run }): Promise<string> {
+  return (await memoryUnder(core, await core.directories.current(), setup, run)).systemPrompt;
+}
+
+/** Whether the agent of this run is told, can read, or runs on anything different under the two. */
+export async function setupsDiffer(core: Core, a: Setup, b: Setup, { run }: { run: Run }): Promise<boolean> {
+  const directory = await core.directories.current();
+  const folder = projectFolder(directory.project(run.projectId));
+  const marks = async (setup: Setup): Promise<string> => {
+    const { memory, systemPrompt } = await memoryUnder(core, directory, setup, run);
+    const readable = ["docs", "skills"].map((name) => memory.tree.folder(`${folder}/${name}`).oid);
+    const agent = directory.actor(run.agentId);
+    const own = directory.credentialOf(agent);
+    const credential = directory.credentials.get(setup.credentialId ?? "") ?? own;
+    const model = setup.model ?? (credential === own ? agent.model : null) ?? credential?.model;
+    return JSON.stringify([systemPrompt, readable, credential?.id, model]);
+  };
+  return (await marks(a)) !== (await marks(b));
+}
+
+async function changesIn(core: Core, tree: Tree, { files }: Setup): Promise<FileChange[]> {
+  const contents = await readContents(
+    core,
+    files.map(({ path }) => tree.file(path)),
+  );
+  return files
+    .map(({ path, content, executable }) => ({
+      path,
+      before: contents(tree.file(path)),
+      after: content === null ? null : fileVersion(Buffer.from(content, "base64"), executable),
+    }))
+    .filter(({ path, before, after }) => !sameFile(before, after) || placeOf(path).kind === "DOCUMENT");
+}
+
+/** At an earlier commit, an agent that has been renamed since has its files under another handle. */
+async function underPresentHandle(
+  core: Core,
+  memory: MemoryState,
+  home: Project,
+  agent: Actor,
+): Promise<Tree> {
+  const present = promptPath(home, agent);
+  if (memory.tree.file(present)) return memory.tree;
+  const earlier = (await Lineage.of(core, present)).pathIn(memory.number, present);
+  if (!earlier || !memory.tree.file(earlier))
+    refuse("NOT_FOUND", `@${agent.handle} was not on the roster at the commit ${memory.oid.slice(0, 10)}.`);
+  const [from, to] = [folderOf(earlier), folderOf(present)];
+  return memory.tree.with(filesUnder(memory, from).map((file) => [to + file.path.slice(from.length), file]));
+}
