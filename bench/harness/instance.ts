@@ -26,8 +26,9 @@ interface Answer {
   errors?: readonly { message: string }[];
 }
 
-export async function startInstance(env: Record<string, string>): Promise<Instance> {
-  const { url, pid, dataDir, adminToken, stop } = await startCommand({ env });
+/** `program` is another build to run in place of this checkout's. */
+export async function startInstance(env: Record<string, string>, program?: string[]): Promise<Instance> {
+  const { url, pid, dataDir, adminToken, stop } = await startCommand({ env, ...(program && { program }) });
 
   const ask = async <T>(query: string, variables?: object, token = adminToken): Promise<T> =>
     rootValue(
