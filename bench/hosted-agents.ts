@@ -75,5 +75,5 @@ export default async function hostedAgents(bench: Bench): Promise<void> {
   const { requests, promptTokens } = await report();
   assert.equal(requests, agents * (STEPS + 1));
   bench.figure("failed hosted runs", await runs("FAILED"), "runs", 0);
-  bench.figure("a worker's system prompt and tools", promptTokens, "tokens", 4000);
+  bench.figure("a worker's system prompt and tools", promptTokens, "tokens", 2000);
 }

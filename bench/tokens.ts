@@ -7,11 +7,21 @@ import { startInstance } from "./harness/instance.ts";
 export default async function tokens(bench: Bench): Promise<void> {
   const own = await play(bench);
   const worker = own.filter(({ agent }) => agent === "engineer" || agent === "reviewer");
-  bench.figure("a worker's system prompt and tools", Math.max(...worker.map((each) => each.system + each.tools)), "tokens", 2000);
+  bench.figure(
+    "a worker's system prompt and tools",
+    Math.max(...worker.map((each) => each.system + each.tools)),
+    "tokens",
+    2000,
+  );
   const other = process.env.BENCH_OTHER;
   if (!other) return;
   const theirs = await play(bench, other);
-  bench.figure("this build's share of the other's tokens", (100 * sum(own, "total")) / sum(theirs, "total"), "%", 50);
+  bench.figure(
+    "this build's share of the other's tokens",
+    (100 * sum(own, "total")) / sum(theirs, "total"),
+    "%",
+    50,
+  );
 }
 
 async function play(bench: Bench, program?: string): Promise<Sent[]> {
@@ -25,8 +35,12 @@ async function play(bench: Bench, program?: string): Promise<Sent[]> {
   const sent = (await playSmallFeature(dugout.ask, provider)).map(tokensSent);
   const row = (name: string | undefined, of: Sent[]): string =>
     `| ${[name, ...(["system", "tools", "rest", "total"] as const).map((part) => sum(of, part))].join(" | ")} |`;
-  console.log(`| ${program ?? "This build"} | System prompt | Tools | The rest | Total |\n${"|---".repeat(5)}|`);
-  console.log(`${[...sent.map((each) => row(each.agent, [each])), row(`${sent.length} requests`, sent)].join("\n")}\n`);
+  console.log(
+    `| ${program ?? "This build"} | System prompt | Tools | The rest | Total |\n${"|---".repeat(5)}|`,
+  );
+  console.log(
+    `${[...sent.map((each) => row(each.agent, [each])), row(`${sent.length} requests`, sent)].join("\n")}\n`,
+  );
   return sent;
 }
 

@@ -30,7 +30,7 @@ import {
   tellOfUnpriced,
   workBriefing,
 } from "./runs/index.ts";
-import { eraseFromIndex } from "./search/index.ts";
+import { earlierWork, eraseFromIndex } from "./search/index.ts";
 import {
   announceSettings,
   auditChanges,
@@ -86,5 +86,6 @@ export const reactions: Reactions = {
   directoryChanged: [serveWakes, noteReturnedAgents],
   deletedTask,
   briefings: { WORK: workBriefing, REVIEW: coachBriefing, RETROSPECTIVE: coachBriefing },
+  briefingParts: [earlierWork],
   runSecrets: [grantedSecrets],
 };

@@ -13,6 +13,7 @@ export interface ModelRequest {
   task: string | undefined;
   system: string;
   briefing: string;
+  /** What it can call, with those that `use_tool` lists in its place. */
   tools: string[];
   /** How many replies the conversation holds already. */
   step: number;
@@ -164,7 +165,9 @@ export class ScriptedProvider {
         .map(({ content }) =>
           Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : (content ?? ""),
         );
-    const names = tools.map((tool) => tool.function.name);
+    const folded = tools.find((tool) => tool.function.name === "use_tool")?.function.description ?? "";
+    const whole = tools.map((tool) => tool.function.name).filter((name) => name !== "use_tool");
+    const names = [...whole, ...(folded.match(/\w+(?=\()/g) ?? [])];
     const [briefing = ""] = texts("user");
     const submits = names.some((name) => name.startsWith("submit_"));
     const request = Object.assign(exchange.request, {

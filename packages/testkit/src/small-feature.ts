@@ -20,7 +20,9 @@ const REQUEST = {
 const BRIEF = `${REQUEST.description}\n\nDone when negative amounts print with one leading minus, others are unchanged, and a test covers both. Other currencies are out of scope.`;
 const MENDED = `#!/bin/sh\n# Prints a number of cents as a price.\ncents=\${1#-}\n[ "$1" -lt 0 ] && printf -- -\nprintf '$%d.%02d\\n' $((cents / 100)) $((cents % 100))\n`;
 
-const together = (...replies: Reply[]): Reply => ({ toolCalls: replies.flatMap((each) => each.toolCalls ?? []) });
+const together = (...replies: Reply[]): Reply => ({
+  toolCalls: replies.flatMap((each) => each.toolCalls ?? []),
+});
 const shell = (command: string): Reply => call("shell", { command });
 
 /** In one call where `finish_run` takes it all. */
@@ -36,7 +38,11 @@ function wrapUp({ body }: ModelRequest, comment: string, changes: object): Reply
 
 function script(provider: ScriptedProvider): void {
   const assign = together(
-    call("update_task", { description: BRIEF, summary: "Briefed. Nothing is built yet.", assignee: "engineer" }),
+    call("update_task", {
+      description: BRIEF,
+      summary: "Briefed. Nothing is built yet.",
+      assignee: "engineer",
+    }),
     call("finish_run", { outcome: "SUCCEEDED" }),
   );
   // A Captain must look for earlier work, unless the briefing has done that.
@@ -50,7 +56,11 @@ function script(provider: ScriptedProvider): void {
     shell("cat README.md price.sh test.sh; sh price.sh -250"),
     together(
       call("write_file", { path: "price.sh", content: MENDED }),
-      call("edit_file", { path: "test.sh", old: "echo ok", new: `[ "$(sh price.sh -250)" = '-$2.50' ]\necho ok` }),
+      call("edit_file", {
+        path: "test.sh",
+        old: "echo ok",
+        new: `[ "$(sh price.sh -250)" = '-$2.50' ]\necho ok`,
+      }),
       shell("sh test.sh && git diff && git commit -qam 'Put the minus of a refund before the dollar sign'"),
     ),
     (request) =>
@@ -127,18 +137,25 @@ export async function playSmallFeature(
   script(provider);
   await ask('mutation { createProject(input: { key: "SHOP", name: "Shop" }) { id } }');
   await ask("mutation ($input: SetRepositoryInput!) { setRepository(input: $input) { id } }", {
-    input: { project: "SHOP", url, agentsMayMerge: true },
+    input: { project: "SHOP", url },
   });
+  await ask('mutation { setAgentsMayMerge(project: "SHOP", allowed: true) { id } }');
   await ask("mutation ($input: CreateTaskInput!) { createTask(input: $input) { id } }", {
     input: { project: "SHOP", ...REQUEST },
   });
   for (;;) {
-    const task = await ask('{ task(id: "SHOP-1") { status runs { nodes { status error agent { handle } } } } }');
+    const task = await ask(
+      '{ task(id: "SHOP-1") { status runs { nodes { status error agent { handle } } } } }',
+    );
     if (task.runs.nodes.some(({ status }: any) => status === "QUEUED" || status === "RUNNING")) {
       await delay(50);
       continue;
     }
-    const runs = task.runs.nodes.map(({ agent, status }: any) => `${agent.handle} ${status}`).reverse();
+    // A run that was queued and withdrawn has sent nothing.
+    const runs = task.runs.nodes
+      .filter(({ status }: any) => status !== "CANCELLED")
+      .map(({ agent, status }: any) => `${agent.handle} ${status}`)
+      .reverse();
     const wanted = ["captain", "engineer", "reviewer", "coach"].map((handle) => `${handle} SUCCEEDED`);
     const merged = execFileSync("git", ["show", "main:price.sh"], { cwd: url, encoding: "utf8" }) === MENDED;
     if (task.status !== "DONE" || !merged || `${runs}` !== `${wanted}`)

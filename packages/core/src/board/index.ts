@@ -32,6 +32,7 @@ export { markInboxRead } from "./inbox/mark-inbox-read.ts";
 export { findInboxItem, type InboxUpdate, readInbox, watchInbox } from "./inbox/read-inbox.ts";
 export { deleteLabel, updateLabel } from "./labels/edit-label.ts";
 export { byName, labelsIn, labelsOf } from "./labels/label.ts";
+export { countedBy, countTasks } from "./lists/count-tasks.ts";
 export {
   filterAcrossProjects,
   listBlocked,
@@ -87,7 +88,7 @@ export { isOutOfBudget, waitingOn, waitingOnText, waitingReasons } from "./tasks
 export { addComment } from "./threads/add-comment.ts";
 export { authorName, type ForgeOrigin, forgeOriginOf, isByPerson } from "./threads/authors.ts";
 export { deleteComment } from "./threads/delete-comment.ts";
-export { describeEntry } from "./threads/describe-entry.ts";
+export { describeEntry, isBookkeeping, timeIn } from "./threads/describe-entry.ts";
 export { earlierVersionsOfEach, editComment, findComment } from "./threads/edit-comment.ts";
 export { addEntry, postNotice } from "./threads/entries.ts";
 export {

@@ -99,6 +99,8 @@ export interface Reactions {
     RunKind,
     (core: Core, directory: Directory, run: Run, task: Task | null) => Promise<string>
   >;
+  /** What higher features add to the briefing of a run at work. Null is nothing. */
+  briefingParts: ((core: Core, directory: Directory, run: Run, task: Task) => Promise<string | null>)[];
   /** Each gives values that must not appear in what a run reports. */
   runSecrets: ((core: Core, directory: Directory, run: Run) => Promise<string[]>)[];
 }

@@ -31,6 +31,7 @@ export { type Ending, endRun, stopAssignee, stopRunsOn } from "./lifecycle/end-r
 export { finishRun } from "./lifecycle/finish-run.ts";
 export { grantLease, renewLease, revokeLease } from "./lifecycle/lease.ts";
 export { reportRun } from "./lifecycle/report-run.ts";
+export { reportWork } from "./lifecycle/report-work.ts";
 export type { Failure } from "./lifecycle/retry.ts";
 export { charactersCommented, earlierErrors, hasLease } from "./lifecycle/run-facts.ts";
 export { startRun } from "./lifecycle/start-run.ts";

@@ -1,2 +1,3 @@
+export { earlierWork } from "./earlier-work.ts";
 export { type SearchHit, search, searchSelecting } from "./search.ts";
 export { commentText, eraseFromIndex, fileText, keepIndexed, taskText, updateIndex } from "./update-index.ts";

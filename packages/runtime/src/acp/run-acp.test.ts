@@ -71,7 +71,7 @@ test.each([
     provider.otherwise = { content: "Hello", usage: { input: 70, cached: 1000, output: 5 } };
     const request = `await ask("${path}", ${JSON.stringify({ ...body, tools: [{ type: "web_search_20250305", name: "web_search" }] })})`;
     const result = await run(
-      `${request}; ${request}; return params.prompt[0].text.includes("You are the engineer");`,
+      `${request}; ${request}; return params.prompt[0].text.includes("You deliver working changes");`,
       { provider: kind },
     );
     expect(result).toMatchObject({

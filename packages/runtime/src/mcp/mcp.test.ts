@@ -95,7 +95,7 @@ it("offers only reading tools to a viewer and to an agent outside a run", async 
   for (const reader of [await dugout.person(team.key, "VIEWER"), team.engineer]) {
     const names = await (await connect(reader)).names();
     expect(names).toContain("read_task");
-    expect(names.filter((name) => !/^(read_|list_|search)/.test(name))).toEqual([]);
+    expect(names.filter((name) => !/^(read_|list_|count_|search)/.test(name))).toEqual([]);
   }
 });
 

@@ -4,6 +4,7 @@ import { clip } from "../clip.ts";
 import { endingFor } from "../hosting/provider-ending.ts";
 import type { Outcome, Turn } from "../runtime.ts";
 import type { ToolResult } from "../tools/call-tool.ts";
+import { Toolbox } from "../tools/folded-tools.ts";
 import { FINISH, ToolCalls } from "../tools/tool-calls.ts";
 import type { Reply, ToolCall } from "./ask-model.ts";
 import { askPatiently } from "./ask-patiently.ts";
@@ -26,7 +27,9 @@ const NOT_MADE: ToolResult = {
 };
 
 /** The MODEL runtime: asks the model, calls the tools that it names, and goes on until it answers in words. */
-export async function runModel(turn: Turn): Promise<Outcome> {
+export async function runModel(given: Turn): Promise<Outcome> {
+  const toolbox = new Toolbox(given);
+  const turn = { ...given, tools: toolbox.offered };
   const { claim, tools, reporter, signal } = turn;
   const { contextTokens } = factsOf(turn.credential, turn.access);
   const connection = await connect(turn.access, { cacheKey: turn.agent.id, contextTokens, signal });
@@ -56,16 +59,18 @@ export async function runModel(turn: Turn): Promise<Outcome> {
 
     if (reply.calls.length > 0) {
       const began = performance.now();
-      const results = await performAll(turn, reply);
+      const results = await performAll(turn, toolbox, reply);
       conversation.addResults(results, performance.now() - began);
       if (conversation.circles.endless)
         return failed("The model went round in circles, repeating the same calls with the same results.");
-      reported ||= results.some(({ call, result }) => REPORTS.includes(call.name) && !result.isError);
+      reported ||= results.some(
+        ({ call, result }) => REPORTS.includes(toolbox.unfold(call).name) && !result.isError,
+      );
       if (claim.run.kind === "WORK") reminders = REMINDERS;
       answer = "";
       continue;
     }
-    if (isWrittenCall(answer + reply.text, tools)) {
+    if (isWrittenCall(answer + reply.text, toolbox.callable)) {
       if (reminders-- === 0) return failed(WRITTEN_CALLS);
       conversation.tell(
         "You wrote a tool call as text, so it was not made. Make it as a real tool call, or answer in plain words.",
@@ -114,12 +119,20 @@ async function nextReply(
 }
 
 /** Finishing comes last wherever the model put it, so that it cuts off no other call. */
-async function performAll(turn: Turn, reply: Reply): Promise<{ call: ToolCall; result: ToolResult }[]> {
-  const calls = new ToolCalls(turn.core, turn.tools);
+async function performAll(
+  turn: Turn,
+  toolbox: Toolbox,
+  reply: Reply,
+): Promise<{ call: ToolCall; result: ToolResult }[]> {
+  const calls = new ToolCalls(turn.core, toolbox.callable);
   const results = new Map<ToolCall, ToolResult>();
-  for (const call of reply.calls.toSorted((a, b) => Number(a.name === FINISH) - Number(b.name === FINISH))) {
+  const finishes = (call: ToolCall): number => Number(toolbox.unfold(call).name === FINISH);
+  for (const call of reply.calls.toSorted((a, b) => finishes(a) - finishes(b))) {
     const overtaken = [...results.values()].some(({ news }) => news);
-    results.set(call, overtaken ? NOT_MADE : await perform(turn, calls, call, reply));
+    const meant = toolbox.unfold(call);
+    const result = overtaken ? NOT_MADE : await perform(turn, calls, meant, reply);
+    const help = result.isError && result.text.startsWith("BAD_INPUT") && toolbox.helpFor(meant.name);
+    results.set(call, help ? { ...result, text: `${result.text}\n${help}` } : result);
   }
   return reply.calls.map((call) => ({ call, result: results.get(call) as ToolResult }));
 }
@@ -153,9 +166,10 @@ async function perform(
 
 /** Models often write their answer in the same reply that finishes the run. */
 function withAnswer(input: unknown, { text }: Reply): unknown {
-  const { outcome, note } = { ...(input as { outcome?: unknown; note?: unknown }) };
-  const outweighs = outcome === "SUCCEEDED" && text.trim().length > String(note ?? "").length;
-  return outweighs ? { outcome, note: clip(text, textLimits.summary) } : input;
+  const given = { ...(input as { outcome?: unknown; note?: unknown; comment?: unknown }) };
+  const succeeded = (given.outcome ?? "SUCCEEDED") === "SUCCEEDED";
+  const outweighs = succeeded && text.trim().length > String(given.note ?? given.comment ?? "").length;
+  return outweighs ? { ...given, note: clip(text, textLimits.summary) } : input;
 }
 
 /** What to say to a model that has stopped too soon. */

@@ -1,6 +1,7 @@
 import { type Action, type Caller, may, type Task, visibleProjects } from "@dugout/core/kernel";
 import { finishRun } from "@dugout/core/runs";
 import { readRunLogTool, submitRetrospectiveTool, submitReviewTool } from "./coach-tools.ts";
+import { countWorkTool } from "./count-tool.ts";
 import { attachFileTool, readAttachmentTool } from "./file-tools.ts";
 import { type Finish, finishRunTool } from "./finish-tool.ts";
 import { readMemoryTool, writeMemoryTool } from "./memory-tools.ts";
@@ -35,6 +36,11 @@ export function boardTools(caller: Caller, task: Task | null, finish: Finish = f
   const reviewsCode = !run || Boolean(task?.unmerged && task.assigneeId !== viewer.actor.id);
   const offers: [BoardTool, when: boolean][] = [
     [listProjectsTool, !run || run.projectId === directory.hq.id],
+    [
+      countWorkTool,
+      !run ||
+        [directory.ceo.id, directory.captain(directory.project(run.projectId)).id].includes(viewer.actor.id),
+    ],
     [readTaskTool, true],
     [listTasksTool, true],
     [readThreadTool, true],
@@ -52,7 +58,7 @@ export function boardTools(caller: Caller, task: Task | null, finish: Finish = f
     [withdrawCancellationTool, can("editTasks") && !run],
     [answerCancellationTool, can("editTasks") && answers],
     [writeMemoryTool, can("writeDocuments")],
-    [finishRunTool(finish), run?.kind === "WORK"],
+    [finishRunTool(finish, can("editTasks")), run?.kind === "WORK"],
     [submitReviewTool, run?.kind === "REVIEW"],
     [submitRetrospectiveTool, run?.kind === "RETROSPECTIVE"],
   ];

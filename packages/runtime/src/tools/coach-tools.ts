@@ -34,6 +34,7 @@ export const submitReviewTool: BoardTool = operationTool({
   name: "submit_review",
   description: "Posts your summary and commits your changes together. It ends your run.",
   operation: submitReview,
+  explained: true,
   present: () => "Submitted. Your run has ended.",
 });
 

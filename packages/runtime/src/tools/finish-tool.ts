@@ -1,22 +1,36 @@
 import { type Caller, operation } from "@dugout/core/kernel";
-import { finishRun } from "@dugout/core/runs";
-import type { z } from "zod";
+import { finishRun, reportWork } from "@dugout/core/runs";
+import { z } from "zod";
+import { clip } from "../clip.ts";
 import { type BoardTool, operationTool } from "./operation-tool.ts";
 
 export type Finishing = z.output<typeof finishRun.input>;
 export type Finish = (caller: Caller, input: Finishing) => Promise<unknown>;
 
-export function finishRunTool(finish: Finish): BoardTool {
+const NOTE_CHARACTERS = 2000;
+
+const { outcome, note } = finishRun.input.shape;
+const input = z.object({ ...reportWork.input.shape, outcome: outcome.nullish(), note });
+
+/** `editing` offers the task's fields. */
+export function finishRunTool(finish: Finish, editing: boolean): BoardTool {
   // A run that Dugout hosts brings its own `finish`, which takes the note for the agent's last reply.
   // Dugout cannot tell what an outside model has been shown, so that one is only advised.
-  const more =
-    finish === finishRun
-      ? " Call it alone, once you have your other calls' results."
-      : " With SUCCEEDED it counts as your last reply.";
+  const hosted = finish !== finishRun;
+  const advice = hosted ? "" : " Call it alone, once you have your other calls' results.";
   return operationTool({
     name: "finish_run",
-    description: `Ends your turn. FAILED is retried later, so give the reason in \`note\`.${more}`,
-    operation: operation(finishRun.input, finish),
+    description: `Ends your turn, and applies the rest to your task. FAILED is retried later; say why.${advice}`,
+    operation: operation(input, async (caller, { outcome, note, comment, ...changes }) => {
+      const succeeded = (outcome ?? "SUCCEEDED") === "SUCCEEDED";
+      // The reason for any other outcome is the run's, and a failure's notice quotes it.
+      await reportWork(caller, { ...changes, comment: succeeded ? comment : null });
+      await finish(caller, {
+        outcome: outcome ?? "SUCCEEDED",
+        note: note || (comment && clip(comment, NOTE_CHARACTERS)),
+      });
+    }),
+    fields: { ...(hosted && { note: null }), ...(!editing && { summary: null, status: null }) },
     present: () => "Your run has ended.",
   });
 }

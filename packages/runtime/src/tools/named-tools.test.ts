@@ -45,11 +45,8 @@ it("offers each role of each starter team the tools that it is told of", async (
   for (const project of [team.key, ...others, "HQ"]) expect(await lackingByRole(project)).toEqual({});
 });
 
-it("leaves out, without a repository, only those that the software team is told to use where there is a branch", async () => {
-  expect(await lackingByRole(await dugout.project({ template: "software" }))).toEqual({
-    engineer: ["open_pull_request"],
-    reviewer: ["merge_pull_request", "read_diff"],
-  });
+it("tells the software team of no tool that it lacks without a repository", async () => {
+  expect(await lackingByRole(await dugout.project({ template: "software" }))).toEqual({});
 });
 
 it("offers them in a coherence review and after a hand-back", async () => {

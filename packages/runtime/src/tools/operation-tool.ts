@@ -2,7 +2,7 @@ import { type Section, sectionsFor } from "@dugout/core/board";
 import { type Caller, newId, type Operation, parseInput, refuse } from "@dugout/core/kernel";
 import type { z } from "zod";
 import type { Tool, ToolOutput } from "./tool.ts";
-import { type JsonSchema, toolSchema } from "./tool-schema.ts";
+import { bare, type JsonSchema, toolSchema } from "./tool-schema.ts";
 
 /** A tool before it is bound to whoever will call it. */
 export type BoardTool = (caller: Caller) => Tool;
@@ -18,6 +18,8 @@ interface Definition<Input extends z.ZodType, Result> {
   operation: Operation<Input, Result>;
   /** Words on a field, or null for one that is of no use to a model. */
   fields?: Record<string, string | null>;
+  /** The run's prompt explains the fields, so their own words are left out. */
+  explained?: boolean;
   present(result: Result, reader: Reader, input: z.output<Input>): ToolOutput | Promise<ToolOutput>;
 }
 
@@ -28,7 +30,7 @@ export function operationTool<Input extends z.ZodType, Result>(
   const { name, description, readOnly = false, operation, fields = {}, present } = definition;
   let whole: JsonSchema | undefined;
   return ({ core, viewer }) => {
-    whole ??= toolSchema(operation.input);
+    whole ??= definition.explained ? bare(toolSchema(operation.input)) : toolSchema(operation.input);
     const known = Object.keys(whole.properties ?? {});
     const { run, directory } = viewer;
     const reachesAll = run?.projectId === directory.hq.id;

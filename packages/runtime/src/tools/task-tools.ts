@@ -19,7 +19,7 @@ const readTask = operation(z.object({ task: reference }), (caller, { task }) => 
 
 export const readTaskTool: BoardTool = operationTool({
   name: "read_task",
-  description: "A task in full. In every tool `task` is a key such as WEB-12, by default your run's.",
+  description: "A task in full. `task` is always a key such as WEB-12, by default your run's.",
   readOnly: true,
   operation: readTask,
   present: (task, { core, viewer, section }) => describeTask(core, viewer.directory, task, section),
@@ -90,7 +90,7 @@ export const updateTaskTool: BoardTool = operationTool({
     'Changes the fields that you give, all or none; "" clears one. Reassigning your own task hands it off when your run ends.',
   operation: updateTask,
   fields: {
-    version: "Refuse if a field that you set has changed since",
+    version: "The one you read",
     blockedBy: null,
     repository: null,
     attachments: null,
@@ -107,7 +107,7 @@ export const updateTaskTool: BoardTool = operationTool({
 
 export const requestCancellationTool: BoardTool = operationTool({
   name: "request_cancellation",
-  description: "Asks the assignee of work under way to wind it down, with its sub-tasks.",
+  description: "Hands work under way back to its assignee to wind down, with its sub-tasks.",
   operation: requestCancellation,
   present: standing,
 });

@@ -39,7 +39,7 @@ export class ToolCalls {
     await Promise.all(this.underWay);
     if (this.unseenFailures.size === 0) return callTool(this.core, this.tools, FINISH, input);
     const failed = [...this.unseenFailures].join(" and ");
-    const text = `CONFLICT: Your run has not ended, and its note was not posted: ${failed} failed in the same answer. Act on that, then finish with what is true.`;
+    const text = `CONFLICT: Your run has not ended, and nothing in this call was posted or changed: ${failed} failed in the same answer. Act on that, then finish with what is true.`;
     return { text, isError: true, files: [] };
   }
 }

@@ -11,6 +11,18 @@ export interface JsonSchema {
   [keyword: string]: unknown;
 }
 
+/** Without the words on its fields, for an input that the prompt explains. */
+export function bare({ description: _, properties, items, anyOf, ...rest }: JsonSchema): JsonSchema {
+  return {
+    ...rest,
+    ...(properties && {
+      properties: Object.fromEntries(Object.entries(properties).map(([name, each]) => [name, bare(each)])),
+    }),
+    ...(items && { items: bare(items) }),
+    ...(anyOf && { anyOf: anyOf.map(bare) }),
+  };
+}
+
 /** Only the shape of an input. Limits cost tokens in every request, and a refusal names the one that matters. */
 export function toolSchema(input: z.ZodType): JsonSchema {
   return shapeOf(z.toJSONSchema(input, { io: "input", unrepresentable: "any" }) as JsonSchema);

@@ -8,6 +8,8 @@ export interface Tool {
   description: string;
   inputSchema: JsonSchema;
   readOnly?: boolean;
+  /** It comes from an MCP server that the agent was granted. */
+  outside?: boolean;
   call(input: unknown): Promise<ToolOutput>;
 }
 

@@ -79,6 +79,7 @@ function asTool(
   const title = whole.length > name.length ? `${tool.name}: ` : "";
   return {
     name,
+    outside: true,
     description: clip(tool.description ? title + tool.description : tool.name, 2000),
     inputSchema: asOneObject(tool.inputSchema as Tool["inputSchema"]),
     async call(input) {

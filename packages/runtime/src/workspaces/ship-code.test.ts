@@ -110,7 +110,7 @@ test.each(Object.keys(ways))(
     await settled(dugout, second);
 
     const asked = provider.requestsOf({ agent: "engineer", task: first });
-    expect(asked[0].system).toContain("You are the engineer");
+    expect(asked[0].system).toContain("You deliver working changes");
     const { nodes } = (await admin.task(first, "runs(first: 20) { nodes { agent { handle } inputTokens } }"))
       .runs;
     const booked = nodes

@@ -17,7 +17,7 @@ export function workspaceBriefing(
     : grants.hosts;
   const secrets = Object.keys(grants.secrets);
   const lines = [
-    "Your working folder is in a sandbox. It is kept between runs on this task and shared with its other agents; processes are not kept.",
+    "Your sandboxed folder is shared with this task's agents and kept between runs; processes are not.",
     hosts.length > 0
       ? `You can reach only ${hosts.join(", ")}. Ask @admin for others.`
       : "You have no network. Ask @admin if you need a host.",
@@ -51,10 +51,17 @@ function describeBranch({ project, task, agent }: Turn, repository: CodeReposito
     `It is a checkout of ${name}, which merges into ${base}. ${state}`,
     !reviewing && "Commit on that branch; Dugout fetches and pushes for you.",
     pullState && `Its pull request is ${pullState.toLowerCase()}${pullUrl ? `: ${pullUrl}` : "."}`,
-    "The author calls open_pull_request and moves the task to IN_REVIEW. The reviewer approves by calling merge_pull_request. The task can be DONE once it is merged.",
-    personMerges && `${personMerges} So merge_pull_request asks one, and the task stays open until then.`,
+    assigned && task.status !== "IN_REVIEW" && "Call open_pull_request as you hand in commits.",
+    reviewing &&
+      ahead > 0 &&
+      personMerges &&
+      `${personMerges} So your approval asks one, and the task stays in review.`,
+    project.requireReview && reviewing && ahead > 0 && "You cannot approve once you have committed.",
     project.requireReview &&
-      "No agent can approve a branch to which it has committed, and a new commit voids an approval.",
+      assigned &&
+      task.status === "IN_REVIEW" &&
+      ahead > 0 &&
+      "A new commit voids an approval.",
     assigned &&
       task.handBackById &&
       "Answering the hand-back with WOUND_DOWN closes the pull request and deletes the branch. Discard your uncommitted changes first.",

@@ -51,15 +51,17 @@ export async function describeTask(
     Attachments: describeFiles(task),
     Team: directory
       .roster(directory.project(task.projectId))
-      .map((agent) => `@${agent.handle} (${agent.name})`)
+      .map(
+        (agent) => `@${agent.handle}${agent.name.toLowerCase() === agent.handle ? "" : ` (${agent.name})`}`,
+      )
       .join(", "),
   };
   const lines = Object.entries(facts).flatMap(([name, value]) => (value ? [`${name}: ${value}`] : []));
   return [
     section(`task ${taskKey(directory, task)}`, lines.join("\n")),
     section("description", task.description || "(none)"),
-    section("rules", task.rules || "(none)"),
-    section("summary", task.summary || "(none)"),
+    ...(task.rules ? [section("rules", task.rules)] : []),
+    ...(task.summary ? [section("summary", task.summary)] : []),
     ...(task.handBackById
       ? [
           section(

@@ -12,7 +12,7 @@ const AGENTS_FILE = `If the repository has an AGENTS.md, that instructs these ag
 export async function codeChanges(
   core: Core,
   directory: Directory,
-  { task, taskIds, section }: { task: Task; taskIds: string[]; section: Section },
+  { task, taskIds, section, clean }: { task: Task; taskIds: string[]; section: Section; clean: boolean },
 ): Promise<string | null> {
   if (!(await repositoryOf(core, task))) return null;
   const versions = await versionsOf(core, taskIds);
@@ -21,6 +21,7 @@ export async function codeChanges(
   const shown = branched.slice(0, BRANCHES_SHOWN);
   const tasks = await core.db.byIds("Task", shown);
   const lines: string[] = [];
+  const reworked = branched.some((id) => countOf(id) > 1);
   for (const id of shown) {
     const own = tasks.get(id) as Task;
     const heads = versions.filter(({ taskId }) => taskId === id).slice(-CHANGES_SHOWN - 1);
@@ -31,7 +32,12 @@ export async function codeChanges(
   if (branched.length > shown.length) lines.push(`- and ${branched.length - shown.length} more sub-tasks`);
   return section(
     "code",
-    [...(lines.length > 0 ? [...lines, DIFFS] : ["No commits are recorded."]), AGENTS_FILE].join("\n"),
+    [
+      ...(lines.length > 0
+        ? [...lines, ...(reworked || !clean ? [DIFFS] : [])]
+        : ["No commits are recorded."]),
+      AGENTS_FILE,
+    ].join("\n"),
   );
 }
 

@@ -30,10 +30,10 @@ it("has the whole history, the runs, and the prompts and rules of those involved
     work.id,
     rule,
   ];
-  for (const text of [...expected, "You are the engineer.", "This team builds and maintains software."])
+  for (const text of [...expected, "You deliver working changes", "This team builds software."])
     expect(briefing).toContain(text);
   for (const { id } of await dugout.admin.thread(task)) expect(briefing).toContain(id);
-  expect(briefing).not.toMatch(/You are the reviewer|left out/);
+  expect(briefing).not.toMatch(/Check the work itself|left out/);
 });
 
 it("stays within its budget at every limit, and keeps corrections and send-backs before the rest", async () => {

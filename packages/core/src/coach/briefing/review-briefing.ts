@@ -1,5 +1,6 @@
-import { describeTask, isOpen, type Section, sectionsFor, taskKey } from "../../board/index.ts";
+import { describeTask, isOpen, type Section, sectionsFor, taskKey, timeIn } from "../../board/index.ts";
 import { type Core, type Directory, inLists, type Run, type Task } from "../../kernel/index.ts";
+import { Corrections } from "../guards/corrections.ts";
 import { type ReviewSubject, subjectOfReview } from "../reviews/request-review.ts";
 import { reviewScopeOf } from "../reviews/review-scope.ts";
 import { BRIEFING_BYTES, clip, fitTogether, sizeOf } from "./briefing-budget.ts";
@@ -21,10 +22,12 @@ export async function reviewBriefing(
   task: Task,
 ): Promise<string> {
   const { section, legend } = sectionsFor(core, run);
-  const [{ agents, taskIds }, subject] = await Promise.all([
+  const [scope, subject] = await Promise.all([
     reviewScopeOf(core, directory, task),
     subjectOfReview(core, run),
   ]);
+  const { agents, taskIds } = scope;
+  const clean = Boolean(subject.owed) && !(await Corrections.read(core, directory, scope, [])).any;
   const [description = "", rules = "", summary = ""] = fitTogether(
     [task.description, task.rules, task.summary],
     TASK_BYTES * 0.8,
@@ -32,9 +35,9 @@ export async function reviewBriefing(
   );
   const [about, team, runs, code] = await Promise.all([
     describeTask(core, directory, { ...task, description, rules, summary }, section),
-    teamMemory(core, directory, { run, agents, section }, TEAM_BYTES),
+    teamMemory(core, directory, { run, agents, section, clean }, TEAM_BYTES),
     describeRuns(core, directory, taskIds, section),
-    codeChanges(core, directory, { task, taskIds, section }),
+    codeChanges(core, directory, { task, taskIds, section, clean }),
   ]);
   const handles = agents.map(({ handle }) => `@${handle}`).join(", ");
   const start = [
@@ -50,7 +53,12 @@ export async function reviewBriefing(
   ].join("\n\n");
   return (
     start +
-    (await reviewHistory(core, directory, { run, task, taskIds, section }, BRIEFING_BYTES - sizeOf(start)))
+    (await reviewHistory(
+      core,
+      directory,
+      { run, task, taskIds, section, clean },
+      BRIEFING_BYTES - sizeOf(start),
+    ))
   );
 }
 
@@ -80,10 +88,12 @@ async function describeRuns(
     );
   }
   runs.sort((a, b) => (a.id < b.id ? 1 : -1));
-  const lines = runs.slice(0, RUNS_SHOWN).map(({ id, agentId, status, reasons, startedAt, error }) => {
-    const failure = error ? `: ${JSON.stringify(error.slice(0, 200).toWellFormed())}` : "";
-    return `- ${id} by @${directory.actor(agentId).handle}, ${startedAt?.toISOString()}, for ${reasons.join(" and ")}, ${status}${failure}`;
-  });
+  const lines = runs
+    .slice(0, RUNS_SHOWN)
+    .map(({ id, projectId, agentId, status, reasons, startedAt, error }) => {
+      const failure = error ? `: ${JSON.stringify(error.slice(0, 200).toWellFormed())}` : "";
+      return `- ${id} by @${directory.actor(agentId).handle}, ${timeIn(directory.project(projectId), startedAt as Date)}, for ${reasons.join(" and ")}, ${status}${failure}`;
+    });
   const heading = `${runs.length > RUNS_SHOWN ? "the latest " : ""}runs, whose logs read_run_log reads`;
   return section(heading, lines.reverse().join("\n") || "(none)");
 }

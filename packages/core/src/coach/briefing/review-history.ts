@@ -1,4 +1,4 @@
-import { describeEntry, type Section } from "../../board/index.ts";
+import { describeEntry, isBookkeeping, type Section } from "../../board/index.ts";
 import type { Core, Directory, Entry, Run, Task } from "../../kernel/index.ts";
 import { entriesBetween, type RankedEntry, rankedEntries } from "../sql.ts";
 import { clip, sizeOf } from "./briefing-budget.ts";
@@ -18,7 +18,13 @@ const GAP_BYTES = 60;
 export async function reviewHistory(
   core: Core,
   directory: Directory,
-  { run, task, taskIds, section }: { run: Run; task: Task; taskIds: string[]; section: Section },
+  {
+    run,
+    task,
+    taskIds,
+    section,
+    clean,
+  }: { run: Run; task: Task; taskIds: string[]; section: Section; clean: boolean },
   room: number,
 ): Promise<string> {
   const people = directory.rows.actors.filter(({ kind }) => kind === "PERSON").map(({ id }) => id);
@@ -46,7 +52,12 @@ export async function reviewHistory(
       entry.taskId !== task.id && `on ${key}-${candidate.number}`,
       candidate.rank === WOKE_THE_COACH && "this woke you",
     ];
-    const whole = describeEntry(directory, entry, section, remark.filter(Boolean).join(", "));
+    const whole = isBookkeeping(directory, entry)
+      ? ""
+      : describeEntry(directory, entry, section, {
+          remark: remark.filter(Boolean).join(", "),
+          id: clean ? entry.kind === "COMMENT" : !isHandOver(directory, entry),
+        });
     const text = clip(whole, longest + HEADING_BYTES * 2, "read_thread");
     if (sizeOf(text) + GAP_BYTES > left) continue;
     left -= sizeOf(text) + GAP_BYTES;
@@ -62,6 +73,12 @@ export async function reviewHistory(
     ])
     .filter(Boolean)
     .join("\n\n");
+}
+
+/** An agent has passed the task on. No lesson cites that. */
+function isHandOver(directory: Directory, { authorId, field, after }: Entry): boolean {
+  const onward = field === "ASSIGNEE" || (field === "STATUS" && (after === "IN_REVIEW" || after === "DONE"));
+  return onward && (!authorId || directory.actor(authorId).kind === "AGENT");
 }
 
 /** How many other entries come before each of `shown`, which is in the thread's order, and then after the last. */

@@ -29,11 +29,14 @@ import { clip, fitTogether, sizeOf } from "./briefing-budget.ts";
 const LIST_BYTES = 3000;
 const MISSES_SHOWN = 3;
 
-/** What the agents of a review are told, and what they may not be taught, within `room` bytes. Rules come before prompts. */
+/**
+ * What the agents of a review are told, and what they may not be taught, within `room` bytes. Rules come before prompts.
+ * A `clean` task, which nobody corrected, seldom teaches anything, so there the prompts are only named.
+ */
 export async function teamMemory(
   core: Core,
   directory: Directory,
-  { run, agents, section }: { run: Run; agents: Actor[]; section: Section },
+  { run, agents, section, clean }: { run: Run; agents: Actor[]; section: Section; clean: boolean },
   room: number,
 ): Promise<string> {
   const project = directory.project(run.projectId);
@@ -99,6 +102,13 @@ export async function teamMemory(
       own.map((rule) => describeRule(rule, recordOf(rule.id), partnersOf(rule.id))).join("\n"),
     );
   });
+  if (clean) {
+    const unread = section("what they are told: read it before you add a rule", paths.join("\n"));
+    const taught = books.filter((_, index) => rules[index]?.length);
+    const shown = taught.length > 0 ? taught : [section("learned rules", "None yet.")];
+    const left = room - sizeOf([unread, ...lists, ...shown.map(() => "")].join("\n\n"));
+    return [unread, ...fitTogether(shown, left, "read_memory"), ...lists].join("\n\n");
+  }
   const told = owners.map((agent, index) =>
     section(`what ${name(agent)} is told: ${paths[index]}`, prompts[index]?.trim()),
   );

@@ -67,6 +67,10 @@ export class Corrections {
     return new Corrections(quotes, strangers);
   }
 
+  get any(): boolean {
+    return this.quotes.size > 0;
+  }
+
   /** Whether one of `evidence` is a correction, and `text` is not lifted from what a correction quotes. */
   support(text: string, evidence: string[] = [...this.quotes.keys()]): boolean {
     const lifted = (quoted: string): boolean => quoted !== "" && new Passages(quoted).match(text) !== null;

@@ -164,7 +164,7 @@ describe("proposals", () => {
     await ceo.work(task);
     await dugout.admin.updateTask(task, { status: "DONE" });
     const r = new Reviewing(await c.coach.claim(task), task, [id]);
-    expect(r.run.briefing).toContain("You are the CEO.");
+    expect(r.run.briefing).toContain("projects/hq/agents/ceo/prompt.md");
     await r.submit([r.add(MONEY, { agent: "ceo" }), r.add(ZONES)]);
 
     const selection = "review { commit { paths } proposal { id project { key } } changes { text } }";

@@ -8,6 +8,7 @@ type StarterText =
   | "coherence-review.md"
   | "second-reader.md"
   | "judge.md"
+  | `situations/${"may-recur" | "recurs" | "reviewing" | "reviewing-code" | "handed-back"}.md`
   | `coach/${"platform" | "review" | "retrospective" | "conversation"}.md`;
 
 const textsOf = perNode(() => new Map<string, string>());

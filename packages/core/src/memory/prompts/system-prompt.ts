@@ -19,6 +19,11 @@ const COACH_TEXTS = {
   RETROSPECTIVE: "coach/retrospective.md",
   WORK: "coach/conversation.md",
 } as const;
+const COACH_HEADINGS: Record<RunKind, string> = {
+  REVIEW: "## In a review",
+  RETROSPECTIVE: "## In a retrospective",
+  WORK: "## In a conversation",
+};
 
 /** What most agents share and what changes least comes first, so that providers can cache it. */
 export async function systemPromptAt(
@@ -45,7 +50,7 @@ export async function systemPromptAt(
     section(
       "# Your instructions",
       `You are ${agent.name} (@${agent.handle}) in ${project.key}.`,
-      instructions?.trim(),
+      isCoach(project, agent) ? partFor(kind, instructions) : instructions?.trim(),
     ),
     section("# Learned Rules", listOf(own) || "None yet."),
     index,
@@ -56,8 +61,22 @@ export async function systemPromptAt(
 
 /** The Coach works on no task, and each kind of its runs has other tools. */
 async function platformText(core: Core, project: Project, agent: Actor, kind: RunKind): Promise<string> {
-  if (project.key !== HQ_KEY || agent.handle !== "coach") return starterText(core, "platform.md");
+  if (!isCoach(project, agent)) return starterText(core, "platform.md");
   return `${await starterText(core, "coach/platform.md")}\n\n${await starterText(core, COACH_TEXTS[kind])}`;
+}
+
+function isCoach(project: Project, agent: Actor): boolean {
+  return project.key === HQ_KEY && agent.handle === "coach";
+}
+
+/** The Coach's instructions, without the sections that are headed for its other kinds of run. */
+function partFor(kind: RunKind, instructions = ""): string {
+  const others = Object.entries(COACH_HEADINGS).flatMap(([each, heading]) => (each === kind ? [] : heading));
+  return instructions
+    .split(/^(?=##? )/m)
+    .filter((part) => !others.includes(part.split("\n", 1)[0]?.trim() ?? ""))
+    .join("")
+    .trim();
 }
 
 async function indexOf(core: Core, memory: MemoryState, project: Project): Promise<string> {
@@ -80,7 +99,7 @@ async function indexOf(core: Core, memory: MemoryState, project: Project): Promi
   if (!skillLines && !documentLines) return "";
   return section(
     "# Skills and documents",
-    `These are in ${folder}/. Read one with read_memory when the task calls for it.`,
+    `These are in ${folder}/. Read one with read_memory before doing what it covers.`,
     project.key === HQ_KEY ? "Only a run on an HQ task can read them." : "",
     section("## Skills", skillLines),
     section("## Documents", documentLines),

@@ -1,16 +1,21 @@
-import { describeEntry, describeTask, sectionsFor, withLinesInBody } from "../../board/index.ts";
+import {
+  describeEntry,
+  describeTask,
+  isBookkeeping,
+  sectionsFor,
+  timeIn,
+  withLinesInBody,
+} from "../../board/index.ts";
 import type { Core, Directory, Entry, Run, Task } from "../../kernel/index.ts";
 import { shortened } from "../log/append-log.ts";
 import { lastingWords } from "./lasting-words.ts";
+import { situationOf } from "./situation.ts";
 import { HEADING_CHARACTERS, triggersWithin } from "./triggers.ts";
 
 const THREAD_CHARACTERS = 24_000;
 const THREAD_ENTRIES = 100;
 /** Five of the longest comments, or thousands of short ones. More would fit no model that Dugout calls. */
 const TRIGGER_CHARACTERS = 510_000;
-/** Said here and not in the platform's text, since only this run has the tool. */
-const HANDED_BACK =
-  "Clear up what you made and call answer_cancellation with WOUND_DOWN, or with KEEP and the reason why finishing is better.";
 
 /**
  * The task and the comments that woke the agent in full, what people have said there at any time,
@@ -24,22 +29,33 @@ export async function workBriefing(
 ): Promise<string> {
   if (!task) throw new Error(`Run ${run.id} has no task to work on`);
   const { section, legend } = sectionsFor(core, run);
-  const [about, triggers, lasting, { lookedTo, recent }] = await Promise.all([
+  const [about, triggers, lasting, { lookedTo, recent }, situation, ...added] = await Promise.all([
     describeTask(core, directory, task, section),
     triggersWithin(core, run, run.credentialId ? TRIGGER_CHARACTERS : Number.MAX_SAFE_INTEGER),
     lastingWords(core, run),
     sinceLastLook(core, run),
+    situationOf(core, directory, { run, task, section }),
+    ...core.reactions.briefingParts.map((part) => part(core, directory, run, task)),
   ]);
 
+  const project = directory.project(task.projectId);
   const woke = new Set(triggers.entries.map((entry) => entry.id));
   const whole = new Map([...lasting.entries, ...triggers.entries].map((entry) => [entry.id, entry]));
-  const others = recent.filter((entry) => !whole.has(entry.id));
+  // To an agent that has not seen the task before, other agents' changes say no more than the task as it stands.
+  const isMoot = (entry: Entry): boolean =>
+    isBookkeeping(directory, entry) || (!lookedTo && entry.kind === "CHANGE" && entry.runId !== null);
+  const others = recent.filter((entry) => !whole.has(entry.id) && !isMoot(entry));
   const kept = newestThatFit(others);
   const cut = recent.length > THREAD_ENTRIES || kept.at(-1) !== others.at(-1);
   const shown = [...whole.values(), ...kept].sort((a, b) => a.seq - b.seq);
   const described = (entries: Entry[]): string[] =>
     entries.map((entry) =>
-      describeEntry(directory, entry, section, woke.has(entry.id) ? "this woke you" : ""),
+      describeEntry(
+        directory,
+        entry,
+        section,
+        woke.has(entry.id) ? { remark: "this woke you" } : { id: entry.source === "WRITER" },
+      ),
     );
   const earlier = shown.filter(({ seq }) => seq <= lookedTo);
   const lastingCut =
@@ -59,15 +75,17 @@ export async function workBriefing(
   ];
 
   return [
-    `You are @${directory.actor(run.agentId).handle}. You were woken for: ${run.reasons.join(", ")}. The time is ${run.startedAt?.toISOString()}.`,
+    `You are @${directory.actor(run.agentId).handle}. You were woken for: ${run.reasons.join(", ")}. It is ${timeIn(project, run.startedAt ?? run.createdAt, "cccc yyyy-MM-dd HH:mm")} in the team's time zone, ${project.timeZone}.`,
     legend,
     about,
-    ...(task.handBackById && task.assigneeId === run.agentId
-      ? [section("your task is handed back", HANDED_BACK)]
-      : []),
+    ...situation,
+    ...added.filter((part) => part !== null),
     ...(lookedTo ? [section("thread before you last looked", earlierGaps.filter(Boolean).join(" "))] : []),
     ...described(earlier),
-    section("thread since you last looked", gaps.filter(Boolean).join(" ")),
+    section(
+      lookedTo ? "thread since you last looked" : "thread",
+      gaps.filter(Boolean).join(" ") || (shown.length > earlier.length ? "" : "Nothing has been said."),
+    ),
     ...described(shown.slice(earlier.length)),
   ].join("\n\n");
 }

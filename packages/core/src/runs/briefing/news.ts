@@ -22,7 +22,7 @@ export async function takeNews(caller: Caller, { seen }: { seen: boolean }): Pro
   const { section } = sectionsFor(core, run);
   return [
     entries.length > 0 && section("news", PEOPLE_ACTED),
-    ...entries.map((entry) => describeEntry(directory, entry, section, "news")),
+    ...entries.map((entry) => describeEntry(directory, entry, section, { remark: "news" })),
     handBack && section("news", handBack),
   ]
     .filter(Boolean)
