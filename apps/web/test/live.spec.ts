@@ -95,7 +95,7 @@ it("streams a run's log with its tool calls folded, and shows its tokens, cost a
   await expect(page.getByText("4,321")).toBeVisible();
   await expect(page.getByText("$0.25")).toBeVisible();
   await expect(page.getByText("1200 orders.csv")).toBeHidden();
-  await page.getByText("shell", { exact: true }).click();
+  await page.getByText("Ran", { exact: true }).click();
   await expect(page.getByText("1200 orders.csv")).toBeVisible();
 
   await dugout.restart();
@@ -106,7 +106,7 @@ it("streams a run's log with its tool calls folded, and shows its tokens, cost a
   await expect(page.getByText("Succeeded")).toBeVisible();
   await expect(page.getByRole("list", { name: "Log" }).getByRole("listitem")).toHaveText([
     /look first/,
-    /shell/,
+    /^Ran/,
     /Failed/,
     /1,200/,
   ]);

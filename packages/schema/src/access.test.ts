@@ -59,6 +59,10 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "query proposal": ["id: $proposal", READ],
   "query providerModels": ["input: { credential: $credential }", NOBODY],
   "query run": ["id: $run", READ],
+  "query runs": ["", EVERYONE],
+  "query runs of a project": ["project: $project", READ],
+  "query spending": ["days: 1", EVERYONE],
+  "query stuck": ["", EVERYONE],
   "query sandboxProblem": ["", EVERYONE],
   "query search": ['text: "hus"', EVERYONE],
   "query search for a key": ["text: $task", EVERYONE],
@@ -153,6 +157,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "mutation finishRun": ["outcome: FAILED", NOBODY],
   "mutation reportRun": ['input: { log: ["x"] }', NOBODY],
 
+  "subscription activity": ["", EVERYONE],
   "subscription assignedRuns": ["", { ...NOBODY, agents: "OK" }],
   "subscription inbox": ["", EVERYONE],
   "subscription memoryCommits": ["project: $project, after: $commit", READ],

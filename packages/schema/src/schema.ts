@@ -33,6 +33,7 @@ import "./projects/settings-changed.ts";
 import "./threads/comment-edits.ts";
 
 import "./runs/costs.ts";
+import "./runs/overview.ts";
 import "./runs/run-mutations.ts";
 
 import "./search/search.ts";

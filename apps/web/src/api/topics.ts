@@ -2,9 +2,18 @@
  * What a query's answer depends on, beyond the fields that the cache keeps current by itself.
  * `tasks`: which tasks are in which list. `task:ID`: anything about that task or its sub-tasks.
  * `thread:ID`: its thread. `edits:ID`: what its earlier comments say.
+ * `blockers`: which tasks block which. `activity`: anything in any project, on a page that calls `useActivity`.
  */
 export type Topic =
-  "tasks" | "runs" | "memory" | "inbox" | `task:${string}` | `thread:${string}` | `edits:${string}`;
+  | "activity"
+  | "blockers"
+  | "tasks"
+  | "runs"
+  | "memory"
+  | "inbox"
+  | `task:${string}`
+  | `thread:${string}`
+  | `edits:${string}`;
 
 const listeners = new Set<(topic: Topic | "everything") => void>();
 

@@ -10,6 +10,7 @@ import { Card } from "../ui/card.tsx";
 import { costOf, counted, dollars, short } from "../ui/numbers.ts";
 import { Empty, Waiting } from "../ui/states.tsx";
 import { BarChart } from "./bar-chart.tsx";
+import { dayName } from "./day-name.ts";
 import { Gauge } from "./gauge.tsx";
 import { MonthSpending } from "./month-spending.tsx";
 
@@ -24,9 +25,6 @@ const measures = [
   { field: "tokens", name: "Tokens", format: short, note: "with cache reads counted as a tenth" },
   { field: "runs", name: "Runs", format: short, note: "the Coach's among them" },
 ] as const;
-
-// A day comes as a date in the project's time zone, which parses as midnight in UTC.
-const dayName = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", timeZone: "UTC" });
 
 export function Spending(): ReactNode {
   const { key, viewerCanAdminister } = useProject();
@@ -74,7 +72,7 @@ export function Spending(): ReactNode {
                 format={format}
                 series={[{ name: `${name} a day, ${note}`, tone: "good" }]}
                 columns={days.map((each) => ({
-                  label: dayName.format(new Date(each.day)),
+                  label: dayName(each.day),
                   values: [each[field]],
                   text: words(each[field], each.unpricedTokens),
                 }))}

@@ -1,22 +1,5 @@
-import {
-  AtSign,
-  CalendarClock,
-  CircleCheck,
-  CircleHelp,
-  CirclePause,
-  Coins,
-  Eye,
-  FileDiff,
-  GraduationCap,
-  Hand,
-  ListChecks,
-  type LucideIcon,
-  TriangleAlert,
-  Undo2,
-  Unplug,
-} from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type Enum, graphql, type ResultOf } from "../api/graphql.ts";
+import { graphql, type ResultOf } from "../api/graphql.ts";
 import { useAction } from "../api/use-action.ts";
 import { FileList } from "../files/file-list.tsx";
 import { Attachment } from "../files/use-uploads.ts";
@@ -34,6 +17,7 @@ import { Markdown } from "../ui/markdown.tsx";
 import { Problem, Sentence } from "../ui/problem.tsx";
 import { Time } from "../ui/time.tsx";
 import { GatheredLessons } from "./gathered-lessons.tsx";
+import { inboxKinds } from "./inbox-kinds.ts";
 import { ProposalCard } from "./proposal.tsx";
 
 export const Item = graphql(
@@ -58,31 +42,9 @@ export const MarkRead = graphql(
   `mutation MarkRead($items: [ID!]!) { markInboxRead(items: $items) { id read open } }`,
 );
 
-/** `answer` names the comment box of the kinds that wait for words. */
-const kinds: Record<Enum<"InboxKind">, { name: string; icon: LucideIcon; tone?: string; answer?: string }> = {
-  QUESTION: { name: "Question", icon: CircleHelp, tone: "warn", answer: "Answer" },
-  FINDING: { name: "Finding", icon: GraduationCap, tone: "warn", answer: "Answer" },
-  HOLD: { name: "On hold", icon: CirclePause, tone: "warn" },
-  NOTHING_TO_DO: { name: "Nothing to do", icon: CirclePause, tone: "warn", answer: "Comment" },
-  DUE: { name: "Due", icon: CalendarClock, tone: "warn" },
-  TAKEN: { name: "Your task", icon: Hand },
-  HAND_BACK: { name: "Hand-back", icon: Undo2, tone: "warn" },
-  BUDGET: { name: "Budget spent", icon: Coins, tone: "warn" },
-  BUDGET_WARNING: { name: "Budget low", icon: Coins },
-  CONNECTION: { name: "Agent away", icon: Unplug, tone: "warn" },
-  APPROVAL: { name: "Proposal", icon: FileDiff, tone: "warn" },
-  REVIEW: { name: "Review", icon: Eye, tone: "warn", answer: "Comment" },
-  CHECKS: { name: "Checks", icon: ListChecks, tone: "warn", answer: "Comment" },
-  PROBLEM: { name: "Problem", icon: TriangleAlert, tone: "bad" },
-  OVERDUE: { name: "Overdue", icon: CalendarClock },
-  LESSON: { name: "Lessons", icon: GraduationCap, tone: "good" },
-  MENTION: { name: "Mention", icon: AtSign },
-  DONE: { name: "Done", icon: CircleCheck, tone: "good" },
-};
-
 export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode {
   const { id, task, entry, open, read } = item;
-  const { name, icon: Icon, tone = "", answer } = kinds[item.kind];
+  const { name, icon: Icon, tone = "", answer } = inboxKinds[item.kind];
   const { globalAdmin } = useViewer();
   const markRead = useAction(MarkRead);
   const release = useAction(RunNow);
@@ -157,13 +119,7 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
             </LinkButton>
           )}
           {open && item.agent && (
-            <LinkButton
-              small
-              href={paths.agent(
-                ["ceo", "coach"].includes(item.agent.handle) ? "HQ" : item.project.key,
-                item.agent.handle,
-              )}
-            >
+            <LinkButton small href={paths.agentAt(item.project.key, item.agent.handle)}>
               Open {item.agent.name}
             </LinkButton>
           )}

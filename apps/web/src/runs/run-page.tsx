@@ -13,7 +13,7 @@ import { Avatar } from "../ui/avatar.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { HeaderProblem } from "../ui/header-problem.tsx";
-import { dollars } from "../ui/numbers.ts";
+import { dollars, duration } from "../ui/numbers.ts";
 import { Empty, Waiting } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import { RunLog } from "./run-log.tsx";
@@ -89,16 +89,10 @@ function Log({ run }: { run: Run }): ReactNode {
 }
 
 function Overview({ run }: { run: Run }): ReactNode {
-  const seconds =
-    run.startedAt && run.endedAt
-      ? Math.round((Date.parse(run.endedAt) - Date.parse(run.startedAt)) / 1000)
-      : undefined;
   const mark = run.tokensEstimated ? " (estimated)" : "";
   const figures = {
     Started: run.startedAt && <Time at={run.startedAt} />,
-    Took:
-      seconds !== undefined &&
-      (seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`),
+    Took: run.startedAt && run.endedAt && duration(run.startedAt, run.endedAt),
     "Input tokens": run.inputTokens.toLocaleString("en") + mark,
     "Cached tokens": run.cachedTokens.toLocaleString("en"),
     "Output tokens": run.outputTokens.toLocaleString("en") + mark,

@@ -1,5 +1,7 @@
 import {
+  Activity,
   FolderPlus,
+  House,
   Inbox,
   Keyboard,
   List,
@@ -54,6 +56,8 @@ function useCommands(): Command[] {
       keys: "c",
       run: () => overlay.set({ kind: "new-task", project: project.key }),
     },
+    { label: "Go to Home", icon: House, keys: "g h", run: go(paths.home) },
+    { label: "Go to Runs", icon: Activity, keys: "g r", run: go(paths.runs) },
     { label: "Go to Inbox", icon: Inbox, keys: "g i", run: go(paths.inbox) },
     ...sections.map(
       ({ label, icon, key, href }) =>

@@ -2,6 +2,8 @@ const project = (key: string): string => `/p/${key}`;
 
 /** Every address of the client. Projects, tasks and agents are named by key or handle. */
 export const paths = {
+  home: "/",
+  runs: "/runs",
   signIn: "/sign-in",
   welcome: "/welcome",
   newProject: "/projects/new",
@@ -19,6 +21,9 @@ export const paths = {
   run: (key: string, id: string): string => `${project(key)}/runs/${id}`,
   agents: (key: string): string => `${project(key)}/agents`,
   agent: (key: string, handle: string): string => `${project(key)}/agents/${handle}`,
+  /** Of an agent that works in this project. The CEO and the Coach have their pages in HQ. */
+  agentAt: (key: string, handle: string): string =>
+    paths.agent(["ceo", "coach"].includes(handle) ? "HQ" : key, handle),
   memory: (key: string): string => `${project(key)}/memory`,
   /** `path` is from the memory's root: projects/web/docs/setup.md. */
   file: (path: string): string =>

@@ -82,6 +82,8 @@ function spread({ taskEvents: { type, task, entry } }: ResultOf<typeof Events>):
   if (task.parent) announce(`task:${task.parent.id}`);
   if (entry) announce(`thread:${task.id}`);
   if (type === "COMMENT_EDITED" || type === "COMMENT_DELETED") announce(`edits:${task.id}`);
+  if (type === "CREATED" || (entry?.__typename === "Change" && entry.field === "BLOCKERS"))
+    announce("blockers");
   if (type === "RUN") announce("runs");
   if (type === "CREATED" || (entry?.__typename === "Change" && listedBy.includes(entry.field)))
     announce("tasks");

@@ -1,4 +1,15 @@
-import { Braces, Inbox, KeyRound, type LucideIcon, Plus, Search, Settings, SquarePen } from "lucide-react";
+import {
+  Activity,
+  Braces,
+  House,
+  Inbox,
+  KeyRound,
+  type LucideIcon,
+  Plus,
+  Search,
+  Settings,
+  SquarePen,
+} from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/router";
 import type { ReactNode } from "react";
@@ -44,8 +55,14 @@ export function Sidebar(): ReactNode {
         Search
         <kbd className="wide-only">/</kbd>
       </button>
+      <Item href={paths.home} icon={House} current={pathname === paths.home}>
+        Home
+      </Item>
       <Item href={paths.inbox} icon={Inbox} current={pathname === paths.inbox}>
         Inbox {count > 0 && <span className="count">{count}</span>}
+      </Item>
+      <Item href={paths.runs} icon={Activity} current={pathname === paths.runs}>
+        Runs
       </Item>
       <div className="sidebar-heading">
         Projects

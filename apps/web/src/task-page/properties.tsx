@@ -13,6 +13,7 @@ import { useHotkeys } from "../ui/use-hotkeys.ts";
 import { Property } from "./property.tsx";
 import { Blockers, Parent, Schedule } from "./relations.tsx";
 import type { Task } from "./task-query.ts";
+import { Blocks, Cost } from "./task-reach.tsx";
 
 export function Properties({ task }: { task: Task }): ReactNode {
   const { agents, mentionable } = useProject();
@@ -103,7 +104,9 @@ export function Properties({ task }: { task: Task }): ReactNode {
       </Property>
       <Parent task={task} />
       <Blockers task={task} />
+      <Blocks task={task} />
       {!task.parent && <Schedule task={task} />}
+      <Cost task={task} />
       <Property label="Created">
         <span className="property-value muted">
           <Time at={task.createdAt} />

@@ -37,11 +37,14 @@ export { charactersCommented, earlierErrors, hasLease } from "./lifecycle/run-fa
 export { startRun } from "./lifecycle/start-run.ts";
 export { stopRun } from "./lifecycle/stop-run.ts";
 export { watchRunEnd } from "./lifecycle/watch-run-end.ts";
-export { listAgentRuns, listProjectRuns, listTaskRuns } from "./list-runs.ts";
+export { listAgentRuns, listProjectRuns, listRunsAcross, listTaskRuns } from "./list-runs.ts";
 export { appendLog, shortened } from "./log/append-log.ts";
 export { dropWakesOf, eraseFromRuns } from "./log/erase-from-runs.ts";
 export { type Mask, maskFor, maskOf } from "./log/mask-secrets.ts";
 export { mayReadLog, readLog, watchLog } from "./log/run-log.ts";
+export { type Obstacle, stuckWork } from "./overview/stuck-work.ts";
+export { type TotalSpending, totalSpending } from "./overview/total-spending.ts";
+export { watchActivity } from "./overview/watch-activity.ts";
 export { noteReturnedAgents, reportAbsentAgents } from "./queue/absent-agents.ts";
 export { Admission, type QueueReason, queueReasons, queueTexts } from "./queue/admission.ts";
 export { watchAssignedRuns } from "./queue/assigned-runs.ts";

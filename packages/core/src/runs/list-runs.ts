@@ -1,8 +1,9 @@
-import { readTaskPages } from "../board/index.ts";
+import { LIVE, readTaskPages } from "../board/index.ts";
 import {
   type Actor,
   type Caller,
   type Core,
+  findProject,
   idsOf,
   type Listing,
   oneOf,
@@ -26,6 +27,26 @@ function newestFirst(where: Where<"Run">): Listing<"Run"> {
   return { where: { AND: [SHOWN, where] }, key: "id", newestFirst: true };
 }
 
+/** A condition on `status` alone could use no index of live or of failed runs, so each is also said in another way. */
+function withStatus(statuses: RunFilter["status"]): Where<"Run"> {
+  const only = (...some: Run["status"][]): boolean => statuses?.every((each) => some.includes(each)) ?? false;
+  return {
+    status: oneOf(statuses),
+    ...(only("QUEUED", "RUNNING") && LIVE),
+    ...(only("FAILED") && { error: { not: null } }),
+  };
+}
+
+export function listRunsAcross(
+  { core, viewer }: Caller,
+  request: PageRequest & Pick<RunFilter, "status"> & { project?: string | null | undefined },
+  selected: RowSelection<"Run">,
+): Promise<Page<Run>> {
+  if (request.project) return listProjectRuns(core, findProject(viewer, request.project), request, selected);
+  const where = { projectId: { in: padded(idsOf(visibleProjects(viewer))) }, ...withStatus(request.status) };
+  return readPage(core.db, "Run", newestFirst(where), request, selected);
+}
+
 export function listProjectRuns(
   core: Core,
   project: Project,
@@ -34,7 +55,7 @@ export function listProjectRuns(
 ): Promise<Page<Run>> {
   const listing = newestFirst({
     projectId: project.id,
-    status: oneOf(request.status),
+    ...withStatus(request.status),
     agentId: request.agentId,
   });
   return readPage(core.db, "Run", listing, request, selected);

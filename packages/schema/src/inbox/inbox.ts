@@ -74,7 +74,11 @@ builder.queryField("inbox", (t) =>
   t.field({
     type: InboxItemConnection,
     description: "Newest first. With `open: null`, all items.",
-    args: { open: t.arg.boolean({ defaultValue: true }), ...forwardArgs },
+    args: {
+      open: t.arg.boolean({ defaultValue: true }),
+      kinds: t.arg({ type: [InboxKindType] }),
+      ...forwardArgs,
+    },
     resolve: (_, args, caller, info) => readInbox(caller, args, selection(caller, info, "nodes")),
   }),
 );

@@ -16,7 +16,7 @@ const TOKENS = "As the budget counts them: cache reads count a tenth.";
 const UNPRICED = "Those of `tokens` that had no known price, and that `cost` leaves out.";
 const LIMIT = "In US dollars for a calendar month. Null where there is none.";
 
-const UsedType = builder.interfaceRef<Used>("Used").implement({
+export const UsedType = builder.interfaceRef<Used>("Used").implement({
   fields: (t) => ({
     tokens: t.exposeFloat("tokens", { description: TOKENS }),
     cost: t.float({

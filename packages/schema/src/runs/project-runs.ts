@@ -5,7 +5,7 @@ import { forwardArgs } from "../connections.ts";
 import { selection } from "../selection.ts";
 import { RunConnection, RunStatusType } from "./run.ts";
 
-const DaySpendingType = builder.objectRef<DaySpending>("DaySpending").implement({
+export const DaySpendingType = builder.objectRef<DaySpending>("DaySpending").implement({
   fields: (t) => ({
     day: t.exposeString("day", { description: "A date in the project's time zone, such as 2030-01-31." }),
     runs: t.exposeInt("runs", { description: "Those that started." }),

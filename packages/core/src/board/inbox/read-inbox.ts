@@ -2,8 +2,10 @@ import {
   activeProjects,
   type Caller,
   type InboxItem,
+  type InboxKind,
   idsOf,
   notFound,
+  oneOf,
   type Page,
   type PageRequest,
   padded,
@@ -27,10 +29,14 @@ export function ownItems(viewer: Viewer): Where<"InboxItem"> {
 /** Newest first. A null `open` lists both kinds. */
 export function readInbox(
   { core, viewer }: Caller,
-  request: PageRequest & { open?: boolean | null | undefined },
+  request: PageRequest & { open?: boolean | null | undefined; kinds?: InboxKind[] | null | undefined },
   selected: RowSelection<"InboxItem">,
 ): Promise<Page<InboxItem>> {
-  const where: Where<"InboxItem"> = { ...ownItems(viewer), open: request.open ?? undefined };
+  const where: Where<"InboxItem"> = {
+    ...ownItems(viewer),
+    open: request.open ?? undefined,
+    kind: oneOf(request.kinds),
+  };
   return readPage(core.db, "InboxItem", { where, key: "id", newestFirst: true }, request, selected);
 }
 

@@ -14,6 +14,8 @@ export type Topic =
   | `events:${string}`
   /** By project. */
   | `commits:${string}`
+  /** By project: it has used tokens or money, or started a run. */
+  | `spending:${string}`
   /** By person. Carries the ids of items that appeared or changed. */
   | `inbox:${string}`
   /** By agent. Carries the ids of runs that may have become free to claim. */

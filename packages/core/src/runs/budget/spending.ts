@@ -39,6 +39,7 @@ export async function spend(
     cost: today.cost + (used.cost ?? 0),
     unpricedTokens: today.unpricedTokens + (used.unpricedTokens ?? 0),
   });
+  draft.signal(`spending:${project.id}`);
   await settleBudget(draft, project, today);
   return today;
 }

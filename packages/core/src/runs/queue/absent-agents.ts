@@ -41,12 +41,12 @@ function subjectOf({ projectId, agentId }: Posting): string {
   return `${projectId} ${agentId}`;
 }
 
-function absenceText(directory: Directory, { projectId, agentId }: Posting): string {
+export function absenceText(directory: Directory, { projectId, agentId }: Posting): string {
   const agent = directory.actor(agentId);
   return `Work in ${directory.project(projectId).key} waits for @${agent.handle}, who ${directory.disconnection(agent) ?? CLAIMS_NOTHING}.`;
 }
 
-async function findAwaited(core: Core, directory: Directory): Promise<Posting[]> {
+export async function findAwaited(core: Core, directory: Directory): Promise<Posting[]> {
   const agents = directory.rows.actors.filter((actor) => actor.runtime && !actor.retiredAt);
   const disconnected = agents.filter((agent) => !directory.isConnected(agent));
   const pairs = disconnected.flatMap(({ id, projectId }) =>

@@ -1,0 +1,1 @@
+export { RunsPage as default } from "../runs/runs-page.tsx";
