@@ -1,6 +1,7 @@
 import { stopRun } from "@dugout/testkit/runs";
 import { it } from "vitest";
 import { expect, useBrowser } from "./browser.ts";
+import { filterBy } from "./controls.ts";
 import { inspect } from "./inspect.ts";
 
 const { dugout, open } = useBrowser();
@@ -81,16 +82,15 @@ it("keeps its filters in the address, and ignores those that mean nothing", asyn
   const [mine, other] = [await team.task({ priority: "HIGH" }), await team.task({ assignee: "captain" })];
   const page = await open(`/p/${team.key.toLowerCase()}?status=constructor&priority=nonsense`);
   await expect(card(page, other)).toBeVisible();
-  await page.getByRole("button", { name: "Assignee: Anyone" }).click();
-  await page.getByRole("menuitemradio", { name: "Engineer" }).click();
+  await filterBy(page, "Assignee", "Engineer");
   await expect(card(page, other)).toBeHidden();
   await page.getByRole("link", { name: "List" }).click();
   await expect(page).toHaveURL(/list\?.*assignee=engineer/);
   await page.reload();
   await expect(card(page, mine)).toBeVisible();
   await expect(card(page, other)).toBeHidden();
-  await page.getByRole("button", { name: "Priority: Any priority" }).click();
-  await page.getByRole("menuitemradio", { name: "Low" }).click();
+  await filterBy(page, "Priority", "Low");
+  await page.keyboard.press("Escape");
   await expect(page.getByRole("heading", { name: "No task matches" })).toBeVisible();
 });
 

@@ -32,3 +32,13 @@ export async function survivesReload(page: Page, shown: Locator): Promise<void> 
   await page.reload();
   await expect(shown).toBeVisible();
 }
+
+/** Picks from the open chooser. */
+export function choose(page: Page, name: string): Promise<void> {
+  return page.getByRole("option", { name: new RegExp(`^${name}`) }).click();
+}
+
+export async function filterBy(page: Page, facet: string, ...values: string[]): Promise<void> {
+  await controls(page).press("Filter");
+  for (const name of [facet, ...values]) await choose(page, name);
+}

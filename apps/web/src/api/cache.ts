@@ -13,14 +13,15 @@ export const cache = cacheExchange({
   optimistic: {
     // Shown in the next frame, and taken back if the server refuses. A field left undefined keeps its value.
     updateTask(args, _cache, { variables }) {
-      const { task, title, status, priority } = args.input as Record<string, string | undefined>;
+      const { task, title, status, priority, dueOn } = args.input as Record<string, string | undefined>;
       return {
         __typename: "Task",
         id: task,
         title,
         status,
         priority,
-        assignee: variables.assignee as Data | undefined,
+        dueOn,
+        ...(variables.shown as Partial<Data>),
       };
     },
   },

@@ -21,7 +21,7 @@ export const offline: Refusal = {
 
 export function refusalOf(error: CombinedError): Refusal {
   const [first] = error.graphQLErrors;
-  if (!first) return offline;
+  if (!first) return { ...offline };
   const { code, field, ...details } = first.extensions as Pick<Refusal, "code" | "field">;
   // After its first paragraph a conflict quotes the overlap between Git's markers, which is for programs.
   const message = "conflicts" in details ? (first.message.split("\n\n")[0] as string) : first.message;

@@ -1,6 +1,7 @@
 /**
  * What a query's answer depends on, beyond the fields that the cache keeps current by itself.
  * `tasks`: which tasks are in which list. `task:ID`: anything about that task or its sub-tasks.
+ * `updates`: when any task was last changed.
  * `thread:ID`: its thread. `edits:ID`: what its earlier comments say.
  * `blockers`: which tasks block which. `activity`: anything in any project, on a page that calls `useActivity`.
  */
@@ -8,6 +9,7 @@ export type Topic =
   | "activity"
   | "blockers"
   | "tasks"
+  | "updates"
   | "runs"
   | "memory"
   | "inbox"

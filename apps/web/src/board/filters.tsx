@@ -1,124 +1,146 @@
-import { CircleDashed, Layers, SignalHigh, UserRound } from "lucide-react";
-import type { ReactNode } from "react";
+import { ArrowDownWideNarrow, ListFilter, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { useProject } from "../shell/project.ts";
-import { useParam, useSetParams } from "../shell/use-param.ts";
-import { actorChoices, Picker } from "../tasks/picker.tsx";
-import { priorityChoices } from "../tasks/priority.tsx";
-import { isClosed, type Status, statusChoices, statuses } from "../tasks/status.tsx";
-import { Button } from "../ui/button.tsx";
-import type { Choice } from "../ui/menu.tsx";
-import type { TaskFilter } from "./task-list-query.ts";
+import { useSetParams } from "../shell/use-param.ts";
+import { Picker } from "../tasks/picker.tsx";
+import { Button, IconButton } from "../ui/button.tsx";
+import { Chooser } from "../ui/chooser.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { TextField } from "../ui/fields.tsx";
+import { Form, FormActions } from "../ui/form.tsx";
+import { useForm } from "../ui/use-form.ts";
+import { useHotkeys } from "../ui/use-hotkeys.ts";
+import { facets, inWords, OTHER_DAYS, valuesOf } from "./facets.tsx";
+import { type FacetName, facetNames, orderNames, useListing } from "./filter-address.ts";
 
-const inAddress = <Value extends string>(choices: Choice<Value>[]): Choice<string>[] =>
-  choices.map((choice) => ({ ...choice, value: choice.value.toLowerCase() }));
-
-const statusSets: Record<string, Status[]> = {
-  open: statuses.filter((status) => !isClosed(status)),
-  all: statuses,
-  ...Object.fromEntries(statuses.map((status) => [status.toLowerCase(), [status]])),
-};
-const kinds: Record<string, Pick<TaskFilter, "topLevel" | "kind">> = {
-  top: { topLevel: true },
-  standing: { kind: "STANDING" },
-};
-
-/** The filters in the address. A value that means nothing is ignored. */
-export function useFilter(): { filter: TaskFilter & { status: Status[] }; filtered: boolean } {
-  const { key, agents } = useProject();
-  const [status, assignee, priority, kind] = [
-    useParam("status"),
-    useParam("assignee"),
-    useParam("priority"),
-    useParam("kind"),
-  ];
-  const priorities = priorityChoices
-    .map(({ value }) => value)
-    .filter((each) => each.toLowerCase() === priority);
-  return {
-    filtered: Boolean(status || assignee || priority || kind),
-    filter: {
-      project: key,
-      status: Object.hasOwn(statusSets, status)
-        ? (statusSets[status] as Status[])
-        : statuses.filter((each) => each !== "CANCELLED"),
-      assignee: agents.find(({ handle }) => handle === assignee)?.handle,
-      priority: priorities.length > 0 ? priorities : undefined,
-      ...kinds[kind],
-    },
-  };
-}
+const names = Object.keys(facets) as FacetName[];
 
 export function Filters(): ReactNode {
-  const { agents } = useProject();
-  const { filtered } = useFilter();
+  const project = useProject();
+  const { address, filtered } = useListing();
+  const setParams = useSetParams();
+  const [open, setOpen] = useState<{ facet?: FacetName }>();
+  useHotkeys({ f: () => setOpen({}) });
   return (
     <>
-      <Filter
-        name="status"
-        label="Status"
-        choices={[
-          { value: "", label: "Not cancelled", icon: <CircleDashed /> },
-          { value: "open", label: "Open", icon: <CircleDashed /> },
-          { value: "all", label: "Any status", icon: <CircleDashed /> },
-          ...inAddress(statusChoices),
-        ]}
-      />
-      <Filter
-        name="assignee"
-        label="Assignee"
-        choices={[{ value: "", label: "Anyone", icon: <UserRound /> }, ...actorChoices(agents)]}
-      />
-      <Filter
-        name="priority"
-        label="Priority"
-        choices={[{ value: "", label: "Any priority", icon: <SignalHigh /> }, ...inAddress(priorityChoices)]}
-      />
-      <Filter
-        name="kind"
-        label="Kind"
-        choices={[
-          { value: "", label: "All tasks", icon: <Layers /> },
-          { value: "top", label: "Without sub-tasks", icon: <Layers /> },
-          { value: "standing", label: "Standing tasks", icon: <Layers /> },
-        ]}
-      />
-      {filtered && <ClearFilters />}
+      <Button small look="quiet" icon={ListFilter} onClick={() => setOpen({})}>
+        Filter
+      </Button>
+      {names
+        .filter((name) => address[name])
+        .map((name) => {
+          const facet = facets[name];
+          return (
+            <span key={name} className="filter-chip">
+              <Button small look="quiet" icon={facet.icon} onClick={() => setOpen({ facet: name })}>
+                {facet.label}: <b className="truncate">{inWords(facet, address[name], project)}</b>
+              </Button>
+              <IconButton
+                small
+                label={`Remove the filter ${facet.label}`}
+                icon={X}
+                onClick={() => setParams({ [name]: "" })}
+              />
+            </span>
+          );
+        })}
+      {filtered && (
+        <Button
+          small
+          look="quiet"
+          onClick={() => setParams(Object.fromEntries([...facetNames, "view"].map((name) => [name, ""])))}
+        >
+          Clear filters
+        </Button>
+      )}
+      {open && <FilterChooser first={open.facet} onClose={() => setOpen(undefined)} />}
     </>
   );
 }
 
-function ClearFilters(): ReactNode {
+/** One dialog for both steps, so that the focus goes back to where it was before the first. */
+function FilterChooser({ first, onClose }: { first?: FacetName; onClose(): void }): ReactNode {
+  const project = useProject();
+  const { address } = useListing();
   const setParams = useSetParams();
+  const [name, setName] = useState(first);
+  // The address follows a moment later, and a second choice must add to the first.
+  const [picked, setPicked] = useState<string>();
+  if (!name) {
+    const choices = names.map((value) => {
+      const { label, icon: Icon } = facets[value];
+      return { value, label, icon: <Icon /> };
+    });
+    return (
+      <Chooser
+        label="Filter by"
+        choices={choices}
+        onPick={(value) => setName(value as FacetName)}
+        onClose={onClose}
+      />
+    );
+  }
+  if (picked === OTHER_DAYS) return <DaysDialog name={name} onClose={onClose} />;
+
+  const facet = facets[name];
+  const on = valuesOf(facet, picked ?? address[name]);
+  const pick = (value: string): void => {
+    const adds = facet.several && !facet.alone?.includes(value);
+    const others = adds ? on.filter((each) => each !== value && !facet.alone?.includes(each)) : [];
+    const next = [...others, ...(adds && on.includes(value) ? [] : [value])].join();
+    setPicked(next);
+    if (value === OTHER_DAYS) return;
+    setParams({ [name]: next });
+    if (!adds) onClose();
+  };
+  const choices = facet.choices(project).map((choice) => ({ ...choice, chosen: on.includes(choice.value) }));
+  return <Chooser label={facet.label} choices={choices} onPick={pick} onClose={onClose} />;
+}
+
+function DaysDialog({ name, onClose }: { name: FacetName; onClose(): void }): ReactNode {
+  const setParams = useSetParams();
+  const [from = "", to = ""] = useListing()
+    .address[name].split("..")
+    .map((day) => (/^\d/.test(day) ? day : ""));
+  const form = useForm({
+    initial: { from, to },
+    submit: async (days) => ({
+      data: setParams({ [name]: days.from || days.to ? `${days.from}..${days.to}` : "" }),
+    }),
+    onDone: onClose,
+  });
   return (
-    <Button
-      small
-      look="quiet"
-      onClick={() => setParams({ status: "", assignee: "", priority: "", kind: "" })}
+    <Dialog
+      title={facets[name].label}
+      description="Both days count, and either may be left empty."
+      onClose={onClose}
     >
-      Clear filters
-    </Button>
+      <Form form={form}>
+        <div className="form-row">
+          <TextField label="First day" type="date" {...form.field("from")} />
+          <TextField label="Last day" type="date" {...form.field("to")} />
+        </div>
+        <FormActions form={form} submit="Filter" onCancel={onClose} />
+      </Form>
+    </Dialog>
   );
 }
 
-function Filter({
-  name,
+const orderChoices = Object.entries(orderNames).map(([value, label]) => ({
+  value,
   label,
-  choices,
-}: {
-  name: string;
-  label: string;
-  choices: Choice<string>[];
-}): ReactNode {
-  const asked = useParam(name);
-  const value = choices.some((choice) => choice.value === asked) ? asked : "";
+  icon: <ArrowDownWideNarrow />,
+}));
+
+export function OrderPicker(): ReactNode {
   const setParams = useSetParams();
   return (
     <Picker
-      label={label}
-      look={value ? "plain" : "quiet"}
-      value={value}
-      choices={choices}
-      onChange={(next) => setParams({ [name]: next })}
+      label="Order"
+      look="quiet"
+      value={useListing().order}
+      choices={orderChoices}
+      onChange={(order) => setParams({ order: order === "MANUAL" ? "" : order.toLowerCase() })}
     />
   );
 }

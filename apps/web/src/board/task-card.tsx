@@ -11,13 +11,14 @@ import { Problem } from "../ui/problem.tsx";
 type TaskCardProps = { task: TaskRow; refusal: Refusal | undefined } & Omit<ComponentProps<"a">, "href">;
 
 export function TaskCard({ task, refusal, ...rest }: TaskCardProps): ReactNode {
+  const worker = task.takenBy ?? task.assignee;
   return (
     <Link className="task-card" href={paths.task(task.key)} prefetch={false} {...rest}>
       <span className="row">
         <span className="task-key">{task.key}</span>
         {task.priority !== "NORMAL" && <PriorityIcon priority={task.priority} named />}
-        <span className="grow truncate faint task-card-assignee">{task.assignee.name}</span>
-        <Avatar of={task.assignee} />
+        <span className="grow truncate faint task-card-assignee">{worker.name}</span>
+        <Avatar of={worker} />
       </span>
       <span className="task-title" dir="auto">
         {task.title}

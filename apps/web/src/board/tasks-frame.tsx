@@ -6,38 +6,46 @@ import { overlay } from "../shell/overlay.ts";
 import { Page, Tabs } from "../shell/page.tsx";
 import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
+import { useParam } from "../shell/use-param.ts";
 import { useViewer } from "../shell/viewer.ts";
 import { Button } from "../ui/button.tsx";
 import { Empty } from "../ui/states.tsx";
 import { BudgetNotice } from "./budget-notice.tsx";
-import { Filters, useFilter } from "./filters.tsx";
+import { useListing } from "./filter-address.ts";
+import { Filters, OrderPicker } from "./filters.tsx";
+import { ViewActions } from "./view-actions.tsx";
+import { useViews } from "./view-links.tsx";
 
 /** What the board and the list share: the header, the filters, and the way from one to the other. */
 export function TasksFrame({ view, children }: { view: "Board" | "List"; children: ReactNode }): ReactNode {
-  const { key, name, agents } = useProject();
+  const { key, name, agents, archived } = useProject();
   const { globalAdmin } = useViewer();
   const query = /\?.*/.exec(useRouter().asPath)?.[0] ?? "";
+  const asked = useParam("view");
+  const saved = useViews(key).find(({ id }) => id === asked);
   const tabs = [
     { label: "Board", href: paths.board(key) + query, current: view === "Board" },
     { label: "List", href: paths.list(key) + query, current: view === "List" },
   ];
   return (
     <Page
-      title={name}
+      title={saved?.name ?? name}
+      crumbs={saved && [{ label: name, href: paths.board(key) }]}
       width="full"
       actions={<NewTask />}
       toolbar={
         <>
           <Tabs label="View" tabs={tabs} />
-          <span className="grow" />
-          <div className="row board-filters">
-            <Filters />
+          <Filters />
+          <div className="row board-display">
+            <ViewActions view={saved} layout={view === "List" ? "LIST" : "BOARD"} />
+            <OrderPicker />
           </div>
         </>
       }
     >
       <div className="board-frame">
-        {!agents.some(({ connected }) => connected) && (
+        {!archived && !agents.some(({ connected }) => connected) && (
           <p className="notice warn">
             <Unplug />
             <span>
@@ -73,7 +81,7 @@ function NewTask(): ReactNode {
 
 export function NoTasks(): ReactNode {
   const { viewerCanEditTasks } = useProject();
-  return useFilter().filtered ? (
+  return useListing().filtered ? (
     <Empty icon={SearchX} title="No task matches">
       Change or clear the filters above.
     </Empty>

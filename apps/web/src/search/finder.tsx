@@ -18,11 +18,22 @@ interface FinderProps {
   /** The items are still those of an earlier text. */
   searching: boolean;
   refusal?: Refusal;
+  /** What to say where there are no items. */
+  empty?: string;
   onClose(): void;
 }
 
 /** A dialog with a search box over a list. Enter on a search that is still out picks its first result. */
-export function Finder({ label, text, onText, items, searching, refusal, onClose }: FinderProps): ReactNode {
+export function Finder({
+  label,
+  text,
+  onText,
+  items,
+  searching,
+  refusal,
+  empty = "Nothing found. Try other words, or a task's key.",
+  onClose,
+}: FinderProps): ReactNode {
   const id = useId();
   const [chosen, choose] = useState<string>();
   const [entered, setEntered] = useState(false);
@@ -99,9 +110,7 @@ export function Finder({ label, text, onText, items, searching, refusal, onClose
               </button>
             ))}
           </div>
-          {items.length === 0 && !searching && (
-            <p className="faint">Nothing found. Try other words, or a task's key.</p>
-          )}
+          {items.length === 0 && !searching && <p className="faint">{empty}</p>}
         </Dialog.Popup>
       </Dialog.Portal>
     </Dialog.Root>

@@ -1,18 +1,21 @@
 import { Search } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useEffect, useState } from "react";
+import { useRead } from "../api/use-read.ts";
 import { Page } from "../shell/page.tsx";
 import { useParam, useSetParams } from "../shell/use-param.ts";
 import { useViewer } from "../shell/viewer.ts";
+import { Button } from "../ui/button.tsx";
 import { SelectField, TextField } from "../ui/fields.tsx";
+import { Problem } from "../ui/problem.tsx";
 import { Empty, Waiting } from "../ui/states.tsx";
 import { HitSummary, hitPath } from "./hit.tsx";
-import { useSearch } from "./use-search.ts";
+import { type Hit, SearchQuery, useSearch } from "./use-search.ts";
 
-const SHOWN = 100;
+const SHOWN = 50;
 
 export function SearchPage(): ReactNode {
-  const { projects } = useViewer();
+  const { withArchived: projects } = useViewer();
   const setParams = useSetParams();
   const asked = useParam("q");
   const project = useParam("in");
@@ -52,11 +55,13 @@ export function SearchPage(): ReactNode {
       </search>
       {hits.length > 0 ? (
         <div className="card rows clipped">
-          {hits.map((hit) => (
-            <Link key={hitPath(hit)} href={hitPath(hit)} prefetch={false}>
-              <HitSummary hit={hit} text={text} />
-            </Link>
-          ))}
+          <Hits
+            key={`${project} ${text}`}
+            hits={hits}
+            text={text}
+            project={project || undefined}
+            settled={!searching}
+          />
         </div>
       ) : searching ? (
         <Waiting />
@@ -66,9 +71,39 @@ export function SearchPage(): ReactNode {
           key.
         </Empty>
       )}
-      {hits.length === SHOWN && (
-        <p className="faint">These are the best {SHOWN}. Add a word to narrow them down.</p>
-      )}
     </Page>
+  );
+}
+
+interface HitsProps {
+  hits: readonly Hit[];
+  text: string;
+  project: string | undefined;
+  /** The hits are those of this text. */
+  settled: boolean;
+}
+
+/** One page, and on request those that follow it. */
+function Hits({ hits, text, project, settled }: HitsProps): ReactNode {
+  const [more, setMore] = useState(false);
+  const variables = { text: text.trim(), project, first: SHOWN, after: hits.at(-1)?.cursor };
+  const { data, refusal } = useRead(SearchQuery, variables, { pause: !more });
+  return (
+    <>
+      {hits.map((hit) => (
+        <Link key={hitPath(hit)} href={hitPath(hit)} prefetch={false}>
+          <HitSummary hit={hit} text={text} />
+        </Link>
+      ))}
+      {data && <Hits hits={data.search} text={text} project={project} settled />}
+      {!data && settled && hits.length === SHOWN && (
+        <div>
+          <Button small look="quiet" pending={more && !refusal} onClick={() => setMore(true)}>
+            Show more
+          </Button>
+          <Problem refusal={refusal} />
+        </div>
+      )}
+    </>
   );
 }

@@ -5,10 +5,10 @@ import { useRead } from "../api/use-read.ts";
 
 const TYPING_MS = 90;
 
-const SearchQuery = graphql(`
-  query Search($text: String!, $project: String, $first: Int) {
-    search(text: $text, project: $project, first: $first) {
-      excerpt
+export const SearchQuery = graphql(`
+  query Search($text: String!, $project: String, $first: Int, $after: String) {
+    search(text: $text, project: $project, first: $first, after: $after) {
+      excerpt cursor
       task { id key title status }
       comment { id }
       file { path }

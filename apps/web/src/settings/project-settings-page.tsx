@@ -12,8 +12,10 @@ import { Waiting } from "../ui/states.tsx";
 import { toast } from "../ui/toast.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { useTab } from "../ui/use-tab.tsx";
+import { ArchiveOrDelete } from "./archive-or-delete.tsx";
 import { Code } from "./code.tsx";
 import { CostLimits } from "./cost-limits.tsx";
+import { Labels } from "./labels.tsx";
 import { Budget, Limits } from "./limits.tsx";
 import { Members } from "./members.tsx";
 import { type Settings, SettingsQuery, UpdateProject } from "./project-query.ts";
@@ -25,20 +27,24 @@ export function ProjectSettingsPage(): ReactNode {
   const [tab, tabs] = useTab("Project settings", paths.projectSettings(key), {
     general: "General",
     members: "Members",
+    labels: "Labels",
     limits: "Budget and limits",
     code: "Code",
   });
   return (
     <Page title="Project settings" toolbar={tabs} width="narrow">
-      {!viewerCanAdminister && (
+      {!viewerCanAdminister && tab !== "labels" && (
         <p className="notice">
           <Lock />
           An admin of this project can change these.
         </p>
       )}
-      {project ? (
+      {tab === "labels" ? (
+        <Labels />
+      ) : project ? (
         <fieldset className="settings-cards" disabled={!viewerCanAdminister}>
           {tab === "general" && <General project={project} />}
+          {tab === "general" && <ArchiveOrDelete />}
           {tab === "members" && <Members />}
           {tab === "limits" && <Budget project={project} />}
           {tab === "limits" && <CostLimits />}

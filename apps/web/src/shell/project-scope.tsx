@@ -6,6 +6,7 @@ import { useLive } from "../api/use-live.ts";
 import { useRead } from "../api/use-read.ts";
 import { TaskRow } from "../tasks/task-row.ts";
 import { Waiting } from "../ui/states.tsx";
+import { ArchivedBanner } from "./archived.tsx";
 import { Page } from "./page.tsx";
 import { ProjectContext, ProjectQuery, rememberProject } from "./project.ts";
 
@@ -28,7 +29,17 @@ const Commits = graphql(`
   subscription Commits($project: String!) { memoryCommits(project: $project) { oid } }
 `);
 
-const listedBy = ["STATUS", "PRIORITY", "ASSIGNEE", "PARENT", "CADENCE"];
+const listedBy = [
+  "STATUS",
+  "PRIORITY",
+  "ASSIGNEE",
+  "PARENT",
+  "CADENCE",
+  "REVIEWER",
+  "LABELS",
+  "DUE_DATE",
+  "TAKER",
+];
 
 /** Keeps one project live for the pages inside it. They start reading after its cursor, so they miss nothing. */
 export function ProjectScope({
@@ -69,7 +80,12 @@ export function ProjectScope({
       </Page>
     );
   }
-  return <ProjectContext value={project}>{children}</ProjectContext>;
+  return (
+    <ProjectContext value={project}>
+      {project.archived && <ArchivedBanner />}
+      {children}
+    </ProjectContext>
+  );
 }
 
 async function cursorOf(key: string): Promise<{ after: string } | undefined> {
@@ -84,6 +100,9 @@ function spread({ taskEvents: { type, task, entry } }: ResultOf<typeof Events>):
   if (type === "COMMENT_EDITED" || type === "COMMENT_DELETED") announce(`edits:${task.id}`);
   if (type === "CREATED" || (entry?.__typename === "Change" && entry.field === "BLOCKERS"))
     announce("blockers");
+  if (type === "DELETED") announce("everything");
+  // A change without an entry may be one of the order by hand.
+  if (type === "CHANGED") announce(entry ? "updates" : "tasks");
   if (type === "RUN") announce("runs");
   if (type === "CREATED" || (entry?.__typename === "Change" && listedBy.includes(entry.field)))
     announce("tasks");

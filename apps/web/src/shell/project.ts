@@ -5,7 +5,9 @@ import { graphql, type ResultOf } from "../api/graphql.ts";
 export const ProjectQuery = graphql(`
   query Project($key: String!) {
     project(key: $key) {
-      id key name
+      id key name timeZone archived
+      labels { __typename id name colour }
+      members { role person { __typename id handle name } }
       viewerCanComment viewerCanEditTasks viewerCanSteer viewerCanAdminister
       agents { __typename id handle name connected }
       mentionable { __typename id handle name }

@@ -15,6 +15,7 @@ import { drawer } from "./page.tsx";
 import { useProjectKey } from "./project.ts";
 import { ProjectScope } from "./project-scope.tsx";
 import { Sidebar } from "./sidebar.tsx";
+import { useLiveSettings } from "./use-live-settings.ts";
 import { type Viewer, ViewerContext, ViewerQuery } from "./viewer.ts";
 
 /** What surrounds every page of someone who is signed in. */
@@ -26,15 +27,16 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const viewer = useMemo(() => {
     if (!data) return undefined;
     keepDraftsOf(data.viewer.id);
-    return { ...data.viewer, projects: data.projects } as Viewer;
+    return { ...data.viewer, projects: data.projects, withArchived: data.withArchived } as Viewer;
   }, [data]);
 
   useInboxFeed();
+  useLiveSettings();
   useHotkeys({ escape: drawerIsOpen && (() => drawer.set(false)) });
   useEffect(() => drawer.set(false), [asPath]);
 
   useEffect(() => {
-    // Roles, people and settings have no events, so they are read again when someone comes back to the tab.
+    // A browser may have frozen the tab, and whatever has no events of its own may have changed meanwhile.
     const onReturn = (): void => void (document.hidden || announce("everything"));
     document.addEventListener("visibilitychange", onReturn);
     return () => document.removeEventListener("visibilitychange", onReturn);

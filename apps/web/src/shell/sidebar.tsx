@@ -15,9 +15,11 @@ import { useRouter } from "next/router";
 import type { ReactNode } from "react";
 import { useCanReturn } from "../api/session.ts";
 import { useStore } from "../api/store.ts";
+import { ViewLinks } from "../board/view-links.tsx";
 import { openCount } from "../inbox/open-count.ts";
 import { IconButton, LinkButton } from "../ui/button.tsx";
 import { AccountMenu } from "./account-menu.tsx";
+import { ArchivedProjects } from "./archived.tsx";
 import { overlay } from "./overlay.ts";
 import { paths } from "./paths.ts";
 import { homeProject, useProjectKey } from "./project.ts";
@@ -97,10 +99,12 @@ export function Sidebar(): ReactNode {
                     {label}
                   </Item>
                 ))}
+                <ViewLinks project={key} />
               </div>
             )}
           </li>
         ))}
+        <ArchivedProjects />
       </ul>
       {!canReturn && (
         <Item href={paths.account} icon={KeyRound} current={false}>

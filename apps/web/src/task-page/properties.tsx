@@ -1,26 +1,32 @@
 import { UserRound } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { useProject } from "../shell/project.ts";
+import { useViewer } from "../shell/viewer.ts";
 import { useMoveTask } from "../tasks/cancel-task.tsx";
 import { actorChoices, Picker } from "../tasks/picker.tsx";
 import { priorityChoices } from "../tasks/priority.tsx";
 import { statusChoices } from "../tasks/status.tsx";
 import { RunBadge } from "../tasks/task-badges.tsx";
 import { updateTask } from "../tasks/update-task.ts";
+import { workerChoices, workerInput, workerOf, workerShown } from "../tasks/workers.ts";
 import { Info } from "../ui/info.tsx";
 import { Time } from "../ui/time.tsx";
 import { useHotkeys } from "../ui/use-hotkeys.ts";
+import { DueDate, Labels } from "./organising.tsx";
 import { Property } from "./property.tsx";
 import { Blockers, Parent, Schedule } from "./relations.tsx";
 import type { Task } from "./task-query.ts";
 import { Blocks, Cost } from "./task-reach.tsx";
 
 export function Properties({ task }: { task: Task }): ReactNode {
-  const { agents, mentionable } = useProject();
+  const project = useProject();
+  const { mentionable } = project;
+  const viewer = useViewer();
   const moveTask = useMoveTask();
   const id = useId();
   const press = (name: string) => () => document.getElementById(id + name)?.click();
   useHotkeys({ s: press("status"), p: press("priority"), a: press("assignee") });
+  useHotkeys({ i: task.viewerCanEdit && (() => updateTask(task, { takenBy: viewer.handle })) });
   const shared = { look: "quiet", readOnly: !task.viewerCanEdit } as const;
   // The Coach is on no team, though HQ lists it.
   const onTeam = ({ handle }: { handle: string }): boolean => handle !== "coach";
@@ -59,20 +65,14 @@ export function Properties({ task }: { task: Task }): ReactNode {
               {...shared}
               id={`${id}assignee`}
               label="Assignee"
-              value={task.assignee.handle}
-              choices={actorChoices(agents.filter(onTeam))}
-              onChange={(assignee) =>
-                attempt(
-                  updateTask(
-                    task,
-                    { assignee },
-                    agents.find(({ handle }) => handle === assignee),
-                  ),
-                )
+              value={workerOf(task)}
+              choices={workerChoices(project)}
+              onChange={(worker) =>
+                attempt(updateTask(task, workerInput(worker), workerShown(project, worker)))
               }
             />
             <span className="row run-state">
-              <RunBadge badge={badge} />
+              {(!task.takenBy || badge !== "IDLE") && <RunBadge badge={badge} />}
               {(queueReasonText || assigneeLockText) && (
                 <Info label="About the assignee's state">
                   <div className="stack">
@@ -102,6 +102,8 @@ export function Properties({ task }: { task: Task }): ReactNode {
           />
         )}
       </Property>
+      <Labels task={task} />
+      <DueDate task={task} />
       <Parent task={task} />
       <Blockers task={task} />
       <Blocks task={task} />

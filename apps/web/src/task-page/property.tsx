@@ -1,5 +1,7 @@
-import { type ReactNode, useState } from "react";
+import { createContext, type ReactNode, useContext, useState } from "react";
 import type { Outcome, Refusal } from "../api/refusal.ts";
+import type { TaskRow } from "../tasks/task-row.ts";
+import { useStandingRefusal } from "../tasks/use-standing-refusal.ts";
 import { Problem } from "../ui/problem.tsx";
 
 interface PropertyProps {
@@ -8,8 +10,12 @@ interface PropertyProps {
   children: ReactNode | ((attempt: (change: Promise<Outcome | undefined>) => void) => ReactNode);
 }
 
+/** The task to which the properties belong. */
+export const PropertiesOf = createContext<TaskRow | undefined>(undefined);
+
 export function Property({ label, children }: PropertyProps): ReactNode {
-  const [refusal, setRefusal] = useState<Refusal>();
+  const [last, setRefusal] = useState<Refusal>();
+  const refusal = useStandingRefusal(last, useContext(PropertiesOf));
   const attempt = (change: Promise<Outcome | undefined>): void => {
     setRefusal(undefined);
     void change.then((outcome) => setRefusal(outcome?.refusal));

@@ -134,7 +134,7 @@ export function Schedule({ task }: { task: Task }): ReactNode {
       )}
       {task.nextRoundAt && (
         <span className="property-value faint">
-          Next <Time at={task.nextRoundAt} />
+          Next <Time coming at={task.nextRoundAt} />
         </span>
       )}
       {editing && (

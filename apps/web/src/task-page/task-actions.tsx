@@ -1,10 +1,11 @@
-import { Ban, CornerDownRight, Ellipsis, Link2, Play, Square, Undo2 } from "lucide-react";
+import { Ban, CornerDownRight, Ellipsis, Link2, Play, Square, Trash2, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql.ts";
 import { act, useAction } from "../api/use-action.ts";
 import { isLive } from "../runs/run-status.tsx";
 import { StopRun } from "../runs/stop-run.ts";
 import { overlay } from "../shell/overlay.ts";
+import { useProject } from "../shell/project.ts";
 import { CancelDialog } from "../tasks/cancel-task.tsx";
 import { RunNow } from "../tasks/run-now.ts";
 import { isClosed } from "../tasks/status.tsx";
@@ -17,6 +18,7 @@ import { Menu, MenuItem } from "../ui/menu.tsx";
 import { useJustChanged } from "../ui/stray-clicks.ts";
 import { toast } from "../ui/toast.tsx";
 import { useForm } from "../ui/use-form.ts";
+import { DeleteTaskDialog } from "./organising.tsx";
 import type { Task } from "./task-query.ts";
 
 const HandBack = graphql(`
@@ -28,7 +30,8 @@ export function addSubtask({ id, key, project }: Task): void {
 }
 
 export function TaskActions({ task }: { task: Task }): ReactNode {
-  const [dialog, setDialog] = useState<"cancel" | "hand-back">();
+  const [dialog, setDialog] = useState<"cancel" | "hand-back" | "delete">();
+  const { viewerCanAdminister, archived } = useProject();
   const runNow = useAction(RunNow);
   const stop = useAction(StopRun);
   const close = (): void => setDialog(undefined);
@@ -75,7 +78,7 @@ export function TaskActions({ task }: { task: Task }): ReactNode {
             Add sub-task
           </MenuItem>
         )}
-        {task.viewerCanRequestCancellation && !task.handBack && (
+        {task.viewerCanRequestCancellation && !task.handBack && !task.takenBy && (
           <MenuItem icon={Undo2} onClick={() => setDialog("hand-back")}>
             Hand back to wind down…
           </MenuItem>
@@ -85,7 +88,13 @@ export function TaskActions({ task }: { task: Task }): ReactNode {
             Cancel task…
           </MenuItem>
         )}
+        {viewerCanAdminister && !archived && (
+          <MenuItem icon={Trash2} danger onClick={() => setDialog("delete")}>
+            Delete task…
+          </MenuItem>
+        )}
       </Menu>
+      {dialog === "delete" && <DeleteTaskDialog task={task} onClose={close} />}
       {dialog === "hand-back" && <HandBackDialog task={task} onClose={close} />}
       {dialog === "cancel" && <CancelDialog task={task} onClose={close} />}
     </>

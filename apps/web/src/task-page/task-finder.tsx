@@ -16,7 +16,7 @@ interface TaskFinderProps {
 export function TaskFinder({ label, except, onPick, onClose }: TaskFinderProps): ReactNode {
   const project = useProject().key;
   const [text, setText] = useState("");
-  const newest = useTaskPages({ project, status: statuses.filter((status) => !isClosed(status)) });
+  const newest = useTaskPages({ status: statuses.filter((status) => !isClosed(status)) }, "NEWEST");
   const { hits, searching, refusal } = useSearch(text, { project, first: 20 });
   const found = text.trim() ? hits.flatMap(({ task }) => task ?? []) : newest.nodes;
   const tasks = [...new Map(found.map((task) => [task.id, task])).values()].filter(

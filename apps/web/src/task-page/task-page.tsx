@@ -13,6 +13,7 @@ import { Button } from "../ui/button.tsx";
 import { Waiting } from "../ui/states.tsx";
 import { BranchCard } from "./branch-card.tsx";
 import { Properties } from "./properties.tsx";
+import { PropertiesOf } from "./property.tsx";
 import { Subtasks } from "./subtasks.tsx";
 import { TaskActions } from "./task-actions.tsx";
 import { TaskFiles } from "./task-files.tsx";
@@ -57,7 +58,9 @@ function TaskView({ task }: { task: Task }): ReactNode {
         <WaitingNotice task={task} />
       </div>
       <div className="task-side" data-folded={folded}>
-        <Properties task={task} />
+        <PropertiesOf value={task}>
+          <Properties task={task} />
+        </PropertiesOf>
         <Button
           small
           look="quiet"

@@ -8,6 +8,7 @@ import { RunNow } from "../tasks/run-now.ts";
 import { Button, LinkButton } from "../ui/button.tsx";
 import { Problem } from "../ui/problem.tsx";
 import { Time } from "../ui/time.tsx";
+import { HandOver } from "./organising.tsx";
 import type { Task } from "./task-query.ts";
 
 /** Why the task is not being worked, in the server's words. Amber where it takes a person. */
@@ -28,6 +29,7 @@ export function WaitingNotice({ task }: { task: Task }): ReactNode {
               Release
             </Button>
           )}
+          {waitingOn === "TAKEN" && task.viewerCanEdit && <HandOver task={task} />}
           {waitingOn === "BUDGET" && project.viewerCanAdminister && (
             <LinkButton small href={paths.budget(project.key)}>
               Change the budget
@@ -75,7 +77,7 @@ export function WaitingNotice({ task }: { task: Task }): ReactNode {
         <p className="notice muted">
           <RotateCw />
           <span>
-            The last attempt failed. The next is due <Time at={runState.retryAt} />.
+            The last attempt failed. The next is due <Time coming at={runState.retryAt} />.
           </span>
         </p>
       )}

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { graphql } from "../api/graphql.ts";
 import { act } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
@@ -18,9 +18,11 @@ import { toast } from "../ui/toast.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { useIdempotencyKey } from "../ui/use-idempotency-key.ts";
 import { CadenceField } from "./cadence-field.tsx";
-import { actorChoices, Picker } from "./picker.tsx";
+import { LabelsAndDate } from "./labels-and-date.tsx";
+import { Picker } from "./picker.tsx";
 import { type Priority, priorityChoices } from "./priority.tsx";
-import { isClosed, statusChoices } from "./status.tsx";
+import { isClosed, type Status, statusChoices } from "./status.tsx";
+import { workerChoices, workerInput } from "./workers.ts";
 
 const CreateTask = graphql(`
   mutation CreateTask($input: CreateTaskInput!) { createTask(input: $input) { id key } }
@@ -53,7 +55,8 @@ export function NewTaskForm({
   onDone(key: string): void;
 }): ReactNode {
   const { project, parent } = place;
-  const agents = useRead(ProjectQuery, { key: project }).data?.project.agents ?? [];
+  const team = useRead(ProjectQuery, { key: project }).data?.project;
+  const agents = team?.agents ?? [];
   const draft = `new-task:${parent?.id ?? project}`;
   const once = useIdempotencyKey(draft);
   const form = useForm({
@@ -64,12 +67,18 @@ export function NewTaskForm({
       rules: "",
       cadence: "",
       assignee: "",
-      status: place.status ?? "TODO",
+      status: "TODO" as Status,
       priority: "NORMAL" as Priority,
+      labels: [] as string[],
+      dueOn: null as string | null,
       files: [] as Attachment[],
     },
     submit({ files, cadence, assignee, ...fields }) {
-      const optional = { parent: parent?.id, cadence: cadence || null, assignee: assignee || null };
+      const optional = {
+        parent: parent?.id,
+        cadence: cadence || null,
+        ...(assignee && workerInput(assignee)),
+      };
       const input = { project, ...fields, ...optional, attachments: files.map(({ id }) => id) };
       return act(CreateTask, { input: { ...input, idempotencyKey: once.keyFor(input) } });
     },
@@ -80,7 +89,17 @@ export function NewTaskForm({
   });
   const { files, rules, cadence, assignee, status, priority } = form.values;
   const uploads = useUploads(project, (added) => form.set({ files: [...files, ...added] }));
-  const [more, showMore] = useState(Boolean(rules || cadence));
+  const [more, showMore] = useState<false | "drafted" | "asked">(Boolean(rules || cadence) && "drafted");
+  const opened = useRef(false);
+  useLayoutEffect(() => {
+    if (opened.current) return;
+    opened.current = true;
+    // Choices with nothing written are no draft, and must not lie in wait for the next task.
+    const { title, description } = form.values;
+    if (!title && !description && !rules && files.length === 0) form.reset();
+    // The column's button says where this task goes, now and after a reload.
+    if (place.status) form.set({ status: place.status });
+  });
 
   return (
     <div {...uploads.target}>
@@ -100,7 +119,14 @@ export function NewTaskForm({
           placeholder="Describe the work. Markdown works, and files can be pasted or dropped."
           {...form.field("description")}
         />
-        {more && <TextArea label="Rules" placeholder="How it must be done" {...form.field("rules")} />}
+        {more && (
+          <TextArea
+            label="Rules"
+            placeholder="How it must be done"
+            autoFocus={more === "asked"}
+            {...form.field("rules")}
+          />
+        )}
         {more && !parent && <CadenceField {...form.field("cadence")} />}
         <FileList
           files={files}
@@ -120,17 +146,18 @@ export function NewTaskForm({
             choices={priorityChoices}
             onChange={(priority) => form.set({ priority })}
           />
-          {agents[0] && (
+          {team && agents[0] && (
             <Picker
               label="Assignee"
               value={assignee || (agents.find(({ handle }) => handle === "captain") ?? agents[0]).handle}
-              choices={actorChoices(agents)}
+              choices={workerChoices(team)}
               onChange={(assignee) => form.set({ assignee })}
             />
           )}
+          {team && <LabelsAndDate project={team} values={form.values} onChange={form.set} />}
           <AttachButton uploads={uploads} />
           {!more && (
-            <Button small look="quiet" onClick={() => showMore(true)}>
+            <Button small look="quiet" onClick={() => showMore("asked")}>
               {parent ? "Rules" : "Rules and schedule"}
             </Button>
           )}

@@ -15,6 +15,8 @@ import {
 import type { ReactNode } from "react";
 import type { Enum } from "../api/graphql.ts";
 import { cadenceName } from "./cadence.ts";
+import { DueChip } from "./due-date.tsx";
+import { LabelChips } from "./labels.tsx";
 import type { TaskRow } from "./task-row.ts";
 
 /** The other reasons show already, as the status, the sub-tasks' progress or the cadence. */
@@ -46,7 +48,7 @@ export function RunBadge({ badge }: { badge: Enum<"Badge"> }): ReactNode {
 }
 
 /** What is worth knowing of a task at a glance. Nothing, for a plain idle one. */
-export function TaskBadges({ task }: { task: TaskRow }): ReactNode {
+export function TaskBadges({ task, labels = 3 }: { task: TaskRow; labels?: number }): ReactNode {
   const wait = task.waitingOn && waits[task.waitingOn];
   const closed = task.subtaskCount - task.openSubtaskCount;
   return (
@@ -54,6 +56,14 @@ export function TaskBadges({ task }: { task: TaskRow }): ReactNode {
       {task.runState.badge !== "IDLE" && task.waitingOn !== "BUDGET" && (
         <RunBadge badge={task.runState.badge} />
       )}
+      {task.runState.runningAgents
+        .filter(({ id }) => id !== task.assignee.id || task.runState.badge !== "RUNNING")
+        .map(({ id, name }) => (
+          <span key={id} className="chip good">
+            <span className="dot pulse" />
+            <span className="truncate">{name} is running</span>
+          </span>
+        ))}
       {wait && (
         <span className={`chip ${wait.tone ?? ""}`}>
           <wait.icon />
@@ -73,6 +83,8 @@ export function TaskBadges({ task }: { task: TaskRow }): ReactNode {
           {closed}/{task.subtaskCount}
         </span>
       )}
+      <DueChip task={task} />
+      <LabelChips labels={task.labels} most={labels} />
     </span>
   );
 }

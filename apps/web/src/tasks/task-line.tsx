@@ -13,6 +13,7 @@ export function TaskLine({
   task,
   ...rest
 }: { task: TaskRow } & Omit<ComponentProps<"a">, "href">): ReactNode {
+  const worker = task.takenBy ?? task.assignee;
   return (
     <Link className="task-line" href={paths.task(task.key)} prefetch={false} {...rest}>
       <StatusIcon status={task.status} named />
@@ -22,10 +23,10 @@ export function TaskLine({
       </span>
       {task.priority !== "NORMAL" && <PriorityIcon priority={task.priority} named />}
       <span className="grow" />
-      <TaskBadges task={task} />
-      <span className="row muted" title={task.assignee.name}>
-        <Avatar of={task.assignee} />
-        <span className="task-assignee truncate wide-only">{task.assignee.name}</span>
+      <TaskBadges task={task} labels={2} />
+      <span className="row muted" title={worker.name}>
+        <Avatar of={worker} />
+        <span className="task-assignee truncate wide-only">{worker.name}</span>
       </span>
       <span className="task-time faint wide-only">
         <Time at={task.updatedAt} />

@@ -7,9 +7,12 @@ import { graphql, type ResultOf } from "../api/graphql.ts";
 export const TaskRow = graphql(`
   fragment TaskRow on Task {
     id key version kind title status priority cadence hold waitingOn
-    subtaskCount openSubtaskCount createdAt updatedAt
+    subtaskCount openSubtaskCount createdAt updatedAt dueOn rank
+    project { id timeZone }
+    labels { __typename id name colour }
+    takenBy { __typename id handle name }
     assignee { __typename id handle name }
-    runState { badge queueReason assigneeLock }
+    runState { badge queueReason assigneeLock runningAgents { __typename id handle name } }
   }
 `);
 

@@ -14,19 +14,19 @@ const UpdateTask = graphql(
 export type TaskChanges = Omit<VariablesOf<typeof UpdateTask>["input"], "task">;
 
 /**
- * The title, status, priority and `assignee` show at once, and go back if the server refuses.
+ * The title, status, priority, due date and what is in `shown` show at once, and go back if the server refuses.
  * A field that is not of `TaskRow` needs its own `version` among the changes.
  */
 export function updateTask(
   task: { id: string; version: number },
   changes: TaskChanges,
-  assignee?: TaskRow["assignee"],
+  shown?: Partial<TaskRow>,
 ): Promise<Outcome> {
-  // The cache reads `assignee`. It is not sent, since the document does not declare it.
+  // The cache reads `shown`. It is not sent, since the document does not declare it.
   return confirmingUnmerged((leaveUnmerged) => {
     const variables = {
       input: { task: task.id, version: task.version, ...changes, leaveUnmerged },
-      assignee,
+      shown,
     };
     return act(UpdateTask, variables, { fetch: inTurn });
   });
@@ -44,7 +44,7 @@ const ownVersions = new Map<string, number>();
 function inTurn(url: Parameters<typeof fetch>[0], options?: RequestInit): Promise<Response> {
   const body = JSON.parse(options?.body as string);
   const { task, version, openSubtaskCount: _count, leaveUnmerged: _leave, ...fields } = body.variables.input;
-  const key = `${task} ${Object.keys(fields)}`;
+  const key = `${task} ${Object.keys(fields).filter((name) => !name.startsWith("place"))}`;
   const response = last.then(async () => {
     if (version !== null) body.variables.input.version = Math.max(version, ownVersions.get(key) ?? 0);
     const answer = await fetch(url, { ...options, body: JSON.stringify(body) });

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql.ts";
 import { act } from "../api/use-action.ts";
 import { cadenceName } from "../tasks/cadence.ts";
+import { dayName } from "../tasks/days.ts";
 import { type Priority, priorityNames } from "../tasks/priority.tsx";
 import { type Status, statusNames } from "../tasks/status.tsx";
 import { TaskTexts } from "../tasks/task-row.ts";
@@ -82,13 +83,49 @@ function Excerpt({ label, text }: { label: "Before" | "After"; text: string | nu
   );
 }
 
-const nouns: Partial<Record<Change["field"], string>> = { CADENCE: "schedule", ATTACHMENTS: "files" };
+const nouns: Partial<Record<Change["field"], string>> = {
+  CADENCE: "schedule",
+  ATTACHMENTS: "files",
+  DUE_DATE: "due date",
+};
 
 export function fieldName(field: Change["field"]): string {
   return nouns[field] ?? field.toLowerCase().replaceAll("_", " ");
 }
 
-function inWords({ field, before, after }: Change): ReactNode {
+function labelsInWords({ before, after }: Change): ReactNode {
+  const [earlier = [], now = []] = [before, after].map((names) => names?.split(", "));
+  const added = now.filter((name) => !earlier.includes(name));
+  const removed = earlier.filter((name) => !now.includes(name));
+  const listed = (verb: string, names: string[]): ReactNode =>
+    names.length > 0 && (
+      <>
+        {verb} the label{names.length > 1 && "s"} <b>{names.join(", ")}</b>
+      </>
+    );
+  return (
+    <>
+      {listed("added", added)}
+      {added.length > 0 && removed.length > 0 && " and "}
+      {listed("removed", removed)}
+    </>
+  );
+}
+
+function takerInWords({ author, after }: Change): ReactNode {
+  if (!after) return "handed this over to its agent";
+  if (after === author?.handle) return "took this task";
+  return (
+    <>
+      gave this task to <b>@{after}</b>
+    </>
+  );
+}
+
+function inWords(change: Change): ReactNode {
+  const { field, before, after } = change;
+  if (field === "LABELS") return labelsInWords(change);
+  if (field === "TAKER") return takerInWords(change);
   const noun = fieldName(field);
   const shown = (value: string): ReactNode => <b>{valueName(field, value)}</b>;
   if (!after)
@@ -116,5 +153,6 @@ function valueName(field: Change["field"], value: string): string {
   if (field === "STATUS") return statusNames[value as Status];
   if (field === "PRIORITY") return priorityNames[value as Priority];
   if (field === "ASSIGNEE" || field === "REVIEWER") return `@${value}`;
+  if (field === "DUE_DATE") return dayName(value);
   return field === "CADENCE" ? cadenceName(value) : value;
 }

@@ -1,10 +1,16 @@
 import { CircleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import type { Refusal } from "../api/refusal.ts";
+import { connection } from "../api/socket.ts";
+import { useStore } from "../api/store.ts";
 
 /** The server's sentence, for beside the control that was refused. */
 export function Problem({ refusal }: { refusal: Refusal | undefined }): ReactNode {
-  if (!refusal) return null;
+  const lost = useStore(connection) === "lost";
+  // That the server cannot be reached is over once the connection has been lost and has come back.
+  const duringOutage = useRef<Refusal>(undefined);
+  if (lost && refusal?.code === "OFFLINE") duringOutage.current = refusal;
+  if (!refusal || (!lost && refusal === duringOutage.current)) return null;
   return (
     <p className="problem" role="alert">
       <CircleAlert />

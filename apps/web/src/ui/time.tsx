@@ -12,13 +12,18 @@ const relative = new Intl.RelativeTimeFormat("en", { style: "narrow" });
 const date = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const exact = new Intl.DateTimeFormat(undefined, { dateStyle: "full", timeStyle: "medium" });
 
-/** "5m ago", with the exact time on hover. */
-export function Time({ at }: { at: string }): ReactNode {
+/** Draws the component again every minute. */
+export function useMinute(): void {
   useStore(minutes);
+}
+
+/** "5m ago", with the exact time on hover. What is `coming` has not happened, even where its time has just passed. */
+export function Time({ at, coming }: { at: string; coming?: boolean }): ReactNode {
+  useMinute();
   const time = new Date(at);
   return (
     <time dateTime={at} title={exact.format(time)}>
-      {inWords(time)}
+      {coming && time.getTime() - Date.now() < MINUTE ? "shortly" : inWords(time)}
     </time>
   );
 }

@@ -39,7 +39,7 @@ function read(event: KeyboardEvent): string | undefined {
   if (event.metaKey || event.ctrlKey) return `mod+${key}`;
   if (
     (event.target as Element).closest(
-      "input, textarea, select, [contenteditable], [role=dialog], [role=menu]",
+      "input:not([type=checkbox]), textarea, select, [contenteditable], [role=dialog], [role=menu]",
     )
   )
     return undefined;

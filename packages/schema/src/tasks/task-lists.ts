@@ -13,7 +13,7 @@ import { connection, forwardArgs } from "../connections.ts";
 import { argumentsFrom, inputFrom } from "../derived-inputs.ts";
 import { batchedBy, pageOfEach } from "../loaders.ts";
 import { selection } from "../selection.ts";
-import { TaskStatusType, TaskType } from "./task.ts";
+import { TaskKindType, TaskStatusType, TaskType } from "./task.ts";
 
 export const TaskConnection = connection("Task", TaskType);
 
@@ -80,8 +80,13 @@ builder.prismaObjectField("Project", "tasks", (t) =>
 builder.prismaObjectField(TaskType, "subtasks", (t) =>
   t.field({
     type: TaskConnection,
-    description: "Oldest first.",
-    args: { status: t.arg({ type: [TaskStatusType] }), ...forwardArgs },
+    description: "Oldest first, unless `newestFirst`.",
+    args: {
+      status: t.arg({ type: [TaskStatusType] }),
+      kind: t.arg({ type: TaskKindType }),
+      newestFirst: t.arg.boolean(),
+      ...forwardArgs,
+    },
     resolve: pageOfEach(listSubtasks),
   }),
 );

@@ -54,7 +54,7 @@ export async function fillYear(dugout: TestDugout, finished = 300) {
 
   await file("Move the blog to the new layout", "BACKLOG", { priority: "LOW", labels: ["Design"] });
   await file("Find out why sign-ups drop on phones", "BACKLOG", { assignee: "captain" });
-  await file("Add a changelog feed", "BACKLOG", { labels: ["Feature"] });
+  await file("Add a changelog feed", "BACKLOG", { labels: ["Feature", "Design"], dueOn: inDays(-2) });
   await file("Sign the new contract with the card provider", "IN_PROGRESS", {
     takenBy: owner,
     dueOn: inDays(2),
@@ -129,6 +129,12 @@ export async function fillYear(dugout: TestDugout, finished = 300) {
   );
   await year.use(running, 1, stepsOn("src/cookie-banner.ts", "").slice(0, 13));
   await ask(product, api, "Let customers download all invoices at once");
+  const views = {
+    "Open bugs": { labels: ["Bug"], status: ["BACKLOG", "TODO", "IN_PROGRESS", "IN_REVIEW"] },
+    "Due soon": { dueTo: "P1M", status: ["BACKLOG", "TODO", "IN_PROGRESS", "IN_REVIEW"] },
+  };
+  for (const [name, filter] of Object.entries(views))
+    await admin.mutate("createView", { project: web.key, name, filter, layout: "LIST", shared: true }, "id");
   return { year, prices, checkout, lesson, run: running.run };
 }
 

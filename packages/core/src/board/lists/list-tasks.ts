@@ -82,19 +82,19 @@ export async function listBlocked(
   return taskIds.map((id) => blocked.filter(({ blockerIds }) => blockerIds.includes(id)));
 }
 
-/** A page for each task, oldest first. */
+/** A page for each task, oldest first unless asked otherwise. */
 export function listSubtasks(
   core: Core,
   taskIds: string[],
-  request: Pick<TaskFilter, "status"> & PageRequest,
+  request: Pick<TaskFilter, "status" | "kind"> & PageRequest & { newestFirst?: boolean | null | undefined },
   selected: RowSelection<"Task">,
 ): Promise<Page<Task>[]> {
-  const where: Where<"Task"> = { status: oneOf(request.status) };
+  const where: Where<"Task"> = { status: oneOf(request.status), kind: request.kind ?? undefined };
   return readTaskPages(
     core.db,
     "Task",
     taskIds,
-    { where, key: "number", newestFirst: false },
+    { where, key: "number", newestFirst: Boolean(request.newestFirst) },
     request,
     selected,
   );

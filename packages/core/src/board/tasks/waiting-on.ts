@@ -70,7 +70,7 @@ const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) =
   },
   BLOCKER: (task) => `Waiting for ${counted(task.openBlockers, "blocker")} to close.`,
   NEXT_ROUND: (task) =>
-    task.openSubtasks > 0 ? "The work happens in its open round." : "Waiting for its next round.",
+    task.openSubtasks > 0 ? "The work happens in the open tasks under it." : "Waiting for its next round.",
   SUBTASKS: (task) => `Waiting for ${counted(task.openSubtasks, "sub-task")} to close.`,
   CHECKS: (task) =>
     task.checks === "FAILED"

@@ -8,6 +8,7 @@ import {
   line,
   newId,
   type Project,
+  permitWriting,
   projectOperation,
   quoted,
   reference,
@@ -76,6 +77,7 @@ async function editable(draft: CallerDraft, id: string): Promise<View> {
 }
 
 function requireEditable({ viewer }: CallerDraft, view: View): void {
+  permitWriting(viewer);
   if (viewer.actor.kind !== "PERSON") refuse("FORBIDDEN", "Views are for people. Filter the tasks directly.");
   if (!mayEditView(viewer, view))
     refuse("FORBIDDEN", "Only members share views or change shared ones. Save one of your own.");

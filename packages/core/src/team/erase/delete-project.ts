@@ -8,6 +8,7 @@ import {
   reference,
 } from "../../kernel/index.ts";
 import { commitChanges, mergeEdits } from "../../memory/index.ts";
+import { audit } from "../audit/audit.ts";
 import { shutDown } from "../projects/archive.ts";
 import { requireConfirmed } from "./delete-task.ts";
 import { erasing } from "./sql.ts";
@@ -25,6 +26,7 @@ export const deleteProject = projectOperation({
     draft.update("Project", project, { archived: true });
     await emptyMemory(draft);
     draft.followUp(directory.hq.id, "eraseProject", { projectId: project.id });
+    audit(draft, "PROJECTS", `Asked for the project ${project.key} to be deleted.`, project.key);
     return project.id;
   },
 });

@@ -26,6 +26,7 @@ import {
   writeAs,
 } from "../../kernel/index.ts";
 import { endRun } from "../../runs/index.ts";
+import { audit } from "../audit/audit.ts";
 import { erasing } from "./sql.ts";
 
 /**
@@ -43,6 +44,8 @@ export const deleteTask = operation(
       const tasks = await withAllUnder(draft, task);
       await clearTheWay(draft, task, tasks);
       for (const held of tasks.filter(({ hold }) => hold)) await personStepsIn(draft, held);
+      const under = tasks.length > 1 ? ` with ${tasks.length - 1} under it` : "";
+      audit(draft, "PROJECTS", `Deleted the task ${taskKey(draft.directory, task)}${under}.`, project.key);
       return draft.project;
     });
   },

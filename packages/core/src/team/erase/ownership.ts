@@ -6,7 +6,7 @@ type NullableColumn<T extends Table> = { [C in Column<T>]: null extends Row<T>[C
 
 /** Each entry gives a column, and the table whose id it holds. */
 export interface Ties<T extends Table> {
-  /** The row is deleted with the first of these that goes. Put its project first, where it has one. */
+  /** The row is deleted with any of these. Name its project too, where it has one. */
   of?: { [C in Column<T>]?: Table | Table[] };
   /** The row stays, and the column becomes null. */
   mentions?: { [C in NullableColumn<T>]?: Table };
@@ -33,7 +33,7 @@ export const ownership: { [T in Table]: Ties<T> } = {
   Deletion: ofNeither,
   Actor: ofProject,
   Membership: ofProject,
-  Token: { of: { actorId: "Actor" } },
+  Token: { of: { projectId: "Project", actorId: "Actor" } },
   Credential: ofNeither,
   SignInLink: ofNeither,
   SignInUser: ofNeither,

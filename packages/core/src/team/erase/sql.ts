@@ -38,11 +38,16 @@ class Erasure {
   /** The condition on a table's rows that go. Undefined where none does. */
   private doomed(table: Table): Sql | undefined {
     if (table === this.root) return sql`id = ANY(${this.ids})`;
-    for (const [column, owner] of Object.entries(tiesOf(table).of ?? {})) {
-      const conditions = [owner].flat().flatMap((each) => this.names(quoted(column), each) ?? []);
-      if (conditions.length > 0) return joined(conditions, " OR ");
-    }
-    return undefined;
+    const owners = Object.entries(tiesOf(table).of ?? {});
+    // A row of a task is of that task's project, and an OR with the way through its task would use no index.
+    const ways =
+      this.root === "Project" && owners.some(([column]) => column === "projectId")
+        ? owners.filter(([, owner]) => owner !== "Task")
+        : owners;
+    const conditions = ways.flatMap(([column, owner]) =>
+      [owner].flat().flatMap((each) => this.names(quoted(column), each) ?? []),
+    );
+    return conditions.length > 0 ? joined(conditions, " OR ") : undefined;
   }
 
   /** Whether a value is the id of a row of `table` that goes. */
