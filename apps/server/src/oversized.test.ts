@@ -7,16 +7,19 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { Client, refused } from "@dugout/testkit/client";
+import { runSql } from "@dugout/testkit/cluster";
 import { startCommand, temporaryFolder } from "@dugout/testkit/command";
 import { git } from "@dugout/testkit/memory";
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { clusterFolder } from "./data-directory/open-database.ts";
+import { clusterSocket } from "./postgres/cluster-socket.ts";
 
 const MB = 1024 * 1024;
 let dugout;
 let admin: Client;
 
 beforeAll(async () => {
-  dugout = await startCommand();
+  dugout = await startCommand({ env: { NODE_OPTIONS: "--max-old-space-size=256" } });
   admin = new Client(dugout, dugout.adminToken);
   await admin.mutate("createProject", { key: "WEB", name: "Web" }, "id");
   await admin.createTask({ project: "WEB" });
@@ -82,6 +85,57 @@ it("refuses a push with a file of ten times the limit", async () => {
   writeFileSync(join(clone, "projects/web/custom-prompt.md"), randomBytes(5 * MB).toString("hex"));
   await git(clone, "-c", "user.name=Owner", "-c", "user.email=owner@example.com", "commit", "-qam", "Large");
   await expect(promisify(execFile)("git", ["push"], { cwd: clone })).rejects.toThrow(/MB/);
+});
+
+describe("an answer", () => {
+  const bodies = (size) => `thread(first: ${size}) { nodes { ... on Comment { body } } }`;
+  const everything = `tasks(first: 200) { nodes { ${bodies(200)} } }`;
+
+  // Ten threads of the longest comments: 200 MB that take little room, since PostgreSQL compresses them.
+  beforeAll(async () => {
+    await admin.mutate("createProject", { key: "LONG", name: "Long" }, "id");
+    for (let count = 0; count < 10; count++)
+      await admin.comment(await admin.createTask({ project: "LONG" }), "x".repeat(100_000));
+    const { url, release } = clusterSocket(clusterFolder(dugout.dataDir));
+    await runSql(
+      url,
+      `CREATE TEMPORARY TABLE copies AS SELECT entry.*, copy FROM "Entry" entry, generate_series(1, 199) copy WHERE kind = 'COMMENT';
+       UPDATE copies SET id = gen_random_uuid(), seq = seq + copy * 1000;
+       ALTER TABLE copies DROP copy;
+       INSERT INTO "Entry" SELECT * FROM copies`,
+    ).finally(release);
+  });
+
+  it("holds a full page of the longest comments", async () => {
+    const { thread } = await admin.task("LONG-1", `${bodies(200)} runs { nodes { error } }`);
+    expect(thread.nodes.filter(({ body }) => body?.length === 100_000)).toHaveLength(200);
+  });
+
+  it.each([
+    ["many long texts", `{ project(key: "LONG") { ${everything} } }`],
+    [
+      "many small reads",
+      `{ ${Array.from({ length: 200 }, (_, index) => `t${index}: task(id: "LONG-1") { ${bodies(index + 1)} }`).join(" ")} }`,
+    ],
+    [
+      "one text many times",
+      `{ task(id: "LONG-1") { ${bodies(50).replace("body", Array.from({ length: 400 }, (_, index) => `b${index}: body`).join(" "))} } }`,
+    ],
+    [
+      "a mutation's result",
+      `mutation { updateTask(input: { task: "LONG-1", priority: HIGH }) { project { ${everything} } } }`,
+    ],
+  ])("is refused past 24 MB: %s", async (_, query) => {
+    expect((await refused(admin.ask(query), "TOO_LARGE")).extensions.limit).toBe(24 * MB);
+  });
+
+  it("is refused to each of many who ask at once, while another's small one is served", async () => {
+    const large = Array.from({ length: 12 }, () => admin.raw(`{ project(key: "LONG") { ${everything} } }`));
+    expect(await admin.task("LONG-1", "title summary priority")).toMatchObject({ priority: "HIGH" });
+    for (const { errors } of await Promise.all(large))
+      expect(["TOO_LARGE", "UNAVAILABLE"]).toContain(errors[0].extensions.code);
+    expect(dugout.output()).not.toContain('"level":50');
+  });
 });
 
 // macOS has no /proc, and reports no peak for another process.

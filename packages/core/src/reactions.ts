@@ -20,6 +20,7 @@ import {
   chargeOrigins,
   dropWakesOf,
   eraseFromRuns,
+  maskInput,
   noteReturnedAgents,
   offerUnclaimed,
   requireCommentsSeen,
@@ -30,7 +31,7 @@ import {
   tellOfUnpriced,
   workBriefing,
 } from "./runs/index.ts";
-import { earlierWork, eraseFromIndex } from "./search/index.ts";
+import { earlierWork, eraseFromIndex, refuseQuotations } from "./search/index.ts";
 import {
   announceSettings,
   auditChanges,
@@ -66,7 +67,7 @@ export const reactions: Reactions = {
     replayEnded: [],
     commentDeleting: [dropWakesOf],
     handled: [keepChecksMoving, queueReplies, keepReviewsMoving],
-    drafted: [announceSettings, auditChanges, queueTaskEvents],
+    drafted: [refuseQuotations, announceSettings, auditChanges, queueTaskEvents],
   },
   inboxItemAdded: [queueInboxItem],
   agentMentioned: [takeAnotherLook],
@@ -87,5 +88,6 @@ export const reactions: Reactions = {
   deletedTask,
   briefings: { WORK: workBriefing, REVIEW: coachBriefing, RETROSPECTIVE: coachBriefing },
   briefingParts: [earlierWork],
+  runInput: maskInput,
   runSecrets: [grantedSecrets],
 };

@@ -11,6 +11,7 @@ import {
   print,
   visit,
 } from "graphql";
+import { withinAnswerLimit } from "./answer-size.ts";
 import { publicResult } from "./public-errors.ts";
 
 /** By event, then by what was asked of it and with which rights. */
@@ -36,7 +37,10 @@ export async function subscribe(
     const shared = results.get(event) ?? new Map<string, Promise<ExecutionResult>>();
     let result = shared.get(keyed.key);
     if (!result) {
-      const executed = execute({ ...args, rootValue: event, contextValue: { core, viewer } });
+      const executed = withinAnswerLimit(
+        { ...args, rootValue: event, contextValue: { core, viewer } },
+        execute,
+      );
       result = Promise.resolve(executed).then((each) => publicResult(core, each));
       results.set(event, shared.set(keyed.key, result));
     }

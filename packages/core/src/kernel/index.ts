@@ -82,6 +82,7 @@ export { type Views, wholeTable } from "./store/fork.ts";
 export { idempotencyKey, scopedKey } from "./store/idempotency.ts";
 export { openPool } from "./store/open-pool.ts";
 export { outageOf } from "./store/outage.ts";
+export { ReadMeter, unmetered } from "./store/read-meter.ts";
 export {
   type Actor,
   type Attachment,
@@ -166,6 +167,7 @@ export {
   fitsIn,
   identifier,
   line,
+  mapTexts,
   newHandle,
   plainHandle,
   reference,

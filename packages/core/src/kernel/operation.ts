@@ -4,6 +4,7 @@ import type { Caller } from "./access/viewer.ts";
 import type { CallerDraft } from "./draft/draft.ts";
 import { write } from "./draft/write.ts";
 import { refuse } from "./errors.ts";
+import { unmetered } from "./store/read-meter.ts";
 import type { Project } from "./store/rows.ts";
 import { storableDeep } from "./text.ts";
 
@@ -19,11 +20,16 @@ export function operation<Input extends z.ZodType, Result>(
   run: (caller: Caller, input: z.output<Input>) => Promise<Result>,
 ): Operation<Input, Result> {
   const call = async (caller: Caller, given: unknown): Promise<Result> => {
-    const parsed = parseInput(input, given);
+    const ownRun = caller.viewer.run;
+    const parsed = parseInput(
+      input,
+      ownRun ? await caller.core.reactions.runInput(caller, ownRun, given) : given,
+    );
     const { version } = caller.viewer.directory;
-    const result = await run(caller, parsed);
+    const result = await unmetered(() => run(caller, parsed));
     if (caller.viewer.directory.version !== version) {
-      for (const reaction of caller.core.reactions.directoryChanged) await reaction(caller.core);
+      for (const reaction of caller.core.reactions.directoryChanged)
+        await unmetered(() => reaction(caller.core));
     }
     return result;
   };

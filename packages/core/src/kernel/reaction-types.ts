@@ -1,3 +1,4 @@
+import type { Caller } from "./access/viewer.ts";
 import type { Core } from "./core.ts";
 import type { Directory } from "./directory/directory.ts";
 import type { Draft } from "./draft/draft.ts";
@@ -101,6 +102,8 @@ export interface Reactions {
   >;
   /** What higher features add to the briefing of a run at work. Null is nothing. */
   briefingParts: ((core: Core, directory: Directory, run: Run, task: Task) => Promise<string | null>)[];
+  /** What a run sends to an operation passes through this first. */
+  runInput(caller: Caller, run: Run, input: unknown): Promise<unknown>;
   /** Each gives values that must not appear in what a run reports. */
   runSecrets: ((core: Core, directory: Directory, run: Run) => Promise<string[]>)[];
 }

@@ -18,11 +18,16 @@ export function storable(value: string): string {
 }
 
 export function storableDeep<T>(value: T): T {
-  if (typeof value === "string") return storable(value) as T;
-  if (Array.isArray(value)) return value.map(storableDeep) as T;
+  return mapTexts(value, storable);
+}
+
+/** A copy in which every string, however deep, has been through `change`. */
+export function mapTexts<T>(value: T, change: (text: string) => string): T {
+  if (typeof value === "string") return change(value) as T;
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change)) as T;
   if (typeof value !== "object" || value === null) return value;
   if (value instanceof Date || value instanceof Uint8Array) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, storableDeep(item)])) as T;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)])) as T;
 }
 
 export function fitsIn(value: string, characters: number): boolean {

@@ -40,6 +40,7 @@ export { watchRunEnd } from "./lifecycle/watch-run-end.ts";
 export { listAgentRuns, listProjectRuns, listRunsAcross, listTaskRuns } from "./list-runs.ts";
 export { appendLog, shortened } from "./log/append-log.ts";
 export { dropWakesOf, eraseFromRuns } from "./log/erase-from-runs.ts";
+export { maskInput } from "./log/mask-input.ts";
 export { type Mask, maskFor, maskOf } from "./log/mask-secrets.ts";
 export { mayReadLog, readLog, watchLog } from "./log/run-log.ts";
 export { type Obstacle, stuckWork } from "./overview/stuck-work.ts";

@@ -94,3 +94,32 @@ export const mergePendingEntries = statement(
   () =>
     sql`SELECT gin_clean_pending_list('"SearchText_titled"'), gin_clean_pending_list('"SearchText_comments"')`,
 );
+
+/**
+ * The first pattern that is in HQ's prompts or in one of the `others`, as somebody else's words, and neither in the
+ * project itself nor dictated by an admin on a task of HQ.
+ */
+export const hiddenSources = statement<
+  { patterns: string[]; own: string; hq: string; others: string[]; authorId: string },
+  { index: number; projectId: string }
+>(
+  ({ patterns, own, hq, others, authorId }) => sql`
+    WITH found AS (
+      SELECT probe.place::int - 1 AS index, source."projectId", source."taskId", file.kind AS "fileKind", task.kind AS "taskKind",
+        coalesce(entry."authorId", task."creatorId", commit."authorId") AS "authorId"
+      FROM unnest(${patterns}::text[]) WITH ORDINALITY probe (pattern, place)
+      CROSS JOIN LATERAL (
+        SELECT id, "projectId", "taskId" FROM "SearchText" WHERE title IS NULL AND text LIKE pattern
+        UNION ALL SELECT id, "projectId", "taskId" FROM "SearchText" WHERE title IS NOT NULL AND text LIKE pattern) source
+      LEFT JOIN "Entry" entry ON entry.id = source.id
+      LEFT JOIN "Task" task ON task.id = source."taskId"
+      LEFT JOIN "MemoryFile" file ON file.id = source.id
+      LEFT JOIN "Commit" commit ON commit.number = file.number),
+    free AS (
+      SELECT index FROM found LEFT JOIN "Actor" author ON author.id = found."authorId"
+      WHERE found."projectId" = ${own} OR (found."projectId" = ${hq} AND "taskKind" <> 'COHERENCE_REVIEW' AND author.kind = 'PERSON'))
+    SELECT index, "projectId" FROM found
+    WHERE ("projectId" = ANY(${others}) OR ("projectId" = ${hq} AND "fileKind" IN ('CUSTOM_PROMPT', 'INSTRUCTIONS', 'RULE')))
+      AND "authorId" IS DISTINCT FROM ${authorId} AND index NOT IN (SELECT index FROM free)
+    ORDER BY index LIMIT 1`,
+);

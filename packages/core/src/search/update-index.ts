@@ -1,6 +1,14 @@
 import { Mutex } from "async-mutex";
 import { wordsOf } from "../board/index.ts";
-import { type Core, type Entry, type Erasure, perNode, type SearchText, type Task } from "../kernel/index.ts";
+import {
+  type Core,
+  type Entry,
+  type Erasure,
+  perNode,
+  type SearchText,
+  type Task,
+  unmetered,
+} from "../kernel/index.ts";
 import { isInCases } from "../memory/index.ts";
 import { fold } from "./fold.ts";
 import {
@@ -43,7 +51,7 @@ export async function updateIndex(core: Core, projectIds: string[], signal?: Abo
       await core.db.query(storeTexts({ ...backlog, ...batch, texts: JSON.stringify(batch.texts) }));
       return true;
     };
-    while (!signal?.aborted && (await lockOf(core).runExclusive(step)));
+    while (!signal?.aborted && (await unmetered(() => lockOf(core).runExclusive(step))));
   }
   await core.db.query(mergePendingEntries());
 }

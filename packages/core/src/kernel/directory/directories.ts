@@ -1,5 +1,6 @@
 import type { Core } from "../core.ts";
 import type { Database } from "../store/database.ts";
+import { unmetered } from "../store/read-meter.ts";
 import type { FindArguments, Row, Table, TableWithId } from "../store/rows.ts";
 import { Directory } from "./directory.ts";
 import { directoryVersion } from "./sql.ts";
@@ -34,7 +35,7 @@ export class Directories {
   async fresh(): Promise<Directory> {
     const version = await storedVersion(this.parts.db);
     while (!this.newest || this.newest.version < version) {
-      this.loading ??= this.load().finally(() => {
+      this.loading ??= unmetered(() => this.load()).finally(() => {
         this.loading = undefined;
       });
       await this.loading;

@@ -1,5 +1,7 @@
+import type { Duplex } from "node:stream";
 import pg from "pg";
 import { DatabaseAway } from "./outage.ts";
+import { ReadMeter } from "./read-meter.ts";
 
 const PATIENCE_MS = 2000;
 
@@ -17,6 +19,7 @@ type Lent = (
 export class WatchedPool extends pg.Pool {
   private readonly lent = new Set<pg.PoolClient>();
   private readonly waiting = new Set<(error: Error) => void>();
+  private readonly metered = new Map<pg.PoolClient, () => void>();
   private answered = true;
   private away = false;
   private probing = false;
@@ -29,6 +32,8 @@ export class WatchedPool extends pg.Pool {
     this.on("acquire", (client) => this.lent.add(client));
     this.on("release", (_, client) => {
       this.lent.delete(client);
+      this.metered.get(client)?.();
+      this.metered.delete(client);
       this.answered = true;
     });
   }
@@ -43,11 +48,18 @@ export class WatchedPool extends pg.Pool {
     const fail = (cause: Error): void =>
       lent(new DatabaseAway(cause.message, { cause }), undefined, () => {});
     if (this.away) return void fail(new Error("The database does not answer"));
+    const meter = ReadMeter.current;
     this.waiting.add(fail);
     super.connect((error, client, done) => {
       if (!this.waiting.delete(fail)) done();
       else if (error) fail(error);
-      else lent(undefined, client, done);
+      else if (meter?.stopped) {
+        done();
+        fail(new Error("The request has read too much"));
+      } else {
+        if (meter && client) this.metered.set(client, meter.watch(streamOf(client)));
+        lent(undefined, client, done);
+      }
     });
   }
 
@@ -66,7 +78,7 @@ export class WatchedPool extends pg.Pool {
     if (!this.away) return;
     for (const fail of [...this.waiting])
       if (this.waiting.delete(fail)) fail(new Error("The database does not answer"));
-    for (const client of this.lent) (client as unknown as pg.Client).connection.stream.destroy();
+    for (const client of this.lent) streamOf(client).destroy();
   }
 
   /** Even a refusal is an answer. */
@@ -83,4 +95,8 @@ export class WatchedPool extends pg.Pool {
       return !(error instanceof pg.DatabaseError);
     }
   }
+}
+
+function streamOf(client: pg.PoolClient): Duplex {
+  return (client as unknown as pg.Client).connection.stream;
 }

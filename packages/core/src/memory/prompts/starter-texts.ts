@@ -9,6 +9,7 @@ type StarterText =
   | "second-reader.md"
   | "judge.md"
   | `situations/${"may-recur" | "recurs" | "reviewing" | "reviewing-code" | "handed-back"}.md`
+  | `hq/agents/${"ceo" | "coach"}/prompt.md`
   | `coach/${"platform" | "review" | "retrospective" | "conversation"}.md`;
 
 const textsOf = perNode(() => new Map<string, string>());

@@ -86,3 +86,10 @@ it("changes nothing when read-only, by an upload or over MCP", async () => {
     JSON.stringify(await dugout.admin.task(task, "thread { nodes { ... on Comment { body } } }")),
   ).not.toContain("Written");
 });
+
+it("goes with its one project", async () => {
+  const project = await dugout.project();
+  const narrow = await tokenOf("owner", { project });
+  await dugout.admin.ask(`mutation { deleteProject(project: "${project}", confirm: "${project}") }`);
+  await refused(narrow.ask("{ projects { key } }"), "UNAUTHENTICATED");
+});

@@ -62,14 +62,17 @@ const watched: { [T in TableWithId]?: Watched<T> } = {
   },
   Grant: {
     subject: ({ id }, handleOf) => ({ area: "GRANTS", name: `the grants of ${handleOf(id)}` }),
-    shown: ["hosts"],
-    keyed: ["secrets", "mcpServers"],
+    keyed: ["hosts", "secrets", "mcpServers"],
   },
   CodeRepository: {
     subject: ({ name, projectId }) => ({ area: "REPOSITORIES", name: `the repository “${name}”`, projectId }),
     shown: ["url", "forge", "apiUrl", "defaultBranch"],
   },
   SetupCommand: { subject: () => ({ area: "REPOSITORIES", name: "the set-up command" }) },
+  MergeRules: {
+    subject: () => ({ area: "REPOSITORIES", name: "the rules for checks and merging" }),
+    shown: ["mergeMethod"],
+  },
   Project: {
     subject: ({ id, key }) => ({ area: "PROJECTS", name: `the project ${key}`, projectId: id }),
     quiet: ["key", "budgetLevel", "costLevel"],
@@ -101,7 +104,8 @@ async function describeChanges(draft: Draft): Promise<void> {
   for (const { table, kind, columns, rows } of draft.effects.grouped()) {
     const rules = watched[table as TableWithId] as Watched<TableWithId> | undefined;
     if (!rules) continue;
-    const quiet = ["id", "projectId", "createdAt", ...(rules.quiet ?? [])];
+    const ordinary = kind === "insert" ? ["handle", "maxConcurrentRuns"] : [];
+    const quiet = ["id", "projectId", "createdAt", ...ordinary, ...(rules.quiet ?? [])];
     if (kind === "update" && columns.every((column) => quiet.includes(column))) continue;
     const ids = kind === "insert" ? [] : (rows as Columns[]).map(({ id }) => id);
     const stored = await draft.core.db.byIds(table as TableWithId, ids);
@@ -127,7 +131,7 @@ async function describeChanges(draft: Draft): Promise<void> {
 }
 
 function byName(value: unknown): unknown {
-  return Array.isArray(value) ? Object.fromEntries(value.map((each) => [each.name, each])) : value;
+  return Array.isArray(value) ? Object.fromEntries(value.map((each) => [each.name ?? each, each])) : value;
 }
 
 function isSet(value: unknown): boolean {
@@ -153,7 +157,14 @@ function describe(
     const keys = Object.keys({ ...old, ...present }).filter(
       (key) => !isDeepStrictEqual(old[key], present[key]),
     );
-    return `${name} ${keys.map((key) => `${key} ${key in present ? "set" : "removed"}`).join(" and ")}`;
+    const parts = {
+      set: keys.filter((key) => key in present),
+      removed: keys.filter((key) => !(key in present)),
+    };
+    const said = Object.entries(parts).flatMap(([verb, names]) =>
+      names.length > 0 ? `${names.join(", ")} ${verb}` : [],
+    );
+    return `${name} ${said.join(" and ")}`;
   }
   const inWords = (value: unknown): string | undefined => {
     if (value === null) return "none";

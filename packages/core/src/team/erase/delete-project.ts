@@ -40,6 +40,8 @@ export async function eraseProject(draft: Draft, { projectId }: FollowUps["erase
   for (const id of new Set([projectId, ...repositories.map((each) => each.id)]))
     draft.insert("Deletion", { id });
   for (const statement of erasing.project(projectId, draft.directory.hq.id)) draft.execute(statement);
+  for (const token of draft.directory.rows.tokens)
+    if (token.projectId === projectId) draft.delete("Token", token);
   draft.delete("Project", { id: projectId });
   draft.signal("workspaces");
 }

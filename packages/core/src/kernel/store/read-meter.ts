@@ -1,0 +1,51 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { Duplex } from "node:stream";
+
+const meters = new AsyncLocalStorage<ReadMeter | undefined>();
+const open = new Set<ReadMeter>();
+
+/** All the open meters of a process may count this many times one's limit. Past that, the large ones give way. */
+const SHARED_LIMITS = 2;
+
+/** Counts the bytes that the database sends for one request, and cuts them off at a limit, so that they are never loaded. */
+export class ReadMeter {
+  /** Why its reads now fail. */
+  stopped: "too large" | "busy" | undefined;
+  private bytes = 0;
+
+  constructor(private readonly limit: number) {}
+
+  static get current(): ReadMeter | undefined {
+    const meter = meters.getStore();
+    return meter && open.has(meter) ? meter : undefined;
+  }
+
+  async during<T>(work: () => T | Promise<T>): Promise<T> {
+    open.add(this);
+    try {
+      return await meters.run(this, work);
+    } finally {
+      open.delete(this);
+      // While it is enabled, every promise of the process pays for it.
+      if (open.size === 0) meters.disable();
+    }
+  }
+
+  /** Returns the function that stops counting. */
+  watch(connection: Duplex): () => void {
+    const count = ({ length }: Buffer): void => {
+      this.bytes += length;
+      const shared = [...open].reduce((sum, meter) => sum + meter.bytes, 0);
+      if (this.bytes > this.limit) this.stopped = "too large";
+      else if (shared > SHARED_LIMITS * this.limit && this.bytes > this.limit / 8) this.stopped ??= "busy";
+      if (this.stopped) connection.destroy();
+    };
+    connection.on("data", count);
+    return () => connection.off("data", count);
+  }
+}
+
+/** For work that a request only sets off: a write, or a read that others wait for too. */
+export function unmetered<T>(work: () => T): T {
+  return open.size === 0 ? work() : meters.run(undefined, work);
+}
