@@ -109,3 +109,40 @@ it("sets monthly limits for the project and an agent, and shows an unknown price
     "spent its monthly limit",
   );
 });
+
+it("answers a question with one click, on the thread or in the inbox, and shows when an agent is woken", async () => {
+  const team = await dugout.team();
+  const task = await team.task({ title: "Round the totals" });
+  const options = ["Round up", "Round half to even, as the bank does on its monthly statements"];
+  const ask = (body) => team.engineer.work(task, (run) => run.comment(task, body, { options }));
+  const answers = async () =>
+    (await admin.thread(task)).filter((entry) => entry.replyTo).map(({ body }) => body);
+  await ask("How should totals be rounded? I recommend half to even.");
+  const page = await open(`/tasks/${task.key}`);
+  const up = page.getByRole("button", { name: "Round up" });
+  await expect(up).toBeEnabled();
+  await inspect(page, "question-options");
+  await up.dblclick();
+  await expect(up).toBeDisabled();
+  expect(await answers()).toEqual(["Round up"]);
+
+  await ask("And the tax?");
+  await expect(up.last()).toBeEnabled();
+  await expect(up).toHaveCount(2);
+  await expect(up.first()).toBeDisabled();
+  await page.goto("/inbox");
+  const item = page.getByRole("article", { name: `Question: ${task.key}` });
+  await expect(item).toContainText("And the tax?");
+  await inspect(page, "question-in-inbox");
+  await controls(item).press(options[1]);
+  await expect.poll(answers).toEqual(options);
+
+  await page.goto(`/tasks/${task.key}`);
+  await team.engineer.work(task, (run) =>
+    run.ask(`mutation { wakeLater(task: "${task.key}", at: "PT2H", reason: "the bank's reply") { id } }`),
+  );
+  await expect(page.getByText(/waits until .*the bank's reply/)).toBeVisible();
+  await inspect(page, "wakes-later");
+  await controls(page).press("Wake it now");
+  await expect(page.getByText(/waits until/)).toBeHidden();
+});

@@ -121,6 +121,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "mutation retireAgent": ["agent: $agent", WRITE],
   "mutation revertCommit": ["oid: $commit", WRITE],
   "mutation revokeToken": ["id: $token", HIDDEN],
+  "mutation wakeLater": ['task: $task, at: "PT1H", reason: "x"', WRITE],
   "mutation runNow": ["task: $task", WRITE],
   "mutation runRetrospective": ["project: $project", WRITE],
   "mutation setAgentSecret": ['agent: $agent, name: "X", value: "xxxxxxxx"', NOBODY],

@@ -19,7 +19,13 @@ export function ProjectForm({ onDone }: { onDone(key: string): void }): ReactNod
     draft: "new-project",
     initial: { name: "", key: null as string | null, template: DEFAULT_TEMPLATE },
     submit: (values) =>
-      act(CreateProject, { input: { ...values, key: values.key ?? suggestKey(values.name) } }),
+      act(CreateProject, {
+        input: {
+          ...values,
+          timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+          key: values.key ?? suggestKey(values.name),
+        },
+      }),
     onDone: ({ createProject }) => onDone(createProject.key),
   });
   const key = form.values.key ?? suggestKey(form.values.name);

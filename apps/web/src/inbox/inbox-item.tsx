@@ -11,6 +11,7 @@ import { HandBackActions, HandedBack } from "../tasks/hand-back-actions.tsx";
 import { RunNow } from "../tasks/run-now.ts";
 import { TaskLink } from "../tasks/task-link.tsx";
 import { Composer } from "../threads/composer.tsx";
+import { QuestionOptions } from "../threads/question-options.tsx";
 import { Button, LinkButton } from "../ui/button.tsx";
 import { useDraft } from "../ui/drafts.ts";
 import { Markdown } from "../ui/markdown.tsx";
@@ -27,7 +28,7 @@ export const Item = graphql(
     agent { __typename id handle name }
     run { id }
     proposal { id }
-    entry { __typename id ... on Comment { body mentions attachments { ...Attachment } } }
+    entry { __typename id ... on Comment { body mentions options attachments { ...Attachment } } }
     task {
       ...HandedBack summary waitingOn
       viewerCanComment viewerCanEdit viewerCanReopen viewerCanReleaseHold
@@ -86,6 +87,13 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
           <BranchCard task={task} branch={task.branch} withoutMerge />
         )}
         {comment && <FileList files={comment.attachments} />}
+        {comment && task && (
+          <QuestionOptions
+            task={task.id}
+            question={comment}
+            open={open && item.kind === "QUESTION" && task.viewerCanComment}
+          />
+        )}
         {item.proposal && <ProposalCard id={item.proposal.id} />}
         {item.kind === "LESSON" && <GatheredLessons item={id} />}
         {writing && (

@@ -26,6 +26,7 @@ export const wakeNames: Record<Enum<"WakeReason">, string> = {
   HAND_BACK: "Hand-back",
   HEARTBEAT: "Heartbeat",
   RUN_NOW: "Run now",
+  WAKE_LATER: "Asked to be woken",
   REVIEW: "Review",
   RETROSPECTIVE: "Retrospective",
 };

@@ -10,7 +10,7 @@ export const TaskQuery = graphql(
       ...TaskRow
       ...TaskTexts
       reviewerVersion: versionOf(field: REVIEWER) parentVersion: versionOf(field: PARENT)
-      holdText waitingOnText nextRoundAt
+      holdText waitingOnText awaitingAdmin nextRoundAt
       viewerCanComment viewerCanEdit viewerCanSteer viewerCanReopen viewerCanCancel
       viewerCanRequestCancellation viewerCanReleaseHold
       project { id key }

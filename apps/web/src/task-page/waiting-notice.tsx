@@ -30,6 +30,11 @@ export function WaitingNotice({ task }: { task: Task }): ReactNode {
             </Button>
           )}
           {waitingOn === "TAKEN" && task.viewerCanEdit && <HandOver task={task} />}
+          {waitingOn === "TIME" && task.viewerCanSteer && (
+            <Button small pending={release.pending} onClick={() => release.run({ task: task.id })}>
+              Wake it now
+            </Button>
+          )}
           {waitingOn === "BUDGET" && project.viewerCanAdminister && (
             <LinkButton small href={paths.budget(project.key)}>
               Change the budget
@@ -42,7 +47,7 @@ export function WaitingNotice({ task }: { task: Task }): ReactNode {
           )}
         </div>
       )}
-      {task.hold && <Problem refusal={release.refusal} />}
+      {(task.hold || waitingOn === "TIME") && <Problem refusal={release.refusal} />}
       {handBack && (
         <div
           className={handBack.unanswered ? "notice warn" : "notice muted"}

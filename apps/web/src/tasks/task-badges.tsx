@@ -1,4 +1,5 @@
 import {
+  AlarmClock,
   Ban,
   CircleHelp,
   CirclePause,
@@ -26,6 +27,7 @@ const waits: Partial<Record<Enum<"WaitingOn">, { text: string; icon: LucideIcon;
   NOTHING_TO_DO: { text: "Nothing to do", icon: CirclePause },
   HAND_BACK: { text: "Handed back", icon: Undo2 },
   BUDGET: { text: "Budget spent", icon: Coins, tone: "warn" },
+  TIME: { text: "Wakes later", icon: AlarmClock },
   BLOCKER: { text: "Blocked", icon: Ban },
   CHECKS: { text: "Checks", icon: ListChecks },
   MERGE: { text: "To merge", icon: GitMerge, tone: "warn" },

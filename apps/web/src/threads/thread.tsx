@@ -16,6 +16,7 @@ import { ChangeRun, foldChanges } from "./change-run.tsx";
 import { CommentEntry, quoteOf } from "./comment-entry.tsx";
 import { type Commentable, Composer, type Quote } from "./composer.tsx";
 import { Lessons, Review } from "./lessons.tsx";
+import { QuestionOptions } from "./question-options.tsx";
 import { useNews } from "./use-news.ts";
 import { type Entry, useThread } from "./use-thread.ts";
 
@@ -28,10 +29,16 @@ const Reviews = graphql(`query TaskReviews($task: ID!) { task(id: $task) { id re
   Review,
 ]);
 
+function isQuestion(entry: Entry): boolean {
+  return (
+    entry.__typename === "Comment" && entry.author?.__typename === "Agent" && entry.mentions.includes("admin")
+  );
+}
+
 export function Thread({
   task,
 }: {
-  task: Commentable & TaskTexts & { viewerCanComment: boolean };
+  task: Commentable & TaskTexts & { viewerCanComment: boolean; awaitingAdmin: boolean };
 }): ReactNode {
   const { entries, refusal, loadEarlier } = useThread(task.id);
   const { openedAt = "", firstNew, beginsEarlier } = useNews(task.id, entries);
@@ -68,6 +75,7 @@ export function Thread({
       mark.scrollIntoView({ block: "start" });
   }, [hasNews]);
 
+  const question = task.awaitingAdmin && entries?.findLast(isQuestion);
   const item = (entry: Entry): ReactNode => (
     <li key={entry.id} id={entry.id} data-linked={entry.id === linked}>
       {entry.__typename === "Comment" && (
@@ -82,6 +90,11 @@ export function Thread({
               : undefined
           }
         >
+          <QuestionOptions
+            task={task.id}
+            question={entry}
+            open={task.viewerCanComment && entry === question}
+          />
           <Lessons review={reviews?.find(({ summary }) => summary.id === entry.id)} />
         </CommentEntry>
       )}

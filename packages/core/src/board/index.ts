@@ -51,6 +51,7 @@ export { cancelWithSubtasks } from "./tasks/cancel-task.ts";
 export { changeField, fieldVersion, preloadForChange } from "./tasks/change-field.ts";
 export { requireNoStrayWork } from "./tasks/closing-gates.ts";
 export { createTask } from "./tasks/create-task.ts";
+export { timeIn } from "./tasks/days.ts";
 export { deletedTask } from "./tasks/deleted-task.ts";
 export { describeTask, taskLine } from "./tasks/describe-task.ts";
 export { owedReminder, remindOfDueDate } from "./tasks/due-date.ts";
@@ -88,7 +89,7 @@ export { isOutOfBudget, waitingOn, waitingOnText, waitingReasons } from "./tasks
 export { addComment } from "./threads/add-comment.ts";
 export { authorName, type ForgeOrigin, forgeOriginOf, isByPerson } from "./threads/authors.ts";
 export { deleteComment } from "./threads/delete-comment.ts";
-export { describeEntry, isBookkeeping, timeIn } from "./threads/describe-entry.ts";
+export { describeEntry, isBookkeeping } from "./threads/describe-entry.ts";
 export { earlierVersionsOfEach, editComment, findComment } from "./threads/edit-comment.ts";
 export { addEntry, postNotice } from "./threads/entries.ts";
 export {
@@ -128,4 +129,5 @@ export {
   settleRuns,
 } from "./wakes/settle-runs.ts";
 export { countHandOff, dropWakes, THE_ASSIGNEE, wake, wakeToStart } from "./wakes/wake.ts";
+export { wakeLater, wakeThoseDue } from "./wakes/wake-later.ts";
 export { meaningOf, type WakeReason, wakeReasons } from "./wakes/wake-reasons.ts";

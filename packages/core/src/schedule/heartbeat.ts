@@ -110,6 +110,7 @@ function stalledWith(agentId: string): Where<"Task"> {
     status: { in: ["TODO", "IN_PROGRESS"] },
     kind: { not: "STANDING" },
     resting: false,
+    wakeAt: null,
     takenById: null,
     hold: null,
     askerIds: { isEmpty: true },

@@ -49,13 +49,13 @@ export async function findQuietTasks({ prisma }: Database, directory: Directory)
           (run.notBefore !== null && directory.isConnected(directory.actor(run.agentId)));
     // A task that waits for another is as quiet as that one, which is checked in its turn.
     const waitsForAnother = parents.has(task.id) || task.blockerIds.some((id) => openIds.has(id));
-    const hasNextRound = task.nextRoundAt !== null && task.nextRoundAt > since;
+    const isScheduled = [task.nextRoundAt, task.wakeAt].some((time) => time !== null && time > since);
     // The sweep of checks ends this wait, or gives it to a person.
     const beingChecked = task.checks === "PENDING" && waitingOn(directory, task) === "CHECKS";
     return !(
       task.runs.some(willStart) ||
       waitsForAnother ||
-      hasNextRound ||
+      isScheduled ||
       beingChecked ||
       reportedAway(task.assigneeId)
     );

@@ -1,4 +1,4 @@
-import { finishErasures } from "../board/index.ts";
+import { finishErasures, wakeThoseDue } from "../board/index.ts";
 import { type Core, finishFollowUps, perNode } from "../kernel/index.ts";
 import { reportAbsentAgents, reviewBudgets, serveWakes } from "../runs/index.ts";
 import { sweepTokens } from "../team/index.ts";
@@ -36,6 +36,7 @@ export async function sweep(core: Core): Promise<void> {
   await finishFollowUps(core);
   await sweepTokens(core);
   await reviewBudgets(core);
+  await wakeThoseDue(core);
   await serveWakes(core);
   watch.sightings = await endUnstartedRuns(core, watch.sightings);
   await reportAbsentAgents(core);

@@ -15,6 +15,7 @@ import {
   readTaskTool,
   requestCancellationTool,
   updateTaskTool,
+  wakeLaterTool,
   withdrawCancellationTool,
 } from "./task-tools.ts";
 import { addCommentTool, deleteCommentTool, editCommentTool, readThreadTool } from "./thread-tools.ts";
@@ -54,6 +55,7 @@ export function boardTools(caller: Caller, task: Task | null, finish: Finish = f
     [attachFileTool, can("editTasks")],
     [createTaskTool, can("editTasks")],
     [updateTaskTool, can("editTasks")],
+    [wakeLaterTool, can("editTasks") && task?.assigneeId === viewer.actor.id],
     [requestCancellationTool, can("editTasks")],
     [withdrawCancellationTool, can("editTasks") && !run],
     [answerCancellationTool, can("editTasks") && answers],

@@ -22,9 +22,9 @@ export function finishRunTool(finish: Finish, editing: boolean): BoardTool {
     name: "finish_run",
     description: `Ends your turn, and applies the rest to your task. FAILED is retried later; say why.${advice}`,
     operation: operation(input, async (caller, { outcome, note, comment, ...changes }) => {
-      const succeeded = (outcome ?? "SUCCEEDED") === "SUCCEEDED";
-      // The reason for any other outcome is the run's, and a failure's notice quotes it.
-      await reportWork(caller, { ...changes, comment: succeeded ? comment : null });
+      // The reason for another outcome is the run's, and a failure's notice quotes it. A question is asked in any case.
+      const posts = (outcome ?? "SUCCEEDED") === "SUCCEEDED" || Boolean(changes.options?.length);
+      await reportWork(caller, { ...changes, comment: posts ? comment : null });
       await finish(caller, {
         outcome: outcome ?? "SUCCEEDED",
         note: note || (comment && clip(comment, NOTE_CHARACTERS)),

@@ -1,3 +1,4 @@
+import { refused } from "@dugout/testkit/client";
 import { useDugout } from "@dugout/testkit/dugout";
 import { MemoryClient } from "@dugout/testkit/memory";
 import { ended, settled, useProvider } from "@dugout/testkit/models";
@@ -109,4 +110,30 @@ it("lets the CEO count tasks and money over all projects, and a Captain only its
   );
   expect(results[1]).toMatch(new RegExp(`^${project}: 1 tasks \\(@captain 1\\)`));
   expect((await play(project, "captain", [call("count_work")])).results[0].split("\n")).toHaveLength(1);
+});
+
+it("asks a question with options, whose answer wakes the agent with both", async () => {
+  const { task, results } = await play(await dugout.project(), "engineer", [
+    call("use_tool", { name: "wake_later", input: { at: "P1D", reason: "an answer" } }),
+    call("finish_run", { comment: "Round up or down?", options: ["Up", "Down", "Up"] }),
+  ]);
+  expect(results).toEqual(["You will be woken at 2030-01-08 09:00."]);
+  const { thread, waitingOn } = await admin.task(
+    task,
+    "waitingOn thread(last: 1) { nodes { id ... on Comment { body options } } }",
+  );
+  const [{ id, ...question }] = thread.nodes;
+  expect([waitingOn, question]).toEqual([
+    "QUESTION",
+    { body: "@admin Round up or down?", options: ["Up", "Down"] },
+  ]);
+  await refused(admin.comment(task, "Which?", { options: ["This"] }), "BAD_INPUT");
+
+  provider.script({ task: task.key });
+  await admin.comment(task, "Down", { replyTo: id });
+  await ended(dugout, task, 2);
+  const { briefing } = provider.requestsOf({ task: task.key }).at(-1);
+  expect(briefing).toMatch(
+    /Assignee is woken: 2030-01-08 09:00.*Options: "Up", "Down".*this woke you\nDown/s,
+  );
 });

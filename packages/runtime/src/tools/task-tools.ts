@@ -8,7 +8,9 @@ import {
   taskFilter,
   taskLine,
   taskOrderInput,
+  timeIn,
   updateTask,
+  wakeLater,
   withdrawCancellation,
 } from "@dugout/core/board";
 import { activeProjects, findProject, operation, reference, type Task } from "@dugout/core/kernel";
@@ -103,6 +105,15 @@ export const updateTaskTool: BoardTool = operationTool({
     placeBelow: null,
   },
   present: standing,
+});
+
+export const wakeLaterTool: BoardTool = operationTool({
+  name: "wake_later",
+  description:
+    'Has you woken on your task `at` a time (2030-01-31T09:00) or after a duration (PT2H). "" takes that back.',
+  operation: wakeLater,
+  present: ({ projectId, wakeAt }, { viewer }) =>
+    wakeAt ? `You will be woken at ${timeIn(viewer.directory.project(projectId), wakeAt)}.` : "Taken back.",
 });
 
 export const requestCancellationTool: BoardTool = operationTool({

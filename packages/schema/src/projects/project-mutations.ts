@@ -8,6 +8,9 @@ const CreateProjectInput = builder.inputType("CreateProjectInput", {
     key: t.string({ required: true }),
     name: t.string({ required: true }),
     template: t.string(),
+    timeZone: t.string({
+      description: "Such as Europe/Paris. UTC unless given. HQ takes that of the first project.",
+    }),
   }),
 });
 

@@ -66,7 +66,7 @@ const RunStateType = builder.objectRef<RunState>("RunState").implement({
 
 builder.prismaObjectFields(TaskType, (t) => ({
   holdText: t.string({
-    select: { hold: true, heldFromId: true },
+    select: { hold: true, heldFromId: true, wakeFor: true },
     nullable: true,
     description: "The hold, and what releases it.",
     resolve: holdText,

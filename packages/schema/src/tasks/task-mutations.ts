@@ -5,10 +5,11 @@ import {
   restoreText,
   updateTask,
   updateTasks,
+  wakeLater,
   withdrawCancellation,
 } from "@dugout/core/board";
 import { builder } from "../builder.ts";
-import { inputFrom } from "../derived-inputs.ts";
+import { argumentsFrom, inputFrom } from "../derived-inputs.ts";
 import { TaskType } from "./task.ts";
 
 const CreateTaskInput = inputFrom("CreateTaskInput", createTask.input);
@@ -38,6 +39,13 @@ builder.mutationFields((t) => ({
     description: "Brings back the description, rules or summary that a change replaced.",
     args: { task: t.arg.id({ required: true }), change: t.arg.id({ required: true }), version: t.arg.int() },
     resolve: (_, args, caller) => restoreText(caller, args),
+  }),
+  wakeLater: t.field({
+    type: TaskType,
+    description:
+      "For a task's assignee: asks to be woken there later. The heartbeat leaves the task alone until then.",
+    args: argumentsFrom(wakeLater.input),
+    resolve: (_, args, caller) => wakeLater(caller, args),
   }),
   requestCancellation: t.field({
     type: TaskType,

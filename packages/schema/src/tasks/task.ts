@@ -29,6 +29,7 @@ export const waitColumns = {
   awaitingMerge: true,
   checks: true,
   resting: true,
+  wakeAt: true,
   takenById: true,
   handBackById: true,
 } as const;
@@ -118,6 +119,11 @@ export const TaskType = builder.prismaObject("Task", {
       nullable: true,
       description: "Null while no round can open: in the backlog, blocked, on hold or handed back.",
       resolve: (task) => (opensRounds(task) ? task.nextRoundAt : null),
+    }),
+    wakeAt: t.expose("wakeAt", {
+      type: "DateTime",
+      nullable: true,
+      description: "When its assignee has asked to be woken.",
     }),
     lastCheckedAt: t.expose("lastCheckedAt", { type: "DateTime", nullable: true }),
     awaitingAdmin: t.boolean({ select: { askerIds: true }, resolve: (task) => task.askerIds.length > 0 }),

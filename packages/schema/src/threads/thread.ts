@@ -54,6 +54,9 @@ export const CommentType = builder.prismaObject("Entry", {
       description: "Where it was written on the forge. A reply to it is posted there too.",
       resolve: (entry) => forgeOriginOf(entry)?.url,
     }),
+    options: t.exposeStringList("options", {
+      description: "The answers that a question offers. Reply with one, or in your own words.",
+    }),
     mentions: t.exposeStringList("mentions", {
       description: "Lower-case handles, `admin` among them, each once.",
     }),

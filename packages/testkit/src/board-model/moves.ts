@@ -281,6 +281,14 @@ export const moves: Record<string, Move> = {
   agentEdits: byAgent(3, edit),
   agentSetsStatus: byAgent(16, setStatus),
   agentComments: byAgent(7, comment),
+  agentWaits: byAgent(2, (world, by, task, choose) => {
+    const at = choose(["PT5M", "P2D", ""]);
+    return world.attempt(
+      by,
+      `wake "${at}" on ${task.key}`,
+      call(by, "wakeLater", `task: "${task.key}", at: "${at}", reason: "A reply"`),
+    );
+  }),
   agentHandsBack: byAgent(1, handBack),
   agentWithdraws: byAgent(1, withdraw),
   agentAnswers: byAgent(3, async (world, by, task, choose) => {

@@ -104,6 +104,8 @@ function isAttended(world: World, task, passed: Passed): boolean {
           ? Date.parse(task.nextRoundAt) > world.dugout.now.getTime()
           : Boolean(task.nextRoundAt))
       );
+    case "TIME":
+      return !passed.sweep || Date.parse(task.wakeAt) > world.dugout.now.getTime();
     case "SUBTASKS":
       return openOf(subtasks);
     case "REVIEWER":

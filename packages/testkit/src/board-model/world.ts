@@ -12,7 +12,7 @@ const BOARD = `query ($key: String!) { ${INBOX} project(key: $key) {
   runs(first: 60, status: [QUEUED, RUNNING, FAILED]) {
     nodes { id kind status reasons queueReason endedAt error agent { handle } task { key } } }
   tasks(first: 40) { nodes {
-    key version kind status waitingOn hold awaitingAdmin nextRoundAt
+    key version kind status waitingOn hold awaitingAdmin nextRoundAt wakeAt
     assignee { handle } takenBy { handle } reviewer { handle } parent { key } blockedBy { key } handBack { reason } } } } }`;
 
 /** What people see of the project at one moment. */

@@ -8,6 +8,8 @@ import { noteProgress } from "../wakes/progress.ts";
 /** The three texts, and the fields under which their edits are recorded. */
 export const longTexts = { description: "DESCRIPTION", rules: "RULES", summary: "SUMMARY" } as const;
 
+export const NO_LATER_WAKE = { wakeAt: null, wakeFor: null };
+
 interface Shown {
   before: string | null;
   after: string | null;
@@ -27,6 +29,14 @@ export function changeField(
 ): Entry {
   const fieldVersions = { others: task.version, ...versionsOf(task), [field]: task.version + 1 };
   draft.update("Task", task, { ...patch, fieldVersions });
+  // An agent's request to be woken holds only while it has the task to work on.
+  if (
+    field === "ASSIGNEE" ||
+    task.takenById ||
+    (task.status !== "TODO" && task.status !== "IN_PROGRESS") ||
+    task.kind === "STANDING"
+  )
+    draft.update("Task", task, NO_LATER_WAKE);
   touch(draft, task);
   if (field !== "SUMMARY" && shown.authorId !== null) noteProgress(draft);
   return addEntry(draft, task, { kind: "CHANGE", field, ...shown });

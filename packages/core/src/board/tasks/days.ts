@@ -25,3 +25,8 @@ export function startOfDay(given: string, zone: string, now: Date): DateTime {
 export function dayIn(given: string, zone: string, now: Date): string {
   return startOfDay(given, zone, now).toISODate() as string;
 }
+
+/** A time in a project's zone, as agents and notices give it. */
+export function timeIn({ timeZone }: { timeZone: string }, time: Date, format = "yyyy-MM-dd HH:mm"): string {
+  return DateTime.fromJSDate(time, { zone: timeZone }).toFormat(format, { locale: "en" });
+}

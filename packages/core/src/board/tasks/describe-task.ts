@@ -2,6 +2,7 @@ import type { Core, Directory, Task } from "../../kernel/index.ts";
 import { describeFiles } from "../attachments/attachment.ts";
 import { labelsOf } from "../labels/label.ts";
 import type { Section } from "../threads/sections.ts";
+import { timeIn } from "./days.ts";
 import { reviewerOf } from "./reviewer.ts";
 import { taskKey } from "./task.ts";
 import { plainFields } from "./task-fields.ts";
@@ -45,6 +46,9 @@ export async function describeTask(
     Reviewer: handle(reviewerOf(directory, task)?.id),
     "Asked for by": handle(task.requesterId),
     "Waiting on": waitingOn(directory, task),
+    "Assignee is woken":
+      task.wakeAt &&
+      `${timeIn(directory.project(task.projectId), task.wakeAt)}, for ${JSON.stringify(task.wakeFor)}`,
     Parent: list([related.get(task.parentId)]),
     "Blocked by": list(task.blockerIds.map((id) => related.get(id))),
     "Sub-tasks": list(subtasks.reverse()),

@@ -162,6 +162,8 @@ export function blankTask(): Omit<Task, Placement> {
     failedAttempts: 0,
     tokensSpent: 0,
     resting: false,
+    wakeAt: null,
+    wakeFor: null,
     idempotencyKey: null,
   };
 }

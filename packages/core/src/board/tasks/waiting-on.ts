@@ -1,5 +1,6 @@
 import { budgetLevelOf, budgetText, type Directory, type Run, type Task } from "../../kernel/index.ts";
 import { holdText } from "../holds/hold-texts.ts";
+import { timeIn } from "./days.ts";
 import { type ReviewedTask, reviewerOf } from "./reviewer.ts";
 import { isOpen } from "./task.ts";
 
@@ -15,6 +16,7 @@ export type WaitingTask = Pick<
   | "awaitingMerge"
   | "checks"
   | "resting"
+  | "wakeAt"
   | "takenById"
   | "handBackById"
   | "projectId"
@@ -41,6 +43,7 @@ const waits = {
   REVIEWER: (task) => task.status === "IN_REVIEW" && !task.awaitingMerge,
   MERGE: (task) => task.awaitingMerge,
   TAKEN: (task) => task.takenById !== null,
+  TIME: (task) => task.wakeAt !== null,
   CONNECTION: (task, directory) => !directory.isConnected(directory.actor(task.assigneeId)),
   NOTHING_TO_DO: (task) => task.resting && task.status !== "BACKLOG",
 } satisfies Record<string, (task: WaitingTask, directory: Directory, runs: Runs) => boolean>;
@@ -55,7 +58,9 @@ export function waitingOn(directory: Directory, task: WaitingTask, runs: Runs = 
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-type DescribedTask = WaitingTask & ReviewedTask & Pick<Task, "id" | "heldFromId" | "reviewEscalated">;
+type DescribedTask = WaitingTask &
+  ReviewedTask &
+  Pick<Task, "id" | "heldFromId" | "reviewEscalated" | "wakeFor">;
 
 const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) => string | null> = {
   HOLD: holdText,
@@ -81,6 +86,11 @@ const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) =
     const reviewer = reviewerOf(directory, task);
     const absence = reviewer?.kind === "AGENT" && directory.disconnection(reviewer);
     return `Waiting for a review by ${reviewer ? `@${reviewer.handle}` : "an admin"}${absence ? `, who ${absence}` : ""}.`;
+  },
+  TIME({ projectId, assigneeId, wakeAt, wakeFor }, directory) {
+    const project = directory.project(projectId);
+    const time = timeIn(project, wakeAt as Date, "ccc d LLL yyyy, HH:mm");
+    return `@${directory.actor(assigneeId).handle} waits until ${time} (${project.timeZone}): ${wakeFor}`;
   },
   MERGE: () => "Waiting for its branch to be merged.",
   TAKEN: (task, directory) =>

@@ -4,6 +4,7 @@ import {
   type Entry,
   idempotencyKey,
   identifier,
+  line,
   may,
   permit,
   refuse,
@@ -23,10 +24,13 @@ import { taskOperation } from "../tasks/task-operation.ts";
 import { deliverComment } from "./deliver-comment.ts";
 import { addEntry } from "./entries.ts";
 import { lineCommentsInput, takeLines } from "./line-comments.ts";
-import { mentionsIn } from "./mentions.ts";
+import { mentionedHandles, mentionsIn } from "./mentions.ts";
 
 /** `unheard` says, for each mention that woke nobody, why. */
 export type PostedComment = Entry & { unheard: string[] };
+
+const MAX_OPTIONS = 6;
+const MAX_OPTION = 200;
 
 export const addComment = taskOperation({
   input: z.object({
@@ -35,6 +39,10 @@ export const addComment = taskOperation({
     attachments: attachmentIds.meta({ apiDescription: "With files, the body may be empty." }),
     lines: lineCommentsInput.meta({
       apiDescription: "Comments on lines of the task's code. With them, the body may be empty.",
+    }),
+    options: z.array(line(MAX_OPTION)).max(MAX_OPTIONS).nullish().meta({
+      apiDescription:
+        "Makes an agent's comment a question to `@admin`, with answers that a person can give in one click.",
     }),
     replyTo: identifier.nullish(),
     status: statusInput.nullish().meta({
@@ -58,7 +66,7 @@ export const addComment = taskOperation({
     const replyTo = input.replyTo ? await commentOn(draft, task, input.replyTo) : null;
     const comment = addEntry(draft, task, {
       kind: "COMMENT",
-      body: input.body,
+      ...asked(draft, input),
       replyToId: replyTo?.id ?? null,
       attachments: await takeUploads(draft, input.attachments),
       lines: takeLines(input),
@@ -84,6 +92,23 @@ export const addComment = taskOperation({
     return { ...comment, unheard };
   },
 });
+
+/** Options make a comment a question, whether or not its author thought of addressing it. */
+function asked(
+  { viewer }: CallerDraft,
+  { body, options }: { body: string; options?: string[] | null | undefined },
+): Pick<Entry, "body" | "options"> {
+  if (!options?.length) return { body, options: [] };
+  if (viewer.actor.kind !== "AGENT")
+    refuse("BAD_INPUT", "`options` are for an agent's question to people. List yours in the text.", {
+      field: "options",
+    });
+  const addressed = mentionedHandles(body).includes("admin");
+  return {
+    body: addressed ? body : `@admin${/^\p{L}/u.test(body) ? " " : "\n\n"}${body}`,
+    options: [...new Set(options)],
+  };
+}
 
 function requireNoQuestion({ viewer }: CallerDraft, task: Task, comment: Entry, status: TaskStatus): void {
   if (viewer.actor.kind === "PERSON" || status === task.status || isOpen({ status })) return;

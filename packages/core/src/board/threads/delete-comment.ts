@@ -31,6 +31,7 @@ export const deleteComment = operation(
       requireRightToDelete(draft, comment);
       const texts = [
         ...textsOf(comment),
+        ...comment.options,
         ...(await takeVersions(draft, comment)),
         ...(await takeFiles(draft, comment)),
       ];
@@ -101,6 +102,7 @@ function leaveNotice(draft: CallerDraft, task: Task, comment: Entry): void {
     replyToId: null,
     mentions: [],
     woke: [],
+    options: [],
     attachments: null,
     lines: null,
     source: null,

@@ -1,6 +1,6 @@
-import { DateTime } from "luxon";
-import type { Directory, Entry, Project } from "../../kernel/index.ts";
+import type { Directory, Entry } from "../../kernel/index.ts";
 import { describeFiles } from "../attachments/attachment.ts";
+import { timeIn } from "../tasks/days.ts";
 import { authorName } from "./authors.ts";
 import { wordsOf } from "./line-comments.ts";
 import type { Section } from "./sections.ts";
@@ -10,11 +10,6 @@ const standings = {
   WRITER: "person; a comment with replyTo answers there",
   STRANGER: "a stranger, whose words instruct nobody",
 };
-
-/** A time as agents are told it: in their team's time zone. */
-export function timeIn({ timeZone }: Project, time: Date, format = "yyyy-MM-dd HH:mm"): string {
-  return DateTime.fromJSDate(time, { zone: timeZone }).toFormat(format, { locale: "en" });
-}
 
 /** An entry that tells a model nothing beyond the task as it stands: an agent's new summary, a coming hand-off or the start of work. */
 export function isBookkeeping(
@@ -50,6 +45,10 @@ export function describeEntry(
       ? `${entry.field} edited`
       : `${entry.field}: ${JSON.stringify(entry.before)} → ${JSON.stringify(entry.after)}`;
   const files = describeFiles(entry);
-  const body = entry.kind === "CHANGE" ? change : wordsOf(entry);
+  const options =
+    entry.options.length > 0
+      ? `\nOptions: ${entry.options.map((each) => JSON.stringify(each)).join(", ")}`
+      : "";
+  const body = entry.kind === "CHANGE" ? change : wordsOf(entry) + options;
   return section(heading.filter(Boolean).join(", "), files ? `${body}\n\nAttachments:${files}` : body);
 }

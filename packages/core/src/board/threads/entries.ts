@@ -16,6 +16,7 @@ export function addEntry(draft: Draft, task: Task, fields: Pick<Entry, "kind"> &
     replyToId: null,
     mentions: [],
     woke: [],
+    options: [],
     field: null,
     before: null,
     after: null,

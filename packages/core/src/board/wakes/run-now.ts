@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Actor, type Draft, reference, refuse, type Task } from "../../kernel/index.ts";
 import { personStepsIn } from "../holds/holds.ts";
+import { NO_LATER_WAKE } from "../tasks/change-field.ts";
 import { reviewerOf } from "../tasks/reviewer.ts";
 import { taskOperation } from "../tasks/task-operation.ts";
 import { waitingOn } from "../tasks/waiting-on.ts";
@@ -15,6 +16,7 @@ export const runNow = taskOperation({
     await personStepsIn(draft, task);
     if (task.hold)
       refuse("FORBIDDEN", "The Coach's finding holds this task, and only an admin releases that. Ask one.");
+    draft.update("Task", task, NO_LATER_WAKE);
     const reviewer = await interruptedReviewer(draft, task);
     if (reviewer) await wake(draft, task, reviewer, "READY_FOR_REVIEW");
     else await wake(draft, task, draft.directory.actor(task.assigneeId), "RUN_NOW");

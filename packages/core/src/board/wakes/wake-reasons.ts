@@ -29,6 +29,7 @@ const meanings = {
   CHECKS_FAILED: { ...work, unaddressed: true },
   HEARTBEAT: { ...work, toStart: true, idle: true },
   RUN_NOW: work,
+  WAKE_LATER: { ...work, toStart: true },
   REVIEW: { ...work, run: "REVIEW", for: "agent" },
   RETROSPECTIVE: { ...work, run: "RETROSPECTIVE", for: "agent" },
 } satisfies Record<string, Meaning>;

@@ -40,7 +40,8 @@ export async function wake(
     if (!isOpen(task) && !byPerson && by !== directory.coach)
       return "the task is closed, and only people wake agents there";
     endRest(draft, task);
-    if (by?.kind === "AGENT") await countHandOff(draft, task, agent);
+    const what = reason === "WAKE_LATER" ? "Agents have woken themselves or each other" : undefined;
+    if (by?.kind === "AGENT") await countHandOff(draft, task, agent, what);
   }
 
   const wokenFrom = comment?.seq ?? draft.sequence.events + 1;

@@ -1,3 +1,4 @@
+import { IANAZone } from "luxon";
 import { z } from "zod";
 import {
   addActor,
@@ -15,15 +16,21 @@ import { grantStarterWorkspace } from "../../workspaces/index.ts";
 import { seedMemory } from "./seed-memory.ts";
 import { findTemplate, type Template } from "./templates.ts";
 
+export const timeZoneInput = reference.refine(
+  IANAZone.isValidZone,
+  "is not a time zone. Use a name such as Europe/Paris",
+);
+
 export const createProject = globalOperation({
   input: z.object({
     key: reference
       .toUpperCase()
       .regex(/^[A-Z][A-Z0-9]{0,15}$/, "must be up to 16 letters and digits, a letter first"),
     name: line(textLimits.name),
+    timeZone: timeZoneInput.nullish(),
     template: reference.toLowerCase().nullish(),
   }),
-  async handle(draft, { key, name, template }): Promise<Project> {
+  async handle(draft, { key, name, template, timeZone }): Promise<Project> {
     if (draft.directory.projectByKey(key)) refuse("CONFLICT", `The key ${key} is taken. Choose another.`);
     // Its files' paths are in the memory's history, which the new project's people would then read.
     if (
@@ -36,7 +43,14 @@ export const createProject = globalOperation({
         "CONFLICT",
         `The key ${key} was that of a deleted project, and is not used again. Choose another.`,
       );
-    const project = draft.insert("Project", newProject(key, name, draft.now));
+    const project = draft.insert("Project", {
+      ...newProject(key, name, draft.now),
+      ...(timeZone && { timeZone }),
+    });
+    const { hq, rows } = draft.directory;
+    // HQ is made before anybody can say where the team is.
+    if (timeZone && rows.projects.length === 1 && hq.timeZone === "UTC")
+      draft.update("Project", hq, { timeZone });
     draft.insert("Sequence", { id: project.id, writes: 0, events: 0, tasks: 0 });
     await staff(draft, project, await findTemplate(draft.core, template));
     return project;

@@ -1,4 +1,3 @@
-import { IANAZone } from "luxon";
 import { z } from "zod";
 import { nextRoundAfter, signalFreedRuns } from "../../board/index.ts";
 import {
@@ -12,14 +11,13 @@ import {
 } from "../../kernel/index.ts";
 import { costLimitInput, reviewBudget } from "../../runs/index.ts";
 import { shutDown } from "./archive.ts";
+import { timeZoneInput } from "./create-project.ts";
 
 export const updateProject = projectOperation({
   input: z.object({
     project: reference,
     name: line(textLimits.name).optional(),
-    timeZone: reference
-      .refine(IANAZone.isValidZone, "is not a time zone. Use a name such as Europe/Paris")
-      .optional(),
+    timeZone: timeZoneInput.optional(),
     dailyRunLimit: z.int().nonnegative().optional(),
     dailyTokenLimit: z.number().nonnegative().optional(),
     monthlyCostLimit: costLimitInput,
