@@ -2,7 +2,15 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createCore } from "@dugout/core";
-import { type Clock, type Core, Database, type Settings, Signals, systemClock } from "@dugout/core/kernel";
+import {
+  type Clock,
+  type Core,
+  Database,
+  type Settings,
+  Signals,
+  systemClock,
+  useProxies,
+} from "@dugout/core/kernel";
 import { replicaOf } from "@dugout/core/memory";
 import { keepIndexed } from "@dugout/core/search";
 import { foundInstance } from "@dugout/core/team";
@@ -53,6 +61,7 @@ export interface RunningServer {
 
 export async function startServer(settings: ServerSettings): Promise<RunningServer> {
   const { databaseUrl, redisUrl, host, port, role, drainSeconds, clock, log = createLog() } = settings;
+  await useProxies();
   // Undone last to first, whether the server stops or fails to start.
   const undo: (() => unknown)[] = [];
   const undoAll = async (): Promise<void> => {

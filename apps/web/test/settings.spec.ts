@@ -247,3 +247,32 @@ it("changes a project's settings, budget, limits and repository", async () => {
   await confirm(page, "Disconnect");
   expect(await project("repository { url }")).toEqual({ repository: null });
 });
+
+it("asks each preset only for what it needs, and sets an agent's effort and output limit", async () => {
+  const key = await dugout.project();
+  const page = await open("/settings");
+  const { press, fill, field, card } = controls(page);
+  await press("Connect a provider");
+  await field("Provider").selectOption("Amazon Bedrock");
+  await expect(page.getByLabel("Base URL")).toHaveCount(0);
+  await fill({ Region: "not a region", Model: "a-model", "API key": "a-key" });
+  await press("Test and connect");
+  await expect(field("Region")).toHaveAttribute("aria-invalid", "true");
+  await inspect(page, "preset-bedrock");
+  await field("Provider").selectOption("Ollama");
+  await expect(field("Base URL (optional)")).toHaveAttribute("placeholder", "http://localhost:11434/v1");
+
+  await page.goto(`/p/${key}/agents/engineer?tab=settings`);
+  await field("Reasoning effort").selectOption("High");
+  await fill({ "Output limit": "8000", "Dollars a month": "12.5" });
+  await controls(card("Runtime")).press("Save");
+  await expect
+    .poll(() =>
+      new MemoryClient(dugout.admin, key).agent(
+        "engineer",
+        "reasoningEffort maxOutputTokens monthlyCostLimit",
+      ),
+    )
+    .toEqual({ reasoningEffort: "HIGH", maxOutputTokens: 8000, monthlyCostLimit: 12.5 });
+  await inspect(page, "agent-runtime");
+});

@@ -49,6 +49,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "mutation createWebhook": ['input: { url: $providerUrl, project: "HQ" }', NOBODY],
   "mutation deleteWebhook": ['id: "none"', NOBODY],
   "query offeredCredentials": ["", NOBODY],
+  "query providerPresets": ["", NOBODY],
   "query people": ["includeDeactivated: true", { ...NOBODY, stranger: "OK" }],
   "query project": ["key: $project", READ],
   "query project HQ": ['key: "HQ"', HIDDEN],

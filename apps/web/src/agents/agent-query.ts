@@ -4,7 +4,7 @@ import { Rule } from "./rule-row.tsx";
 
 const AgentSettings = graphql(`
   fragment AgentSettings on Agent {
-    __typename id handle name runtime model command maxConcurrentRuns paused connected disconnection
+    __typename id handle name runtime model maxOutputTokens reasoningEffort monthlyCostLimit command maxConcurrentRuns paused connected disconnection
     manager { id handle name }
     credential { id }
   }

@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { graphql, type ResultOf } from "../api/graphql.ts";
+import { type Enum, graphql, type ResultOf } from "../api/graphql.ts";
 import { act } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
 import { providerNames } from "../providers/connect-provider.tsx";
@@ -26,6 +26,13 @@ const Choices = graphql(`
 
 type Preset = ResultOf<typeof Choices>["acpPresets"][number];
 
+const efforts: { value: Enum<"ReasoningEffort"> | ""; label: string }[] = [
+  { value: "", label: "The default" },
+  { value: "LOW", label: "Low" },
+  { value: "MEDIUM", label: "Medium" },
+  { value: "HIGH", label: "High" },
+];
+
 export function RuntimeCard({ agent }: { agent: Agent }): ReactNode {
   const choices = useRead(Choices, {}, { pause: !useViewer().globalAdmin }).data;
   const form = useForm({
@@ -34,15 +41,25 @@ export function RuntimeCard({ agent }: { agent: Agent }): ReactNode {
       runtime: agent.runtime,
       model: agent.model ?? "",
       maxConcurrentRuns: agent.maxConcurrentRuns as number | null,
+      monthlyCostLimit: agent.monthlyCostLimit,
+      maxOutputTokens: agent.maxOutputTokens,
+      reasoningEffort: (agent.reasoningEffort ?? "") as Enum<"ReasoningEffort"> | "",
       credential: agent.credential?.id ?? "",
       command: printCommand(agent.command ?? []),
     },
-    submit(_, { credential, command, ...rest }) {
+    submit(_, { credential, command, reasoningEffort, ...rest }) {
       const outside = choices && {
         credential: credential === "" ? null : credential,
         command: command === undefined ? undefined : readCommand(command),
       };
-      return act(UpdateAgent, { input: { agent: agent.id, ...rest, ...outside } });
+      return act(UpdateAgent, {
+        input: {
+          agent: agent.id,
+          ...rest,
+          ...outside,
+          reasoningEffort: reasoningEffort === "" ? null : reasoningEffort,
+        },
+      });
     },
     onDone: () => toast("Saved. It applies from the next run."),
   });
@@ -64,6 +81,13 @@ export function RuntimeCard({ agent }: { agent: Agent }): ReactNode {
             label="Runs at once"
             hint="Further runs wait their turn."
             {...form.field("maxConcurrentRuns")}
+          />
+          <NumberField
+            label="Dollars a month"
+            step="any"
+            placeholder="No limit"
+            hint="Its runs wait once that is spent."
+            {...form.field("monthlyCostLimit")}
           />
         </div>
         {runtime !== "EXTERNAL" && (
@@ -90,6 +114,22 @@ export function RuntimeCard({ agent }: { agent: Agent }): ReactNode {
               placeholder={used?.model}
               hint="Empty uses the credential's."
               {...form.field("model")}
+            />
+          </div>
+        )}
+        {runtime === "MODEL" && (
+          <div className="form-row">
+            <SelectField
+              label="Reasoning effort"
+              options={efforts}
+              hint="More is slower and dearer. Not every model takes one."
+              {...form.field("reasoningEffort")}
+            />
+            <NumberField
+              label="Output limit"
+              placeholder="The default"
+              hint="Tokens in one answer, its reasoning included."
+              {...form.field("maxOutputTokens")}
             />
           </div>
         )}

@@ -1,12 +1,11 @@
 import { type ReactNode, useId, useState } from "react";
-import { type Enum, graphql } from "../api/graphql.ts";
+import { type Enum, graphql, type VariablesOf } from "../api/graphql.ts";
 import type { Outcome, Refusal } from "../api/refusal.ts";
 import { act, ask } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
 import { CheckField, SelectField, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { type Binding, useForm } from "../ui/use-form.ts";
-import { testConnection } from "./test-connection.ts";
 
 type Provider = Enum<"Provider">;
 
@@ -16,10 +15,13 @@ export const providerNames: Record<Provider, string> = {
   OPENAI_COMPATIBLE: "OpenAI-compatible server",
 };
 
-const UNCONNECTED = { apiKey: "", baseUrl: "", model: "", fromEnvironment: false };
+const UNCONNECTED = { apiKey: "", baseUrl: "", location: "", model: "", fromEnvironment: false };
 
 const Offers = graphql(
-  `query Offers { offeredCredentials { provider variable } credentials { id name isDefault fault } }`,
+  `query Offers {
+    providerPresets { id name provider baseUrl locationLabel locationExample keysUrl }
+    offeredCredentials { provider variable } credentials { id name isDefault fault }
+  }`,
 );
 const Models = graphql(`query Models($input: CheckCredentialInput!) { providerModels(input: $input) }`);
 const Create = graphql(
@@ -28,7 +30,11 @@ const Create = graphql(
 
 /** Adds a credential, once a test call with it has worked. `children` stand beside the button. */
 export function ConnectProvider({ onDone, children }: { onDone(): void; children?: ReactNode }): ReactNode {
-  const { offeredCredentials = [], credentials = [] } = useRead(Offers, {}).data ?? {};
+  const {
+    providerPresets: presets = [],
+    offeredCredentials = [],
+    credentials = [],
+  } = useRead(Offers, {}).data ?? {};
   const [listed, setListed] = useState<{ models?: string[]; refusal?: Refusal }>({});
   const list = useId();
   const usual = credentials.find((each) => each.isDefault);
@@ -36,42 +42,45 @@ export function ConnectProvider({ onDone, children }: { onDone(): void; children
     draft: "provider",
     secrets: ["apiKey"],
     initial: {
-      provider: offeredCredentials[0]?.provider ?? "ANTHROPIC",
+      preset: offeredCredentials[0]?.provider.toLowerCase() ?? "anthropic",
       ...UNCONNECTED,
       isDefault: Boolean(usual?.fault),
     },
-    async submit({ model, provider, isDefault }): Promise<Outcome> {
-      const input = { ...access(), model };
-      const refusal = await testConnection(input);
-      if (refusal) return { refusal };
+    submit({ model, isDefault }): Promise<Outcome> {
       const taken = credentials.map(({ name }) => name);
       return act(Create, {
-        input: { ...input, isDefault, name: unusedName(providerNames[provider], taken) },
+        input: {
+          ...access(),
+          model,
+          isDefault,
+          name: unusedName(chosen?.name ?? preset, taken),
+          check: true,
+        },
       });
     },
     onDone,
   });
-  const { provider, apiKey, baseUrl } = form.values;
-  const offer = offeredCredentials.find((each) => each.provider === provider);
+  const { preset, apiKey, baseUrl, location } = form.values;
+  const chosen = presets.find(({ id }) => id === preset);
+  const offer = offeredCredentials.find((each) => each.provider.toLowerCase() === preset);
   const fromEnvironment = Boolean(offer) && form.values.fromEnvironment;
-  const compatible = provider === "OPENAI_COMPATIBLE";
+  const ownServer = chosen?.keysUrl === null;
+  const needsAddress = ownServer && !chosen.baseUrl;
 
   // An address and a key belong to the provider for which they were typed, and go when another is chosen.
-  const choose = (provider: Provider): void => {
-    form.set({ provider, ...UNCONNECTED });
+  const choose = (preset: string): void => {
+    form.set({ preset, ...UNCONNECTED });
     setListed({});
   };
   // The provider is kept with them, since the one that is offered first can change under a draft.
-  const ofProvider = (name: "baseUrl" | "apiKey"): Binding<string> => ({
+  const ofProvider = (name: "baseUrl" | "apiKey" | "location"): Binding<string> => ({
     ...form.field(name),
-    onChange: (value) => form.set({ provider, [name]: value }),
+    onChange: (value) => form.set({ preset, [name]: value }),
   });
-  const access = (): { provider: Provider; apiKey?: string; baseUrl?: string; fromEnvironment?: boolean } =>
-    fromEnvironment
-      ? { provider, fromEnvironment }
-      : { provider, apiKey: apiKey || undefined, baseUrl: baseUrl || undefined };
+  const access = (): VariablesOf<typeof Models>["input"] =>
+    fromEnvironment ? { preset, fromEnvironment } : { preset, apiKey, baseUrl, location };
   const listModels = async (): Promise<void> => {
-    if (compatible ? !baseUrl : !apiKey && !fromEnvironment) return;
+    if (ownServer ? needsAddress && !baseUrl : !apiKey && !fromEnvironment) return;
     const { data, refusal } = await ask(Models, { input: access() });
     setListed({ models: data?.providerModels, refusal });
   };
@@ -80,8 +89,8 @@ export function ConnectProvider({ onDone, children }: { onDone(): void; children
     <Form form={form}>
       <SelectField
         label="Provider"
-        options={Object.entries(providerNames).map(([value, label]) => ({ value: value as Provider, label }))}
-        {...form.field("provider")}
+        options={presets.map(({ id, name }) => ({ value: id, label: name }))}
+        {...form.field("preset")}
         onChange={choose}
       />
       {offer && (
@@ -92,16 +101,36 @@ export function ConnectProvider({ onDone, children }: { onDone(): void; children
       )}
       {!fromEnvironment && (
         <>
+          {chosen?.locationLabel && (
+            <TextField
+              label={chosen.locationLabel}
+              placeholder={chosen.locationExample ?? ""}
+              {...ofProvider("location")}
+            />
+          )}
+          {(ownServer || chosen?.baseUrl === null) && (
+            <TextField
+              label={needsAddress ? "Base URL" : "Base URL (optional)"}
+              type="url"
+              placeholder={
+                chosen.baseUrl ?? (ownServer ? "https://llm.example.com/v1" : "Only for a gateway")
+              }
+              {...ofProvider("baseUrl")}
+            />
+          )}
           <TextField
-            label={compatible ? "Base URL" : "Base URL (optional)"}
-            type="url"
-            placeholder={compatible ? "http://localhost:11434/v1" : "Only for a gateway or proxy"}
-            {...ofProvider("baseUrl")}
-          />
-          <TextField
-            label={compatible ? "API key (if it needs one)" : "API key"}
+            label={ownServer ? "API key (if it needs one)" : "API key"}
             type="password"
-            hint="It is stored encrypted, and never shown again."
+            hint={
+              <>
+                It is stored encrypted, and never shown again.{" "}
+                {chosen?.keysUrl && (
+                  <a className="link" href={chosen.keysUrl} target="_blank" rel="noreferrer">
+                    Get one from {chosen.name}
+                  </a>
+                )}
+              </>
+            }
             {...ofProvider("apiKey")}
           />
         </>
@@ -110,9 +139,11 @@ export function ConnectProvider({ onDone, children }: { onDone(): void; children
         label="Model"
         list={list}
         placeholder={
-          listed.models?.length
-            ? `Choose from ${listed.models.length}, or type a name`
-            : "Choose or type a model"
+          preset === "azure"
+            ? "The name of your deployment"
+            : listed.models?.length
+              ? `Choose from ${listed.models.length}, or type a name`
+              : "Choose or type a model"
         }
         hint={!form.refusal && listed.refusal?.message}
         onFocus={listModels}

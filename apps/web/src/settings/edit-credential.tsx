@@ -2,7 +2,6 @@ import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import type { Outcome } from "../api/refusal.ts";
 import { act } from "../api/use-action.ts";
-import { testConnection } from "../providers/test-connection.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { SelectField, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
@@ -60,9 +59,15 @@ export function EditCredential({
         model: fields.model,
       };
       const changed = connection.apiKey || connection.baseUrl !== baseUrl || connection.model !== model;
-      const refusal = changed ? await testConnection(connection) : undefined;
-      if (refusal) return { refusal };
-      return act(Update, { input: { ...fields, ...connection, fallback: fields.fallback || null, prices } });
+      return act(Update, {
+        input: {
+          ...fields,
+          ...connection,
+          fallback: fields.fallback || null,
+          prices,
+          check: Boolean(changed),
+        },
+      });
     },
     onDone: onClose,
   });

@@ -15,6 +15,7 @@ import { findCredential } from "./credentials.ts";
 import { fetchProvider } from "./fetch-provider.ts";
 import { accessOf, type ModelAccess } from "./model-access.ts";
 import { providerFault } from "./provider-fault.ts";
+import { presetAt } from "./provider-presets.ts";
 
 export interface CredentialCheck {
   ok: boolean;
@@ -48,16 +49,41 @@ export const checkCredential = operation(input, async (caller, given): Promise<C
   return { ok: true, message: `${model} answered.` };
 });
 
+/** With `check`, an operation saves a credential only once the fields that it is given have passed a check. */
+export function checkingFirst<Input extends z.input<typeof input>, Result>(
+  save: (caller: Caller, input: Input) => Promise<Result>,
+): (caller: Caller, input: Input & { check?: boolean | null | undefined }) => Promise<Result> {
+  return async (caller, given) => {
+    const outcome = given.check ? await checkCredential(caller, given) : null;
+    if (outcome?.ok === false) refuse("BAD_INPUT", outcome.message);
+    return save(caller, given);
+  };
+}
+
 /** Newest first, where the provider says when each was made. */
 export const listProviderModels = operation(input, async (caller, given): Promise<string[]> => {
   const access = accessOf(caller.core, candidate(caller, given).connection, "");
+  if (presetAt(access) === "bedrock") return bedrockModels(access);
+  // Azure lists what could be deployed, and takes the name of a deployment.
+  if (presetAt(access) === "azure") return [];
   const { data } = await ask(access, access.provider === "ANTHROPIC" ? "models?limit=1000" : "models");
   if (!Array.isArray(data)) notAnApi();
   return data
     .filter((model) => typeof model?.id === "string")
     .sort((a, b) => (b.created ?? 0) - (a.created ?? 0))
-    .map((model) => model.id);
+    .map((model) => (presetAt(access) === "gemini" ? model.id.replace(/^models\//, "") : model.id));
 });
+
+/** Its newer models can be called only through an inference profile, and those are listed by its other service. */
+async function bedrockModels(access: ModelAccess): Promise<string[]> {
+  const baseUrl = new URL(access.baseUrl).origin.replace("bedrock-runtime.", "bedrock.");
+  const { inferenceProfileSummaries: profiles } = await ask(
+    { ...access, baseUrl },
+    "inference-profiles?maxResults=1000",
+  );
+  if (!Array.isArray(profiles)) notAnApi();
+  return profiles.flatMap((profile) => profile?.inferenceProfileId ?? []).sort();
+}
 
 function candidate(
   { core, viewer }: Caller,
@@ -68,7 +94,15 @@ function candidate(
   return { saved, connection: connectionOf(core, given, saved) };
 }
 
-function smallestRequest({ provider, model }: ModelAccess): [path: string, body: object] {
+function smallestRequest(access: ModelAccess): [path: string, body: object] {
+  const { provider, model } = access;
+  if (presetAt(access) === "bedrock") {
+    const said = [{ role: "user", content: [{ text: "Say OK." }] }];
+    return [
+      `/model/${encodeURIComponent(model)}/converse`,
+      { messages: said, inferenceConfig: { maxTokens: 16 } },
+    ];
+  }
   const messages = [{ role: "user", content: "Say OK." }];
   if (provider === "OPENAI")
     return ["responses", { model, input: messages, max_output_tokens: 16, store: false }];
@@ -86,11 +120,13 @@ async function ask(access: ModelAccess, path: string, body?: object): Promise<Re
   const identity: Record<string, string> =
     provider === "ANTHROPIC"
       ? { "x-api-key": apiKey ?? "", "anthropic-version": "2023-06-01" }
-      : { ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
+      : presetAt(access) === "azure"
+        ? { "api-key": apiKey ?? "" }
+        : { ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
   let response: Response;
   let text: string;
   try {
-    response = await fetchProvider(`${baseUrl}/${path}`, {
+    response = await fetchProvider(new URL(path, `${baseUrl}/`), {
       headers: { "content-type": "application/json", ...identity },
       ...(body && { method: "POST", body: JSON.stringify(body) }),
 

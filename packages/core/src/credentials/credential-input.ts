@@ -11,6 +11,7 @@ import {
 } from "../kernel/index.ts";
 import { apiRoot, readableKey } from "./model-access.ts";
 import { offeredKey } from "./offered-keys.ts";
+import { addressOf, findPreset } from "./provider-presets.ts";
 
 function isPlainAddress(address: string): boolean {
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) return false;
@@ -20,6 +21,8 @@ function isPlainAddress(address: string): boolean {
 
 /** What says where a model is and how to get in. */
 export const connectionInput = z.object({
+  preset: line(50).nullish(),
+  location: text(100).trim().nullish(),
   provider: z.enum(["ANTHROPIC", "OPENAI", "OPENAI_COMPATIBLE"]).nullish(),
   apiKey: text(4000)
     .trim()
@@ -53,11 +56,19 @@ export type Connection = Pick<Credential, "provider" | "baseUrl" | "sealedKey">;
 /** The saved connection, if there is one, with what was given laid over it. */
 export function connectionOf(
   core: Core,
-  given: z.output<typeof connectionInput>,
+  asked: z.output<typeof connectionInput>,
   saved?: Connection,
 ): Connection {
+  const preset = asked.preset ? findPreset(asked.preset) : undefined;
+  if (preset && asked.provider && asked.provider !== preset.provider)
+    refuse("BAD_INPUT", "A `preset` brings its own `provider`. Leave that out.");
+  const given = preset
+    ? { ...asked, provider: preset.provider, baseUrl: asked.baseUrl || addressOf(preset, asked.location) }
+    : asked;
   const provider =
-    given.provider ?? saved?.provider ?? refuse("BAD_INPUT", "Give a `provider`, or a saved `credential`.");
+    given.provider ??
+    saved?.provider ??
+    refuse("BAD_INPUT", "Give a `preset`, a `provider`, or a saved `credential`.");
   if (given.fromEnvironment && (given.apiKey || given.baseUrl))
     refuse(
       "BAD_INPUT",
@@ -79,7 +90,7 @@ export function connectionOf(
   if (saved && kept && hostOf(saved) !== hostOf({ provider, baseUrl }))
     refuse("BAD_INPUT", "A saved key is never sent to another address. Give the `apiKey` again.");
   const sealedKey = input.apiKey ? seal(core, input.apiKey) : kept;
-  if (provider !== "OPENAI_COMPATIBLE" && !sealedKey)
+  if ((provider !== "OPENAI_COMPATIBLE" || preset?.keysUrl) && !sealedKey)
     refuse("BAD_INPUT", "This provider needs an `apiKey`. Paste one from its console.");
   return { provider, baseUrl, sealedKey };
 }

@@ -37,13 +37,15 @@ const FORBIDDEN =
 const SPENT =
   /insufficient_quota|credit_balance_exhausted|credit balance is too low|(spend|usage)_limit_(reached|exceeded)|specified (workspace )?API usage limits|billing_error|key limit exceeded|used all available credits/i;
 const TOO_LONG =
-  /context[_ ](length|window|size|limit)|prompt is too long|request[_ ]too[_ ]large|maximum (prompt|model) length|input token count/i;
-const NO_MODEL = /model_not_found|not a valid model|does not support tools|enable-auto-tool-choice/i;
+  /context[_ ](length|window|size|limit)|prompt is too long|request[_ ]too[_ ]large|maximum (prompt|model) length|input token count|input is too long/i;
+const NO_MODEL =
+  /model_not_found|not a valid model|does not support tools|enable-auto-tool-choice|model identifier is invalid|on-demand throughput isn.t supported/i;
 const BAD_KEY =
-  /invalid_api_key|authentication_error|API key not valid|(incorrect|invalid) API key|API key (expired|was reported as leaked)/i;
+  /invalid_api_key|authentication_error|API key not valid|(incorrect|invalid) API key|API key (expired|was reported as leaked)|make sure your API Key is valid|Bearer Token has expired/i;
 /** llama.cpp says so with a status of 500. */
 const NO_FILES = /(image|audio) input is not supported/i;
-const OUTPUT_LIMIT = /max_(completion_|output_)?tokens|\d in the (output|completion)/i;
+const OUTPUT_LIMIT =
+  /maximum tokens you requested|max_(completion_|output_)?tokens|\d in the (output|completion)/i;
 
 /** Reads an error of Anthropic, OpenAI or a compatible server. `apiKey` is taken out of what they echo. */
 export function providerFault(answer: ProviderAnswer, apiKey?: string | null): ProviderFault {
@@ -79,7 +81,7 @@ function wordsOf(body: string): string {
     // Gemini wraps its error in an array, and OpenAI's `response.failed` in the response.
     const [parsed] = [JSON.parse(body)].flat();
     const error = parsed.error ?? parsed.response?.error ?? parsed;
-    const said = error.message ?? parsed.message ?? error.detail ?? error;
+    const said = error.message ?? parsed.message ?? parsed.Message ?? error.detail ?? error;
     // OpenRouter's own message says only that the provider behind it failed.
     const raw = error.metadata?.raw;
     const behind = raw && wordsOf(typeof raw === "string" ? raw : JSON.stringify(raw));

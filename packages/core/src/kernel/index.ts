@@ -76,6 +76,7 @@ export {
   planPage,
   readPage,
 } from "./paging.ts";
+export { proxyFor, proxyVariables, useProxies } from "./proxies.ts";
 export type { Erasure, FollowUps, MentionTaken, NewInboxItem, Reactions } from "./reaction-types.ts";
 export { Database, inLists, oneOf, padded } from "./store/database.ts";
 export { type Views, wholeTable } from "./store/fork.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename } from "node:fs/promises";
 import { dirname } from "node:path";
-import { refuse } from "@dugout/core/kernel";
+import { proxyVariables, refuse } from "@dugout/core/kernel";
 import { Mutex } from "async-mutex";
 import { type ProgramResult, runProgram } from "../sandbox/run-program.ts";
 
@@ -96,6 +96,7 @@ export class Mirror {
     const variables = {
       GIT_SSH_COMMAND: "ssh -o BatchMode=yes -o ConnectTimeout=30",
       ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+      ...proxyVariables(),
       ...Object.fromEntries(
         all.flatMap(([key, value], at) => [
           [`GIT_CONFIG_KEY_${at}`, key],

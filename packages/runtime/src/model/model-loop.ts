@@ -32,7 +32,16 @@ export async function runModel(given: Turn): Promise<Outcome> {
   const turn = { ...given, tools: toolbox.offered };
   const { claim, tools, reporter, signal } = turn;
   const { contextTokens } = factsOf(turn.credential, turn.access);
-  const connection = await connect(turn.access, { cacheKey: turn.agent.id, contextTokens, signal });
+  // The effort was chosen for the agent's own model, and that of a fallback may refuse it.
+  const onFallback =
+    (await turn.core.directories.known()).credentialOf(turn.agent)?.id !== turn.credential.id;
+  const connection = await connect(turn.access, {
+    outputLimit: turn.agent.maxOutputTokens,
+    effort: onFallback ? null : turn.agent.reasoningEffort,
+    cacheKey: turn.agent.id,
+    contextTokens,
+    signal,
+  });
   const overhead = claim.systemPrompt.length + JSON.stringify(tools).length;
   const conversation = new Conversation(
     claim.briefing,

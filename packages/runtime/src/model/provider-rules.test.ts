@@ -3,6 +3,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { crc32 } from "node:zlib";
+import { refused } from "@dugout/testkit/client";
 import { useDugout } from "@dugout/testkit/dugout";
 import { upload } from "@dugout/testkit/files";
 import { ended } from "@dugout/testkit/models";
@@ -22,13 +24,21 @@ const server = createServer(async (request, response) => {
   const body: any = request.method === "POST" ? await json(request) : undefined;
   if (body?.messages ?? body?.contents ?? body?.input) requests.push(body);
   const answer =
-    !body && !request.url?.startsWith("/ollama")
+    !body && !/^\/(ollama|inference-profiles)/.test(request.url as string)
       ? refusal("No such page", 404)
       : mock(body, request.url as string, request.headers);
+  if (Buffer.isBuffer(answer)) return void response.end(answer);
   if (!Array.isArray(answer)) return void response.writeHead(answer.status).end(JSON.stringify(answer.body));
   response.writeHead(200, { "content-type": "text/event-stream" });
   response.end(answer.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""));
 });
+
+/** The address that the last request was meant for. */
+let origin = "";
+function remember(meant) {
+  origin = String(meant);
+  return local;
+}
 
 beforeAll(async () => {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -38,7 +48,9 @@ beforeAll(async () => {
     dispatcher.compose(
       (dispatch) => (options, handler) =>
         dispatch(
-          String(options.origin).startsWith("https:") ? { ...options, origin: local } : options,
+          String(options.origin).startsWith("https:")
+            ? { ...options, origin: remember(options.origin) }
+            : options,
           handler,
         ),
     ),
@@ -53,7 +65,12 @@ afterAll(() => {
 
 async function run(connection, answer: typeof mock, prepare = async (_project: string) => ({})) {
   [mock, requests] = [answer, []];
-  const fields = { provider: "OPENAI_COMPATIBLE", baseUrl: local, model: "m", apiKey, ...connection };
+  const fields = {
+    ...(!connection.preset && { provider: "OPENAI_COMPATIBLE", baseUrl: local }),
+    model: "m",
+    apiKey,
+    ...connection,
+  };
   await dugout.admin.mutate("updateCredential", { credential, ...fields }, "id");
   const project = await dugout.project();
   const task = await dugout.admin.createTask({ project, assignee: "captain", ...(await prepare(project)) });
@@ -336,4 +353,186 @@ it("keeps the provider's words from an error inside a stream", async () => {
     response: { error: { code: "invalid_prompt", message: "Odd prompt" } },
   };
   expect((await run({ provider: "OPENAI" }, () => [failed])).error).toContain("Odd prompt");
+});
+
+const tuned = (input) => async (project) => {
+  const { agent } = await dugout.admin.ask(
+    `{ project(key: "${project}") { agent(handle: "captain") { id } } }`,
+  );
+  await dugout.admin.mutate("updateAgent", { agent: agent.id, ...input }, "id");
+  return {};
+};
+const thinking = tuned({ reasoningEffort: "HIGH", maxOutputTokens: 6000 });
+const strangers = (body, known) => Object.keys(body).filter((field) => !known.includes(field));
+
+it.each([
+  ["mistral", "https://api.mistral.ai/v1", "max_tokens", { reasoning_effort: "high" }],
+  ["xai", "https://api.x.ai/v1", "max_completion_tokens", { reasoning_effort: "high" }],
+  ["deepseek", "https://api.deepseek.com/v1", "max_tokens", { reasoning_effort: "high" }],
+  ["groq", "https://api.groq.com/openai/v1", "max_tokens", { reasoning_effort: "high" }],
+  ["cerebras", "https://api.cerebras.ai/v1", "max_tokens", { reasoning_effort: "high" }],
+  ["openrouter", "https://openrouter.ai/api/v1", "max_tokens", { reasoning: { effort: "high" } }],
+])(
+  "reaches %s by its preset, with an agent's effort and output limit",
+  async (preset, root, limit, effort) => {
+    const model = preset === "mistral" ? "mistral-small-latest" : "m";
+    const answer = (body, path, headers) => {
+      if (origin + path !== `${root}/chat/completions`) return refusal(origin + path, 404);
+      if (headers.authorization !== `Bearer ${apiKey}`) return refusal("Unauthorized", 401);
+      // Mistral refuses every field that it does not know, `stream_options` among them.
+      const known = ["model", "messages", "tools", "tool_choice", "stream", "max_tokens", "reasoning_effort"];
+      if (preset === "mistral" && strangers(body, known).length > 0)
+        return refusal("Extra inputs are not permitted", 422);
+      const [last] = own(body);
+      if (!last)
+        return chat([
+          ...(preset === "deepseek" ? [{ reasoning_content: "Hm." }] : []),
+          toolCall("search", { text: "a" }),
+        ]);
+      return preset === "deepseek" && last.reasoning_content !== "Hm."
+        ? refusal("The `reasoning_content` in the thinking mode must be passed back to the API.")
+        : chatDone;
+    };
+    expect(await run({ preset, model }, answer, thinking)).toMatchObject({ ...done, tokensEstimated: false });
+    expect(requests[0]).toMatchObject({ [limit]: 6000, ...effort });
+  },
+);
+
+it("sends an effort to a server of one's own only where the agent has one", async () => {
+  await run({ preset: "vllm", baseUrl: local }, () => chatDone, thinking);
+  expect(requests[0]).toMatchObject({ reasoning_effort: "high", max_tokens: 6000 });
+  await run({ preset: "vllm", baseUrl: local }, () => chatDone);
+  expect(
+    strangers(requests[0], ["model", "messages", "tools", "tool_choice", "stream", "stream_options"]),
+  ).toEqual([]);
+});
+
+it.each([
+  ["claude-sonnet-4-5", { thinking: { type: "enabled", budget_tokens: 3000 } }],
+  ["claude-sonnet-4-20250514", { thinking: { type: "enabled", budget_tokens: 3000 } }],
+  ["claude-opus-4-7", { thinking: { type: "adaptive" }, output_config: { effort: "high" } }],
+])("asks %s to think in the way that it takes, within the output limit", async (model, expected) => {
+  const result = await run({ preset: "anthropic", model }, () => claude(claudeDone), thinking);
+  expect([result, origin]).toMatchObject([done, "https://api.anthropic.com"]);
+  expect(requests[0]).toMatchObject({ max_tokens: 6000, ...expected });
+  expect(requests[0].output_config).toEqual((expected as any).output_config);
+});
+
+it.each([
+  ["gemini-2.5-pro", { thinkingBudget: 3000 }],
+  ["gemini-3-flash-preview", { thinkingLevel: "high" }],
+])("gives %s a budget or a level, never both", async (model, thinkingConfig) => {
+  const candidates = [{ content: { role: "model", parts: [{ text: "Done." }] }, finishReason: "STOP" }];
+  expect(await run({ preset: "gemini", model }, () => [{ candidates }], thinking)).toMatchObject(done);
+  expect(requests[0].generationConfig).toEqual({ maxOutputTokens: 6000, thinkingConfig });
+});
+
+it("calls a deployment at Azure with its own header, and stores nothing there", async () => {
+  const item = { type: "message", id: "m1" };
+  const answer = (body, path, headers) => {
+    if (origin + path !== "https://acme.openai.azure.com/openai/v1/responses")
+      return refusal("Resource not found", 404);
+    if (headers["api-key"] !== apiKey) return refusal("Access denied due to invalid subscription key", 401);
+    if (!body.stream) return { status: 200, body: { output: [] } };
+    return [
+      { type: "response.created", response: { id: "r", created_at: 1, model: body.model } },
+      { type: "response.output_item.added", output_index: 0, item },
+      { type: "response.output_text.delta", item_id: "m1", delta: "Done." },
+      { type: "response.output_item.done", output_index: 0, item },
+      { type: "response.completed", response: { usage: { input_tokens: 100, output_tokens: 10 } } },
+    ];
+  };
+  const result = await run(
+    { preset: "azure", location: "Acme", model: "planner", check: true },
+    answer,
+    thinking,
+  );
+  expect(result).toMatchObject({ ...done, inputTokens: 100 });
+  expect(requests[1]).toMatchObject({
+    model: "planner",
+    store: false,
+    max_output_tokens: 6000,
+    reasoning: { effort: "high" },
+  });
+});
+
+/** AWS's event stream: each message has its lengths and their checksum, its headers, its JSON and a checksum of all that. */
+function converse(events: Record<string, object>[]) {
+  const word = (value) => Buffer.from(value.toString(16).padStart(8, "0"), "hex");
+  const summed = (...parts) => Buffer.concat([...parts, word(crc32(Buffer.concat(parts)))]);
+  const header = (name, value) =>
+    Buffer.from([name.length, ...Buffer.from(name), 7, 0, value.length, ...Buffer.from(value)]);
+  return Buffer.concat(
+    events.flatMap(Object.entries).map(([type, event]) => {
+      const headers = Buffer.concat([header(":message-type", "event"), header(":event-type", type)]);
+      const payload = Buffer.from(JSON.stringify(event));
+      return summed(
+        summed(word(16 + headers.length + payload.length), word(headers.length)),
+        headers,
+        payload,
+      );
+    }),
+  );
+}
+
+it("checks, lists, runs and prices Claude on Bedrock through Converse", async () => {
+  const model = "us.anthropic.claude-sonnet-4-5-20250929-v1:0";
+  const address = `https://bedrock-runtime.eu-west-1.amazonaws.com/model/${encodeURIComponent(model)}/converse`;
+  const delta = (contentBlockIndex, delta) => ({ contentBlockDelta: { contentBlockIndex, delta } });
+  const end = (contentBlockIndex, stopReason) => [
+    { contentBlockStop: { contentBlockIndex } },
+    { messageStop: { stopReason } },
+    { metadata: { usage: { inputTokens: 100, outputTokens: 10, cacheReadInputTokens: 1000 } } },
+  ];
+  const answer = (body, path, headers) => {
+    const no = (status, message) => ({ status, body: { message } });
+    if (headers.authorization !== `Bearer ${apiKey}`)
+      return {
+        status: 403,
+        body: { Message: "Authentication failed: Please make sure your API Key is valid." },
+      };
+    if (origin === "https://bedrock.eu-west-1.amazonaws.com")
+      return { status: 200, body: { inferenceProfileSummaries: [{ inferenceProfileId: model }] } };
+    if (origin + path === address) return { status: 200, body: { output: { message: {} } } };
+    if (origin + path !== `${address}-stream`) return no(400, "The provided model identifier is invalid.");
+    if (body.messages.length === 1)
+      return converse([
+        delta(0, { reasoningContent: { text: "Hm." } }),
+        delta(0, { reasoningContent: { signature: "sig" } }),
+        { contentBlockStop: { contentBlockIndex: 0 } },
+        {
+          contentBlockStart: {
+            contentBlockIndex: 1,
+            start: { toolUse: { toolUseId: "t1", name: "search" } },
+          },
+        },
+        delta(1, { toolUse: { input: '{"text":"a"}' } }),
+        ...end(1, "tool_use"),
+      ]);
+    return own(body)[0].content[0].reasoningContent?.reasoningText.signature === "sig"
+      ? converse([delta(0, { text: "Done." }), ...end(0, "end_turn")])
+      : no(400, "Expected `thinking` or `redacted_thinking`, but found `tool_use`.");
+  };
+  const result = await run(
+    { preset: "bedrock", location: "eu-west-1", model, check: true },
+    answer,
+    thinking,
+  );
+  expect(result).toMatchObject({ ...done, inputTokens: 200, outputTokens: 20 });
+  expect(result.cost).toBeGreaterThan(0);
+  expect(requests[1]).toMatchObject({
+    system: [{}, { cachePoint: { type: "default" } }],
+    inferenceConfig: { maxTokens: 6000 },
+    additionalModelRequestFields: { thinking: { type: "enabled", budget_tokens: 3000 } },
+  });
+  expect(await dugout.admin.ask(`{ providerModels(input: { credential: "${credential}" }) }`)).toEqual([
+    model,
+  ]);
+
+  const change = (input) =>
+    dugout.admin.mutate("updateCredential", { credential, check: true, ...input }, "id");
+  expect((await refused(change({ apiKey: "another" }), "BAD_INPUT")).message).toContain("rejected the key");
+  expect((await refused(change({ model: "claude" }), "BAD_INPUT")).message).toContain("no such model");
+  await refused(change({ preset: "bedrock", location: "elsewhere.example/", apiKey }), "BAD_INPUT");
+  await change({ name: "The saved key and model still pass" });
 });

@@ -6,6 +6,7 @@ import { networkInterfaces } from "node:os";
 import { type Duplex, pipeline } from "node:stream";
 import { type HostRule, parseHost, showHost } from "@dugout/core/workspaces";
 import { allowedAddresses, isGranted, type Target } from "./egress-rule.ts";
+import { dialUpstream, headersFor, upstreamFor } from "./upstream-proxy.ts";
 
 const MAX_CONNECTIONS = 256;
 const CONNECT_MILLISECONDS = 30_000;
@@ -17,7 +18,8 @@ class Refused extends Error {}
 
 /** An HTTP proxy that connects only to granted hosts, and only at the very addresses that it has checked. */
 export function egressProxy(rules: HostRule[], onRefusal: OnRefusal): Server {
-  const dial = async (target: Target | null, client: Duplex): Promise<Socket> => {
+  // `plain` is for `forward` alone: it may give a connection to the server's proxy, which no agent may hold.
+  const dial = async (target: Target | null, client: Duplex, plain = false): Promise<Socket> => {
     if (!target) throw new Error("the request names no host");
     const { host, port } = target;
     const shown = (name: string): string =>
@@ -28,7 +30,9 @@ export function egressProxy(rules: HostRule[], onRefusal: OnRefusal): Server {
     };
     if (!isGranted(rules, target))
       refuse(`${shown(host)} is not a granted host. A global admin can add it to the agent's hosts.`);
-    const found = await lookup(host, { all: true });
+    const upstream = upstreamFor(target, plain);
+    // Behind a proxy, outside names may not resolve here at all.
+    const found = await lookup(host, { all: true }).catch((error) => (upstream ? [] : Promise.reject(error)));
     const own = Object.values(networkInterfaces()).flatMap((list) => list?.map((each) => each.address) ?? []);
     const allowed = allowedAddresses(
       rules,
@@ -36,18 +40,18 @@ export function egressProxy(rules: HostRule[], onRefusal: OnRefusal): Server {
       found.map((each) => each.address),
       own,
     );
-    if (allowed.length === 0)
+    const barred = found.filter((each) => !allowed.includes(each.address));
+    // The server's proxy chooses among a name's addresses by itself.
+    if (upstream ? barred.length > 0 : allowed.length === 0)
       refuse(
-        `${shown(host)} leads to the private address ${shown(found[0]?.address ?? "")}. A global admin can add that to the agent's hosts too.`,
+        `${shown(host)} leads to the private address ${shown(barred[0]?.address ?? "")}. A global admin can add that to the agent's hosts too.`,
       );
     const checked: LookupFunction = (_, __, answer) =>
       answer(
         null,
         found.filter((each) => allowed.includes(each.address)),
       );
-    const socket = connect({ host, port, lookup: checked, autoSelectFamily: true, allowHalfOpen: true });
-    const timer = setTimeout(() => socket.destroy(new Error("no answer")), CONNECT_MILLISECONDS);
-    await once(socket, "connect").finally(() => clearTimeout(timer));
+    const socket = await (upstream ? dialUpstream(upstream, target, plain) : dialDirectly(target, checked));
     if (client.destroyed) socket.destroy();
     return socket;
   };
@@ -58,7 +62,7 @@ export function egressProxy(rules: HostRule[], onRefusal: OnRefusal): Server {
         ? new URL(incoming.url ?? "")
         : null;
     try {
-      const socket = await dial(url && targetOf(url.host, 80), incoming.socket);
+      const socket = await dial(url && targetOf(url.host, 80), incoming.socket, true);
       forward(incoming, response, url as URL, socket);
     } catch (error) {
       const { status, words } = explain(error);
@@ -87,6 +91,13 @@ export function egressProxy(rules: HostRule[], onRefusal: OnRefusal): Server {
   return server;
 }
 
+async function dialDirectly({ host, port }: Target, lookup: LookupFunction): Promise<Socket> {
+  const socket = connect({ host, port, lookup, autoSelectFamily: true, allowHalfOpen: true });
+  const timer = setTimeout(() => socket.destroy(new Error("no answer")), CONNECT_MILLISECONDS);
+  await once(socket, "connect").finally(() => clearTimeout(timer));
+  return socket;
+}
+
 function targetOf(authority: string, usualPort: number): Target | null {
   const parsed = authority.length <= 260 && !/[*/]/.test(authority) ? parseHost(authority) : null;
   return parsed && { host: parsed.host, port: parsed.port ?? usualPort };
@@ -94,13 +105,14 @@ function targetOf(authority: string, usualPort: number): Target | null {
 
 function forward(incoming: IncomingMessage, response: ServerResponse, url: URL, socket: Socket): void {
   const { "proxy-authorization": _, "proxy-connection": __, ...headers } = incoming.headers;
+  const upstream = upstreamFor(targetOf(url.host, 80) as Target, true);
   response.once("close", () => socket.destroy());
   const outgoing = request(
     {
       createConnection: () => socket,
       method: incoming.method,
-      path: url.pathname + url.search,
-      headers: { ...headers, host: url.host, connection: "close" },
+      path: (upstream ? url.origin : "") + url.pathname + url.search,
+      headers: { ...headers, ...(upstream && headersFor(upstream)), host: url.host, connection: "close" },
     },
     (answer) => {
       const { connection: _connection, "keep-alive": _keepAlive, ...kept } = answer.headers;

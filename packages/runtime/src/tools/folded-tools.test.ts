@@ -17,7 +17,7 @@ async function play(project, assignee, steps, fields = {}) {
   const [run] = await ended(dugout, task);
   const request = provider.requestsOf({ task: task.key, agent: assignee }).at(-1);
   const comments = (await admin.thread(task)).flatMap((entry) => entry.body ?? []);
-  return { task, run, comments, ...request, whole: request.body.tools.map(({ name }) => name) };
+  return { ...request, task, run, comments, whole: request.body.tools.map(({ name }) => name) };
 }
 
 it("calls a folded tool through use_tool, however the input is wrapped, and by its own name", async () => {

@@ -1,6 +1,6 @@
 import { createAgent, rehireAgent, retireAgent, updateAgent } from "@dugout/core/team";
 import { asInput, builder } from "../builder.ts";
-import { AgentType, RuntimeType } from "./agent.ts";
+import { AgentType, ReasoningEffortType, RuntimeType } from "./agent.ts";
 
 const CreateAgentInput = builder.inputType("CreateAgentInput", {
   fields: (t) => ({
@@ -22,6 +22,8 @@ const UpdateAgentInput = builder.inputType("UpdateAgentInput", {
     runtime: t.field({ type: RuntimeType }),
     credential: t.id(),
     model: t.string(),
+    maxOutputTokens: t.int({ description: "From 2,000. Null brings the default back." }),
+    reasoningEffort: t.field({ type: ReasoningEffortType }),
     command: t.stringList({ description: "For `ACP`: the program and its arguments." }),
     maxConcurrentRuns: t.int(),
     monthlyCostLimit: t.float({ description: "In US dollars. Null is no limit." }),

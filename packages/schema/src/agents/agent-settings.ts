@@ -6,7 +6,7 @@ import { forwardArgs } from "../connections.ts";
 import { CredentialType } from "../credentials/credential.ts";
 import { RunConnection } from "../runs/run.ts";
 import { selection } from "../selection.ts";
-import { AgentType, canSee } from "./agent.ts";
+import { AgentType, canSee, ReasoningEffortType } from "./agent.ts";
 
 function administers({ viewer }: Context, agent: Actor): boolean {
   return may(viewer, "administer", agent.projectId as string);
@@ -25,6 +25,18 @@ builder.objectFields(AgentType, (t) => ({
     nullable: true,
     description: "Null where it uses its credential's.",
     resolve: (agent, _, context) => (canSee(context, agent) ? agent.model : null),
+  }),
+  maxOutputTokens: t.int({
+    nullable: true,
+    description:
+      "For `MODEL`: the longest answer to one request, its reasoning included. Null is the default.",
+    resolve: (agent, _, context) => (canSee(context, agent) ? agent.maxOutputTokens : null),
+  }),
+  reasoningEffort: t.field({
+    type: ReasoningEffortType,
+    nullable: true,
+    description: "For `MODEL`. Null leaves it to the model.",
+    resolve: (agent, _, context) => (canSee(context, agent) ? agent.reasoningEffort : null),
   }),
   credential: t.field({
     type: CredentialType,

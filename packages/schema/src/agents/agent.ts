@@ -1,10 +1,12 @@
-import { Runtime } from "@dugout/core/enums";
+import { ReasoningEffort, Runtime } from "@dugout/core/enums";
 import { type Actor, may, notFound } from "@dugout/core/kernel";
 import { builder, type Context } from "../builder.ts";
 import { ActorType } from "../people/actor.ts";
 import { ProjectType } from "../projects/project.ts";
 
 export const RuntimeType = builder.enumType(Runtime, { name: "Runtime" });
+
+export const ReasoningEffortType = builder.enumType(ReasoningEffort, { name: "ReasoningEffort" });
 
 export const AgentType = builder.objectRef<Actor>("Agent");
 

@@ -1,6 +1,7 @@
 import {
   type CredentialCheck,
   checkCredential,
+  checkingFirst,
   createCredential,
   deleteCredential,
   listProviderModels,
@@ -10,6 +11,9 @@ import { asInput, builder } from "../builder.ts";
 import { CredentialType, ProviderType } from "./credential.ts";
 
 const FROM_ENVIRONMENT = { description: "Takes the key that `offeredCredentials` lists for the provider." };
+const PRESET = { description: "An id from `providerPresets`, in place of `provider` and `baseUrl`." };
+const LOCATION = { description: "Where the preset asks for one: a region, or a resource's name." };
+const CHECK = { description: "Saves nothing unless a test request succeeds, as in `checkCredential`." };
 
 const PricesInput = builder.inputType("PricesInput", {
   description:
@@ -24,7 +28,9 @@ const PricesInput = builder.inputType("PricesInput", {
 const CreateCredentialInput = builder.inputType("CreateCredentialInput", {
   fields: (t) => ({
     name: t.string({ required: true }),
-    provider: t.field({ type: ProviderType, required: true }),
+    preset: t.string(PRESET),
+    location: t.string(LOCATION),
+    provider: t.field({ type: ProviderType }),
     apiKey: t.string(),
     fromEnvironment: t.boolean(FROM_ENVIRONMENT),
     baseUrl: t.string(),
@@ -36,6 +42,7 @@ const CreateCredentialInput = builder.inputType("CreateCredentialInput", {
     maxConcurrentRuns: t.int(),
     contextTokens: t.int(),
     prices: t.field({ type: PricesInput }),
+    check: t.boolean(CHECK),
   }),
 });
 
@@ -44,6 +51,8 @@ const UpdateCredentialInput = builder.inputType("UpdateCredentialInput", {
   fields: (t) => ({
     credential: t.id({ required: true }),
     name: t.string(),
+    preset: t.string(PRESET),
+    location: t.string(LOCATION),
     provider: t.field({ type: ProviderType }),
     apiKey: t.string({ description: "Absent or empty keeps the saved key." }),
     fromEnvironment: t.boolean(FROM_ENVIRONMENT),
@@ -54,6 +63,7 @@ const UpdateCredentialInput = builder.inputType("UpdateCredentialInput", {
     maxConcurrentRuns: t.int(),
     contextTokens: t.int(),
     prices: t.field({ type: PricesInput }),
+    check: t.boolean(CHECK),
   }),
 });
 
@@ -61,6 +71,8 @@ const CheckCredentialInput = builder.inputType("CheckCredentialInput", {
   description: "A saved credential, the fields of an unsaved one, or a saved one with some fields replaced.",
   fields: (t) => ({
     credential: t.id(),
+    preset: t.string(PRESET),
+    location: t.string(LOCATION),
     provider: t.field({ type: ProviderType }),
     apiKey: t.string(),
     fromEnvironment: t.boolean(FROM_ENVIRONMENT),
@@ -85,12 +97,12 @@ builder.mutationFields((t) => ({
   createCredential: t.field({
     type: CredentialType,
     args: { input: t.arg({ type: CreateCredentialInput, required: true }) },
-    resolve: (_, { input }, caller) => createCredential(caller, input),
+    resolve: (_, { input }, caller) => checkingFirst(createCredential)(caller, input),
   }),
   updateCredential: t.field({
     type: CredentialType,
     args: { input: t.arg({ type: UpdateCredentialInput, required: true }) },
-    resolve: (_, { input }, caller) => updateCredential(caller, asInput(input)),
+    resolve: (_, { input }, caller) => checkingFirst(updateCredential)(caller, asInput(input)),
   }),
   deleteCredential: t.boolean({
     description: "Refused while an agent names it. If it was the default, the oldest becomes that.",

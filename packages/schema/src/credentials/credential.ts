@@ -1,6 +1,12 @@
-import { listCredentials, listOfferedKeys, type OfferedKey } from "@dugout/core/credentials";
+import {
+  listCredentials,
+  listOfferedKeys,
+  type OfferedKey,
+  type ProviderPreset,
+  providerPresets,
+} from "@dugout/core/credentials";
 import { Provider } from "@dugout/core/enums";
-import type { Credential } from "@dugout/core/kernel";
+import { type Credential, permitGlobalAdmin } from "@dugout/core/kernel";
 import { pausedUntil } from "@dugout/core/runs";
 import { builder } from "../builder.ts";
 
@@ -73,7 +79,34 @@ const OfferedCredentialType = builder.objectRef<OfferedKey>("OfferedCredential")
   }),
 });
 
+const ProviderPresetType = builder.objectRef<ProviderPreset>("ProviderPreset").implement({
+  fields: (t) => ({
+    id: t.exposeString("id"),
+    name: t.exposeString("name"),
+    provider: t.expose("provider", { type: ProviderType }),
+    baseUrl: t.exposeString("baseUrl", { nullable: true, description: "`{}` stands for the location." }),
+    locationLabel: t.string({
+      nullable: true,
+      description: "What it needs as `location`.",
+      resolve: ({ location }) => location?.label,
+    }),
+    locationExample: t.string({ nullable: true, resolve: ({ location }) => location?.example }),
+    keysUrl: t.exposeString("keysUrl", {
+      nullable: true,
+      description: "Where a key is made. Null for a server of your own.",
+    }),
+  }),
+});
+
 builder.queryFields((t) => ({
+  providerPresets: t.field({
+    type: [ProviderPresetType],
+    description: "For global admins.",
+    resolve(_, __, { viewer }) {
+      permitGlobalAdmin(viewer);
+      return providerPresets;
+    },
+  }),
   credentials: t.field({
     type: [CredentialType],
     description: "For global admins. Oldest first.",

@@ -66,13 +66,13 @@ const RunStateType = builder.objectRef<RunState>("RunState").implement({
 
 builder.prismaObjectFields(TaskType, (t) => ({
   holdText: t.string({
-    select: { hold: true, heldFromId: true, wakeFor: true },
+    select: { hold: true, heldFromId: true },
     nullable: true,
     description: "The hold, and what releases it.",
     resolve: holdText,
   }),
   waitingOnText: t.string({
-    select: { ...waitColumns, ...reviewerColumns, reviewEscalated: true, heldFromId: true },
+    select: { ...waitColumns, ...reviewerColumns, reviewEscalated: true, heldFromId: true, wakeFor: true },
     nullable: true,
     description: "`waitingOn` as a sentence.",
     resolve: (task, _, context) => withWaits(waitingOnText, task, context),

@@ -32,7 +32,9 @@ it("has the whole history, the runs, and the prompts and rules of those involved
   ];
   for (const text of [...expected, "You deliver working changes", "This team builds software."])
     expect(briefing).toContain(text);
-  for (const { id } of await dugout.admin.thread(task)) expect(briefing).toContain(id);
+  // What a lesson may cite has its id. Bookkeeping and agents' hand-overs have none.
+  for (const { id, body, author } of await dugout.admin.thread(task))
+    expect(briefing.includes(id)).toBe(Boolean(body) || author?.handle === "owner");
   expect(briefing).not.toMatch(/Check the work itself|left out/);
 });
 

@@ -19,6 +19,8 @@ export function addActor(
     runtime: fields.kind === "AGENT" ? "MODEL" : null,
     credentialId: null,
     model: null,
+    maxOutputTokens: null,
+    reasoningEffort: null,
     command: [],
     maxConcurrentRuns: 3,
     paused: false,

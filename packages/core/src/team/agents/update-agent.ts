@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { ReasoningEffort } from "../../generated/prisma/enums.ts";
 import {
   type Actor,
   type Draft,
@@ -31,6 +32,8 @@ export const updateAgent = projectOperation({
     runtime: runtimeInput.optional(),
     credential: reference.nullish(),
     model: text(200).trim().nullish(),
+    maxOutputTokens: z.int().min(2000).max(1_000_000).nullish(),
+    reasoningEffort: z.enum(ReasoningEffort).nullish(),
     command: z.array(text(4000)).max(100).nullish(),
     maxConcurrentRuns: z.int().min(1).max(1000).nullish(),
     monthlyCostLimit: costLimitInput,
@@ -77,6 +80,8 @@ export const updateAgent = projectOperation({
       paused,
       model: input.model === "" ? null : input.model,
       maxConcurrentRuns: input.maxConcurrentRuns === null ? DEFAULT_CONCURRENT_RUNS : input.maxConcurrentRuns,
+      maxOutputTokens: input.maxOutputTokens,
+      reasoningEffort: input.reasoningEffort,
       monthlyCostLimit: input.monthlyCostLimit,
     });
     return reviewCostLimit(draft, updated);
