@@ -1,12 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { temporaryFolder } from "@dugout/testkit/command";
 import { call, ScriptedProvider } from "@dugout/testkit/provider";
 import type { Bench } from "./harness/bench.ts";
 import type { Instance } from "./harness/instance.ts";
+import { repositoryOf } from "./harness/large-repository.ts";
 
-const REVISIONS = 5;
 const ROUNDS = 7;
 
 /** From a wake to the answer of the agent's first command, with a provider that answers at once. */
@@ -61,29 +60,6 @@ export default async function (bench: Bench): Promise<void> {
   bench.figure(`wake to first command, ${size}, a later task (from the mirror)`, later, "ms");
   bench.figure(`wake to first command, ${size}, a task that has its workspace`, again, "ms");
   bench.figure("git clone of the same repository, from the same disk", clones, "ms");
-}
-
-/** Files of 2 kB in folders of a hundred, each with a few revisions. */
-function repositoryOf(files: number): string {
-  const folder = join(temporaryFolder(), "app.git");
-  const stream: string[] = [];
-  let seed = 1;
-  const word = (): string => {
-    seed = (seed * 48_271) % 2_147_483_647;
-    return seed.toString(36);
-  };
-  for (let revision = 0; revision < REVISIONS; revision++) {
-    stream.push("commit refs/heads/main\ncommitter Bench <bench@example.com> 1900000000 +0000\ndata 0\n");
-    for (let file = 0; file < files; file++) {
-      const text = Array.from({ length: 50 }, () => `export const ${word()} = "${word()} ${word()}";\n`).join(
-        "",
-      );
-      stream.push(`M 644 inline src/${Math.floor(file / 100)}/${file}.ts\ndata ${text.length}\n${text}\n`);
-    }
-  }
-  execFileSync("git", ["init", "-q", "--bare", "-b", "main", folder]);
-  execFileSync("git", ["-C", folder, "fast-import", "--quiet"], { input: stream.join("") });
-  return folder;
 }
 
 function timeClone(url: string): number {

@@ -40,6 +40,7 @@ import {
   passOnItems,
   suspendRuns,
 } from "./team/index.ts";
+import { eraseFromReplays } from "./trials/index.ts";
 import { eraseFromDeliveries, queueInboxItem, queueTaskEvents } from "./webhooks/index.ts";
 import {
   checkOnReview,
@@ -71,7 +72,14 @@ export const reactions: Reactions = {
   },
   inboxItemAdded: [queueInboxItem],
   agentMentioned: [takeAnotherLook],
-  commentErased: [eraseFromDeliveries, eraseFromIndex, eraseFromBoard, eraseFromReviews, eraseFromRuns],
+  commentErased: [
+    eraseFromDeliveries,
+    eraseFromIndex,
+    eraseFromBoard,
+    eraseFromReviews,
+    eraseFromRuns,
+    eraseFromReplays,
+  ],
   followUps: {
     suspendRuns,
     eraseTask,

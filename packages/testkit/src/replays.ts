@@ -1,5 +1,5 @@
 import { authenticate, parseInput, write } from "@dugout/core/kernel";
-import { armInput, findCase, queueReplays, resolveSetup } from "@dugout/core/trials";
+import { armInput, findCase, queueReplays, resolveSetup, stopReplays } from "@dugout/core/trials";
 import { expect, vi } from "vitest";
 import type { Client } from "./client.ts";
 import type { TestDugout } from "./dugout.ts";
@@ -82,4 +82,9 @@ export async function endedReplay(dugout: Pick<TestDugout, "admin">, id: string)
 export async function replay(dugout: TestDugout, caseId: string, arm: object = {}): Promise<any> {
   const [id] = await queueReplay(dugout, caseId, arm);
   return endedReplay(dugout, id as string);
+}
+
+export async function stopReplay({ core }: TestDugout, id: string): Promise<void> {
+  const { projectId } = await core.db.prisma.replay.findUniqueOrThrow({ where: { id } });
+  await write(core, projectId, (draft) => stopReplays(draft, { id }));
 }

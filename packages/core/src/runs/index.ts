@@ -39,7 +39,7 @@ export { stopRun } from "./lifecycle/stop-run.ts";
 export { watchRunEnd } from "./lifecycle/watch-run-end.ts";
 export { listAgentRuns, listProjectRuns, listRunsAcross, listTaskRuns } from "./list-runs.ts";
 export { appendLog, shortened } from "./log/append-log.ts";
-export { dropWakesOf, eraseFromRuns } from "./log/erase-from-runs.ts";
+export { dropWakesOf, eraseFromLog, eraseFromRuns } from "./log/erase-from-runs.ts";
 export { maskInput } from "./log/mask-input.ts";
 export { type Mask, maskFor, maskOf } from "./log/mask-secrets.ts";
 export { mayReadLog, readLog, watchLog } from "./log/run-log.ts";

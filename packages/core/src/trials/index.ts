@@ -2,6 +2,7 @@ export { type CaseState, caseStates, checksOf, standingOf } from "./cases/case-c
 export { checkCase, createCase, deleteCase, updateCase } from "./cases/edit-cases.ts";
 export { type Case, findCase, listCases } from "./cases/read-cases.ts";
 export { bookReplay, endReplay, type ReplayEnding, renewReplay, sweepReplays } from "./replays/end-replay.ts";
+export { emptyReplaysOf, eraseFromReplays } from "./replays/erase-from-replays.ts";
 export { judge } from "./replays/judge.ts";
 export { codeThen, placeCode } from "./replays/past/code-then.ts";
 export { type Player, type RunThen, runThen } from "./replays/past/run-then.ts";

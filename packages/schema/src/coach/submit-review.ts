@@ -11,6 +11,15 @@ const distinctFrom = {
   description: "Paths that a refusal named as near copies, and that say something else.",
 };
 
+const RuleCase = builder.inputType("RuleCase", {
+  description: "A test of the rule, which no working agent can read.",
+  fields: (t) => ({
+    criterion: t.string({ description: "What right work shows, for a model to judge." }),
+    command: t.string({ description: "Exits with 0 in the replay's workspace if the work is right." }),
+    run: t.id({ description: "The run that went wrong. By default, the one that the evidence points to." }),
+  }),
+});
+
 const AddRule = builder.inputType("AddRule", {
   fields: (t) => ({
     agent: t.string({ description: "A handle, or absent for the whole roster." }),
@@ -19,6 +28,7 @@ const AddRule = builder.inputType("AddRule", {
     cost: t.string(cost),
     evidence: t.idList(evidence),
     distinctFrom: t.idList(distinctFrom),
+    case: t.field({ type: RuleCase }),
   }),
 });
 
@@ -30,6 +40,7 @@ const RewordRule = builder.inputType("RewordRule", {
     cost: t.string(cost),
     evidence: t.idList(evidence),
     distinctFrom: t.idList(distinctFrom),
+    case: t.field({ type: RuleCase }),
   }),
 });
 

@@ -1,5 +1,5 @@
 import { type ReviewChangeKind, refuse } from "../../kernel/index.ts";
-import type { RuleChange, Wording } from "../reviews/review-input.ts";
+import type { RuleCase, RuleChange, Wording } from "../reviews/review-input.ts";
 import { judgeRules } from "./judge-rules.ts";
 import type { Rule, RuleBook } from "./rule-book.ts";
 
@@ -12,6 +12,7 @@ export interface AppliedChange {
   evidence: string[];
   /** Present where the rule has a new text, which must then be no copy. */
   distinctFrom?: string[];
+  case?: RuleCase;
 }
 
 /** Applies a review's changes to the book. Their order makes no difference: a rule is judged before it is rewritten. */
@@ -46,12 +47,16 @@ export async function changeRules(
         tasks: [taskKey],
         marked: null,
       };
-      record("ADD", rule, { evidence: add.evidence, distinctFrom: distinct(add) });
+      record("ADD", rule, { evidence: add.evidence, distinctFrom: distinct(add), case: add.case });
     }
     if (reword) {
       const earlier = rewrite(reword.rule);
       const rule = { ...earlier, ...worded(reword), tasks: [...new Set([...earlier.tasks, taskKey])] };
-      record("REWORD", rule, { evidence: reword.evidence, distinctFrom: distinct(reword) });
+      record("REWORD", rule, {
+        evidence: reword.evidence,
+        distinctFrom: distinct(reword),
+        case: reword.case,
+      });
     }
     if (merge) {
       const sources = merge.rules.map(rewrite);

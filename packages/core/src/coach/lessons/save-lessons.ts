@@ -1,3 +1,4 @@
+import type { FileChange } from "@dugout/memory";
 import { taskKey } from "../../board/index.ts";
 import {
   type Draft,
@@ -15,6 +16,7 @@ import {
   proposeChanges,
   requireSoundPath,
 } from "../../memory/index.ts";
+import type { AppliedChange } from "./change-rules.ts";
 import { type Lesson, teaches } from "./lessons.ts";
 import type { RuleBook } from "./rule-book.ts";
 
@@ -59,11 +61,25 @@ export function documentEdits(project: Project, book: RuleBook, files: FileEdit[
 }
 
 /** Commits the lessons that nothing holds back. Each other one becomes a proposal of its own, for an admin to decide singly. */
-export async function saveLessons(draft: Draft, task: Task, lessons: Lesson[]): Promise<Saved> {
+export async function saveLessons(
+  draft: Draft,
+  task: Task,
+  lessons: Lesson[],
+  cases: Map<AppliedChange, FileChange>,
+): Promise<Saved> {
   const direct = lessons.filter(({ reasons }) => reasons.length === 0);
+  // A case waits with its rule. That of a rule in HQ cannot, since a proposal stays within one project.
+  const waitingCases = ({ project, changes, reasons }: Lesson): FileChange[] =>
+    reasons.length > 0 && project.id === draft.project.id
+      ? changes.flatMap((change) => cases.get(change) ?? [])
+      : [];
+  const waiting = lessons.flatMap(waitingCases);
   const commit = await commitChanges(
     draft,
-    direct.flatMap(({ files }) => files),
+    [
+      ...direct.flatMap(({ files }) => files),
+      ...[...cases.values()].filter((file) => !waiting.includes(file)),
+    ],
     { message: messageFor(draft, task, direct) },
   );
   const saved: Saved = { commit, taught: direct.some(teaches), proposals: [], proposalOf: new Map() };
@@ -72,7 +88,7 @@ export async function saveLessons(draft: Draft, task: Task, lessons: Lesson[]): 
     .filter(({ reasons }) => reasons.length > 0)
     .sort((a, b) => inHq(a) - inHq(b))) {
     const { project, files, reasons } = lesson;
-    const proposal = await proposeChanges(draft, project, files, {
+    const proposal = await proposeChanges(draft, project, [...files, ...waitingCases(lesson)], {
       message: messageFor(draft, task, [lesson]),
       reasons,
     });

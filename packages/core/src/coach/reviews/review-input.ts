@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { filledText, reference, text, textLimits } from "../../kernel/index.ts";
-import { fileInput } from "../../memory/index.ts";
+import { caseFields, fileInput } from "../../memory/index.ts";
 
 const MAX_CHANGES = 100;
 const MAX_IDS = 50;
@@ -32,6 +32,11 @@ const evidence = z
   .max(MAX_IDS)
   .describe("Ids of thread entries or runs of this task or its sub-tasks");
 
+const tested = z
+  .strictObject({ criterion: caseFields.criterion, command: caseFields.command, run: reference.nullish() })
+  .refine((given) => given.criterion || given.command, "needs a `criterion` or a `command`")
+  .nullish();
+
 function costed<T extends z.ZodType<Wording>>(schema: T): T {
   return schema.refine((rule) => !rule.addsCheck || rule.cost, {
     path: ["cost"],
@@ -45,8 +50,8 @@ const merged = z.array(ruleId).min(2, "needs two rules or more. To change one, r
 // Strict, since a misspelt `agent` would teach the whole roster and a misspelt change would be lost.
 const ruleChange = z
   .strictObject({
-    add: costed(z.strictObject({ agent, ...wording, evidence })).nullish(),
-    reword: costed(z.strictObject({ rule: ruleId, ...wording, evidence })).nullish(),
+    add: costed(z.strictObject({ agent, ...wording, evidence, case: tested })).nullish(),
+    reword: costed(z.strictObject({ rule: ruleId, ...wording, evidence, case: tested })).nullish(),
     merge: costed(z.strictObject({ rules: merged, ...wording })).nullish(),
     remove: reference.nullish().describe("The path of a rule that is wrong or out of date"),
     mark: reference.nullish().describe("The path of a rule that made work here and prevented nothing"),
@@ -102,3 +107,4 @@ export const reviewInput = z.strictObject({
 export type ReviewInput = z.output<typeof reviewInput>;
 export type Wording = z.output<z.ZodObject<typeof wording>>;
 export type RuleChange = z.output<typeof ruleChange>;
+export type RuleCase = z.output<typeof tested>;

@@ -14,6 +14,7 @@ import { guardLessons, holdWithoutRoom } from "../guards/guard-lessons.ts";
 import { hasSecondReader, type Question, SecondReader } from "../guards/second-reader.ts";
 import { changeRules } from "../lessons/change-rules.ts";
 import { checkCopies, rejectedRulesFor } from "../lessons/check-copies.ts";
+import { casesOf } from "../lessons/lesson-cases.ts";
 import { lessonsOf } from "../lessons/lessons.ts";
 import { checkMisses } from "../lessons/misses.ts";
 import { RuleBook } from "../lessons/rule-book.ts";
@@ -59,6 +60,7 @@ async function recordReview(
   );
   const fileEvidence = input.evidence ?? [...evidence.entryIds, ...evidence.runIds];
   await findEvidence(core, scope, input.evidence ?? [], earlier);
+  const cases = await casesOf(draft, scope, applied);
   const rejected = await rejectedRulesFor(draft, applied);
   const doubtful = await checkCopies(draft, book, applied, rejected);
   const lessons = await lessonsOf(draft, run, book, applied, documents);
@@ -74,7 +76,7 @@ async function recordReview(
   const { resting } = task;
   const summary = addEntry(draft, task, { kind: "COMMENT", body: input.summary });
   draft.update("Task", task, { resting });
-  const saved = await saveLessons(draft, task, lessons);
+  const saved = await saveLessons(draft, task, lessons, cases);
 
   const review = draft.insert("Review", {
     id: newId(),

@@ -63,7 +63,7 @@ export async function eraseFromRuns(erasure: Erasure): Promise<void> {
   }
 }
 
-async function eraseFromLog({ core, erase }: Erasure, runId: string): Promise<void> {
+export async function eraseFromLog({ core, erase }: Erasure, runId: string): Promise<void> {
   const { logLine } = core.db.prisma;
   for (let after = 0, more = true; more; ) {
     const where = { runId, number: { gt: after } };

@@ -26,6 +26,7 @@ import {
   writeAs,
 } from "../../kernel/index.ts";
 import { endRun } from "../../runs/index.ts";
+import { emptyReplaysOf } from "../../trials/index.ts";
 import { audit } from "../audit/audit.ts";
 import { erasing } from "./sql.ts";
 
@@ -68,6 +69,7 @@ export async function eraseTask(draft: Draft, { taskId }: FollowUps["eraseTask"]
     return clearTheWay(draft, task, tasks);
 
   await deleteFiles(draft, tasks);
+  await emptyReplaysOf(draft, tasks);
   for (const statement of erasing.tasks(idsOf(tasks), draft.directory.hq.id)) draft.execute(statement);
   for (const each of tasks) {
     draft.insert("Deletion", { id: each.id });

@@ -65,6 +65,7 @@ export const ownership: { [T in Table]: Ties<T> } = {
   Briefing: sharesRunId,
   RunMemory: sharesRunId,
   LogLine: { of: { runId: ["Run", "Replay"] } },
+  // `eraseTask` takes out what one has of a task.
   Replay: ofProject,
   Spending: ofProject,
   MonthlySpending: ofProject,

@@ -29,7 +29,7 @@ export function endReplay(core: Core, begun: Replay, ending: ReplayEnding): Prom
   });
 }
 
-async function end(draft: Draft, replay: Replay, ending: ReplayEnding): Promise<void> {
+export async function end(draft: Draft, replay: Replay, ending: ReplayEnding): Promise<void> {
   draft.signal("replays", draft.project.id);
   if ("postponed" in ending) return void draft.update("Replay", replay, { status: "QUEUED" });
   if ("outage" in ending) {

@@ -11,6 +11,7 @@ import {
   type Actor,
   type Caller,
   type Core,
+  type Credential,
   type Directory,
   line,
   notFound,
@@ -21,10 +22,10 @@ import {
   refuse,
 } from "../../kernel/index.ts";
 import {
+  agentFolder,
   baseOfRun,
   checkChanges,
   fileInput,
-  filesUnder,
   findMemory,
   folderOf,
   isInCases,
@@ -41,7 +42,6 @@ import {
   tidyPath,
   visibleProjectAt,
 } from "../../memory/index.ts";
-import { reachOf } from "./past/board-then.ts";
 
 /** The memory and the model under which an agent works again. It is stored as JSON. */
 export type Setup = {
@@ -56,7 +56,6 @@ export type Setup = {
 
 const MAX_FILES = 500;
 const MAX_MEGABYTES = 4;
-const GUIDANCE = ["agents", "rules", "skills"];
 
 export const armInput = z.object({
   commit: reference.nullish(),
@@ -121,7 +120,10 @@ export interface ReplayMemory {
   systemPrompt: string;
 }
 
-/** The prompts, rules and skills are the setup's. The documents are those of the run, since a later one may hold the answer. */
+/**
+ * What guides the agent is the setup's: its instructions, its and the roster's rules, the Custom Prompt and the skills.
+ * Documents and other agents' files are those of the run, since a later one may hold the answer.
+ */
 export async function memoryUnder(
   core: Core,
   directory: Directory,
@@ -130,30 +132,46 @@ export async function memoryUnder(
 ): Promise<ReplayMemory> {
   const agent = directory.actor(run.agentId);
   const home = directory.project(agent.projectId as string);
-  const [then, chosen] = await Promise.all([
+  const [original, committed] = await Promise.all([
     baseOfRun(core, run).then((base) => memoryAt(core, base)),
     memoryAt(core, setup.commit),
   ]);
-  const guidanceIn = (state: MemoryState): [string, NonNullable<TreeEdit[1]>][] =>
-    [...new Set([home.id, ...reachOf(directory, run)])].flatMap((id) => {
-      const folder = projectFolder(directory.project(id));
-      const custom = state.tree.file(`${folder}/custom-prompt.md`);
-      const files = GUIDANCE.flatMap((name) => [...state.tree.files(`${folder}/${name}`)]);
-      return custom ? [...files, [`${folder}/custom-prompt.md`, custom]] : files;
-    });
-  const given = await changesIn(core, chosen.tree, setup);
-  const tree = then.tree
-    .with(guidanceIn(then).map(([path]) => [path, null]))
-    .with(guidanceIn(chosen))
-    .with(given.map(({ path, after }) => [path, after]));
-  const memory = { ...then, tree: await underPresentHandle(core, { ...chosen, tree }, home, agent) };
+  const given = await changesIn(core, committed.tree, setup);
+  const chosen = committed.tree.with(given.map(({ path, after }) => [path, after]));
+  const [own, ownThere] = [agentFolder(home, agent), await folderAt(core, committed, home, agent)];
+  const shared = [...new Set([home, directory.project(run.projectId)])].map(projectFolder);
+  const guidanceIn = (tree: Tree, folder: string): TreeEdit[] => [
+    ...shared.flatMap((each): TreeEdit[] => [
+      [`${each}/custom-prompt.md`, tree.file(`${each}/custom-prompt.md`) ?? null],
+      ...tree.files(`${each}/rules`),
+      ...tree.files(`${each}/skills`),
+    ]),
+    ...[...tree.files(folder)].map(([path, file]): TreeEdit => [own + path.slice(folder.length), file]),
+  ];
+  const tree = original.tree
+    .with(guidanceIn(original.tree, own).map(([path]) => [path, null]))
+    .with(guidanceIn(chosen, ownThere))
+    .with(given.flatMap(({ path, after }) => (placeOf(path).kind === "DOCUMENT" ? [[path, after]] : [])));
+  const memory = { ...original, tree };
   for (const { after } of given) if (after) rememberBlob(core, after);
   return {
     memory,
-    original: then.tree,
+    original: original.tree,
     given,
     systemPrompt: await systemPromptAt(core, memory, home, agent, "WORK"),
   };
+}
+
+/** The setup's, or else the agent's own as they are now. Never a fallback, which would put another model into one arm. */
+export function modelUnder(
+  directory: Directory,
+  agent: Actor,
+  setup: Setup,
+): { credential?: Credential; model?: string } {
+  const own = directory.credentialOf(agent);
+  const credential = setup.credentialId ? directory.credentials.get(setup.credentialId) : own;
+  if (!credential) return {};
+  return { credential, model: setup.model ?? (credential === own ? agent.model : null) ?? credential.model };
 }
 
 export async function promptUnder(core: Core, setup: Setup, { run }: { run: Run }): Promise<string> {
@@ -167,10 +185,7 @@ export async function setupsDiffer(core: Core, a: Setup, b: Setup, { run }: { ru
   const marks = async (setup: Setup): Promise<string> => {
     const { memory, systemPrompt } = await memoryUnder(core, directory, setup, run);
     const readable = ["docs", "skills"].map((name) => memory.tree.folder(`${folder}/${name}`).oid);
-    const agent = directory.actor(run.agentId);
-    const own = directory.credentialOf(agent);
-    const credential = directory.credentials.get(setup.credentialId ?? "") ?? own;
-    const model = setup.model ?? (credential === own ? agent.model : null) ?? credential?.model;
+    const { credential, model } = modelUnder(directory, directory.actor(run.agentId), setup);
     return JSON.stringify([systemPrompt, readable, credential?.id, model]);
   };
   return (await marks(a)) !== (await marks(b));
@@ -191,17 +206,12 @@ async function changesIn(core: Core, tree: Tree, { files }: Setup): Promise<File
 }
 
 /** At an earlier commit, an agent that has been renamed since has its files under another handle. */
-async function underPresentHandle(
-  core: Core,
-  memory: MemoryState,
-  home: Project,
-  agent: Actor,
-): Promise<Tree> {
+async function folderAt(core: Core, memory: MemoryState, home: Project, agent: Actor): Promise<string> {
   const present = promptPath(home, agent);
-  if (memory.tree.file(present)) return memory.tree;
-  const earlier = (await Lineage.of(core, present)).pathIn(memory.number, present);
-  if (!earlier || !memory.tree.file(earlier))
+  const path = memory.tree.file(present)
+    ? present
+    : (await Lineage.of(core, present)).pathIn(memory.number, present);
+  if (!path || !memory.tree.file(path))
     refuse("NOT_FOUND", `@${agent.handle} was not on the roster at the commit ${memory.oid.slice(0, 10)}.`);
-  const [from, to] = [folderOf(earlier), folderOf(present)];
-  return memory.tree.with(filesUnder(memory, from).map((file) => [to + file.path.slice(from.length), file]));
+  return folderOf(path);
 }

@@ -12,9 +12,6 @@ import { Admission, pausedUntil } from "../../runs/index.ts";
 import type { Player } from "./past/run-then.ts";
 import type { Setup } from "./setup.ts";
 
-/** Of the queue, for each look. Replays further back wait even if their credential is free. */
-const LOOK_AHEAD = 500;
-
 /** The setup's, or else the agent's own as it is now. Never a fallback, which would put another model into one arm. */
 export function playerOf(
   directory: Directory,
@@ -52,7 +49,6 @@ export async function startReplays(core: Core, room: number): Promise<Replay[]> 
     where: { endedAt: null },
     omit: { work: true, criterion: true, command: true, commandOutput: true, setup: true },
     orderBy: { id: "asc" },
-    take: LOOK_AHEAD,
   });
   if (!live.some(({ status }) => status === "QUEUED")) return [];
   const directory = await core.directories.fresh();

@@ -62,13 +62,13 @@ export async function runThen(
   const { fork } = forked;
   const point = { number: memory.number, oid: memory.oid };
   pinHead(forked, { ...memory, newest: new Map(projects.map(({ id }) => [id, point])) });
-  for (const { path, after } of given) {
+  for (const { after } of given) {
     if (!after) continue;
     const sides = { before: null, after: after.oid, wasExecutable: false, executable: after.executable };
     const content = after.bytes as Uint8Array<ArrayBuffer>;
     fork.put("Revision", {
       number: 0,
-      path,
+      path: "",
       projectId: run.projectId,
       ...sides,
       content,
@@ -113,7 +113,9 @@ export async function runThen(
 
 /** Without those who came later, and without webhooks. */
 function directoryThen({ version, rows }: Directory, run: Run, player: Player | null): Directory {
-  const wasThere = ({ createdAt }: { createdAt: Date }): boolean => createdAt <= (run.startedAt as Date);
+  // Ids sort by age, which decides within one instant.
+  const wasThere = ({ id, createdAt }: { id: string; createdAt: Date }): boolean =>
+    (createdAt.getTime() - (run.startedAt as Date).getTime() || (id < run.id ? -1 : 1)) < 0;
   const actors = rows.actors.map((actor): Actor => {
     if (actor.id === run.agentId) {
       const runtime = actor.runtime === "ACP" ? "ACP" : "MODEL";
@@ -136,7 +138,6 @@ function directoryThen({ version, rows }: Directory, run: Run, player: Player | 
       ...rows.credentials.filter(({ id }) => id !== player?.credential.id),
       ...(player ? [{ ...player.credential, fallbackId: null }] : []),
     ],
-    // Ids sort by age.
     labels: rows.labels.filter(({ id }) => id < run.id),
     webhooks: [],
   });

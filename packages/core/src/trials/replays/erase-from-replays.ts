@@ -1,0 +1,33 @@
+import { type Draft, type Erasure, idsOf, inLists, type Task } from "../../kernel/index.ts";
+import { eraseFromLog } from "../../runs/index.ts";
+import { end } from "./end-replay.ts";
+import { deleteLogs } from "./sql.ts";
+
+/** A replay may have quoted a comment that has now been deleted. */
+export async function eraseFromReplays(erasure: Erasure): Promise<void> {
+  const { core, task, comment, rewrite } = erasure;
+  const projectId = { in: [task.projectId, (await core.directories.known()).hq.id] };
+  const where = { projectId, createdAt: { gte: comment.createdAt } };
+  await rewrite("Replay", where, ["work", "reason", "commandOutput"]);
+  for (const { id } of await core.db.prisma.replay.findMany({ where, select: { id: true } }))
+    await eraseFromLog(erasure, id);
+}
+
+/** For tasks that are being deleted. The outcomes stay, since trials have counted them. */
+export async function emptyReplaysOf(draft: Draft, tasks: Task[]): Promise<void> {
+  const { prisma } = draft.core.db;
+  const reason = "Its task has been deleted.";
+  for (const taskIds of inLists(idsOf(tasks))) {
+    const runs = await prisma.run.findMany({ where: { taskId: { in: taskIds } }, select: { id: true } });
+    for (const runIds of inLists(idsOf(runs))) {
+      const replays = await draft.find("Replay", { runId: { in: runIds }, projectId: draft.project.id });
+      if (replays.length > 0) draft.execute(deleteLogs({ ids: idsOf(replays) }));
+      for (const replay of replays) {
+        draft.update("Replay", replay, { work: null, commandOutput: null, reason });
+        if (replay.endedAt) continue;
+        draft.signal(`ended:${replay.id}`);
+        await end(draft, replay, { outcome: "UNDECIDED", reason });
+      }
+    }
+  }
+}
