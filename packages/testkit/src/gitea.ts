@@ -13,7 +13,7 @@ const NOBODY = 65534;
 const USER = isRoot ? "nobody" : userInfo().username;
 const OWNER = "team";
 
-/** A real Gitea on loopback, with one user, that calls nobody. */
+/** A real Gitea on loopback, with one admin, that calls nobody. */
 export class Gitea {
   url = "";
   /** Dugout's, with no more rights than the docs ask for. */
@@ -60,7 +60,7 @@ export class Gitea {
       "--access-token",
     );
     this.ownersToken = /\b[0-9a-f]{40}\b/.exec(stdout)?.[0] as string;
-    const scoped = ["--username", OWNER, "--token-name", "dugout", "--scopes", "write:repository", "--raw"];
+    const scoped = ["--username", OWNER, "--token-name", "dugout", "--scopes", "write:repository,read:issue", "--raw"];
     this.token = (await command("admin", "user", "generate-access-token", ...scoped)).stdout.trim();
 
     probe.close();
@@ -76,10 +76,23 @@ export class Gitea {
     await rm(this.folder, { recursive: true, force: true, maxRetries: 10 });
   }
 
-  async api(method: string, path: string, body?: object): Promise<any> {
+  /** Another account, with a token of these scopes. */
+  async user(name: string, scopes = ["all"]): Promise<string> {
+    const password = randomBytes(12).toString("hex");
+    const account = { username: name, email: `${name}@example.com`, password, must_change_password: false };
+    await this.api("POST", "/admin/users", account);
+    const response = await fetch(`${this.url}/api/v1/users/${name}/tokens`, {
+      method: "POST",
+      headers: { authorization: `Basic ${btoa(`${name}:${password}`)}`, "content-type": "application/json" },
+      body: JSON.stringify({ name: "test", scopes }),
+    });
+    return (await response.json()).sha1;
+  }
+
+  async api(method: string, path: string, body?: object, token = this.ownersToken): Promise<any> {
     const response = await fetch(`${this.url}/api/v1${path}`, {
       method,
-      headers: { authorization: `token ${this.ownersToken}`, "content-type": "application/json" },
+      headers: { authorization: `token ${token}`, "content-type": "application/json" },
       body: body ? JSON.stringify(body) : null,
     });
     const text = await response.text();
@@ -88,17 +101,25 @@ export class Gitea {
   }
 
   /** A private repository with one commit on `main`. `api` takes paths within it. */
-  async repository(settings?: object) {
+  async repository(settings?: object, owner = OWNER) {
     const name = `app-${++this.count}`;
-    await this.api("POST", "/user/repos", { name, private: true, auto_init: true, default_branch: "main" });
-    const api = (method: string, path: string, body?: object) =>
-      this.api(method, `/repos/${OWNER}/${name}${path}`, body);
+    await this.api("POST", owner === OWNER ? "/user/repos" : `/orgs/${owner}/repos`, { name, private: true, auto_init: true, default_branch: "main" });
+    const api = (method: string, path: string, body?: object, token?: string) =>
+      this.api(method, `/repos/${owner}/${name}${path}`, body, token);
     if (settings) await api("PATCH", "", settings);
     return {
-      input: { url: `${this.url}/${OWNER}/${name}.git`, forge: "GITEA", token: this.token },
+      input: { url: `${this.url}/${owner}/${name}.git`, forge: "GITEA", token: this.token },
       api,
       file: async (path: string, ref = "main") =>
         atob((await api("GET", `/contents/${path}?ref=${ref}`)).content),
+      /** Adds a file on a branch, which starts from `main` if it is new. Returns the commit. */
+      async commit(branch: string, path: string, content: string): Promise<string> {
+        const known = await api("GET", `/branches/${branch}`).then(() => true, () => false);
+        const on = known ? { branch } : { new_branch: branch };
+        return (await api("POST", `/contents/${path}`, { ...on, content: btoa(content) })).commit.sha;
+      },
+      status: (commit: string, context: string, state: string, more?: object) =>
+        api("POST", `/statuses/${commit}`, { context, state, ...more }),
       branches: async () => (await api("GET", "/branches")).map((branch) => branch.name).sort(),
       /** As a person would on its page, once Gitea has checked the pull request. */
       merge: (number: number, how = "merge") =>
@@ -126,6 +147,7 @@ SQLITE_JOURNAL_MODE = WAL
 SQLITE_TIMEOUT = 20000
 [security]
 INSTALL_LOCK = true
+PASSWORD_HASH_ALGO = pbkdf2_v1
 [api]
 MAX_RESPONSE_ITEMS = 2
 [picture]
@@ -135,7 +157,7 @@ ENABLED = false
 [cron.update_checker]
 ENABLED = false
 [actions]
-ENABLED = false
+ENABLED = true
 [indexer]
 ISSUE_INDEXER_TYPE = db
 [queue]
