@@ -2,7 +2,7 @@ import type { ForgeApi } from "@dugout/core/workspaces";
 import { z } from "zod";
 import type { ForgeRest } from "./forge-rest.ts";
 import type { GitLabProject } from "./gitlab.ts";
-import { PLAIN_NOTE, type UnvettedNote, vetted } from "./review-notes.ts";
+import { openRequests, PLAIN_NOTE, type UnvettedNote, vetted } from "./review-notes.ts";
 
 const DOING = "show the reviews";
 const DEVELOPER = 30;
@@ -64,11 +64,16 @@ export function gitlabReviews(
           rest.parse(z.object({ access_level: z.int() }), DOING, answer).access_level >= DEVELOPER
         );
       };
-      const changesRequestedBy: string[] = [];
-      for (const { user, state } of await rest.call(reviewersShape, DOING, "GET", `${path}/reviewers`))
+      const all = await vetted(notes, (login) => mayWrite(ids.get(login)));
+      const reviewers = await rest.call(reviewersShape, DOING, "GET", `${path}/reviewers`);
+      // Somebody who is not among the reviewers can ask for changes too, and then only their note shows it.
+      const changesRequestedBy = openRequests(all, new Set()).filter(
+        (login) => !reviewers.some(({ user }) => user.username === login),
+      );
+      for (const { user, state } of reviewers)
         if (state === "requested_changes" && (await mayWrite(user.id)))
           changesRequestedBy.push(user.username);
-      return { notes: await vetted(notes, (login) => mayWrite(ids.get(login))), changesRequestedBy };
+      return { notes: all, changesRequestedBy };
     },
     async reply(number, thread, body) {
       const path = `${(await project()).root}/merge_requests/${number}${thread ? `/discussions/${thread}` : ""}/notes`;

@@ -184,7 +184,7 @@ test("checks that never end, stay failed or never come leave no task quiet, and 
   await task.reaches({ queued: ["engineer CHECKS_FAILED"], inbox: [] }, 15);
   await team.engineer.work(task.key, async (run) => {
     await refused(task.call("overrideChecks", run), "FORBIDDEN");
-    await refused(task.call("mergePullRequest", run), "REVIEW_REQUIRED");
+    await refused(task.call("mergePullRequest", run), "CONFLICT");
   });
   expect(await task.standing()).toMatchObject({ checkState: "FAILED", queued: [], inbox: ["CHECKS"] });
   await refused(admin.ask(`mutation { overrideChecks(task: "${task.key}", head: "abc") { id } }`), "CONFLICT");
@@ -235,7 +235,9 @@ test("a renamed repository is followed, and merged into in a way that it allows"
 });
 
 test("a failed job of Gitea's Actions brings the failing part of its log", async () => {
-  const { repository, task } = await project({ has_actions: true });
+  const { repository, team, task } = await project({ has_actions: true });
+  // Gitea lists a repository's runs only for its owner.
+  await admin.mutate("setRepository", { project: team.key, ...repository.input }, "id");
   const workflow = "name: CI\non: push\njobs:\n  test:\n    runs-on: linux\n    steps:\n      - run: npm test\n";
   await task.offer((branch) => repository.commit(branch, ".gitea/workflows/ci.yml", workflow));
 

@@ -1,0 +1,111 @@
+import { spawn } from "node:child_process";
+import { hash } from "node:crypto";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { dirname } from "node:path";
+import { buffer, text } from "node:stream/consumers";
+import { localServer, plainRemote } from "./code.ts";
+
+const REPOSITORY = "/api/v3/repos/team/app";
+
+/**
+ * A stand-in for GitHub that keeps state, over a real Git repository, for what takes a whole server to try. That Dugout's
+ * requests are ones that GitHub takes is checked against its published description, in `forges/github.test.ts`.
+ */
+export async function standInGitHub(owner: { onStop(cleanup: () => unknown): void }) {
+  const remote = await plainRemote();
+  const github = {
+    remote,
+    input: {},
+    pulls: [] as any[],
+    /** By commit. */
+    statuses: new Map<string, object[]>(),
+    rules: [] as object[],
+    writers: ["ada"],
+    /** With this set, it refuses to show any check. */
+    checksHidden: false,
+    /** The API's, each with the status that it got. */
+    requests: [] as { method: string; path: string; status: number }[],
+    review(number: number, login: string, state: string, body: string): void {
+      const pull = github.pulls[number - 1];
+      const id = number * 1000 + pull.reviews.length;
+      const submitted_at = new Date(id * 1000).toISOString();
+      pull.reviews.push({ id, user: { login }, state, body, submitted_at, html_url: `${pull.html_url}#review-${id}` });
+      pull.updated_at = submitted_at;
+    },
+    /** As the merge queue does when its turn has come. */
+    async land(number: number): Promise<void> {
+      const pull = github.pulls[number - 1];
+      await remote.git("update-ref", "refs/heads/main", pull.head.sha);
+      Object.assign(pull, { state: "closed", merged_at: "2030-01-07T09:00:00Z", queued: false });
+    },
+  };
+
+  async function answer(method: string, path: string, body: any): Promise<unknown> {
+    const [, kind, id = "", part = ""] = path.slice(REPOSITORY.length).split("/");
+    if (path === "/api/graphql") {
+      const pull = github.pulls[(body.variables.id ?? body.variables.number) - 1];
+      if (body.variables.id) pull.queued = true;
+      const nodes = pull.dropped ? [{ reason: pull.dropped }] : [];
+      const pullRequest = { state: pull.merged_at ? "MERGED" : "OPEN", isInMergeQueue: pull.queued, timelineItems: { nodes } };
+      return { data: { repository: { pullRequest } } };
+    }
+    if (kind === "rules") return github.rules;
+    if (kind === "collaborators") return { permission: github.writers.includes(id) ? "write" : "read" };
+    if (kind === "issues") return method === "GET" ? [] : body;
+    if (kind === "actions") return { total_count: 0, workflow_runs: [] };
+    if (part === "check-runs") return { total_count: 0, check_runs: [] };
+    if (part === "status") {
+      const statuses = (github.statuses.get(id) ?? []).map((each) => ({ target_url: null, description: null, ...each }));
+      return { state: "pending", total_count: statuses.length, statuses };
+    }
+    if (kind !== "pulls") return undefined;
+    if (part) return { reviews: github.pulls[Number(id) - 1].reviews, comments: [] }[part];
+    if (method === "POST") {
+      const [number, repo] = [github.pulls.length + 1, { id: 1 }];
+      const sides = { head: { ref: body.head, repo }, base: { ref: body.base, repo } };
+      const html_url = `https://github.example/team/app/pull/${number}`;
+      const fresh = { state: "open", merged_at: null, updated_at: "", user: { login: "dugout" }, reviews: [] };
+      github.pulls.push({ number, node_id: `${number}`, html_url, ...sides, ...fresh });
+    }
+    const tips = await remote.git("for-each-ref", "--format=%(refname:short) %(objectname)", "refs/heads");
+    const heads = new Map(tips.split("\n").map((line) => line.split(" ") as [string, string]));
+    const open = github.pulls.filter(({ state }) => state === "open");
+    for (const { head } of open) head.sha = heads.get(head.ref);
+    return method === "POST" ? github.pulls.at(-1) : id ? github.pulls[Number(id) - 1] : open;
+  }
+
+  const server = await localServer(owner, async (request, response) => {
+    const { pathname: path, search } = new URL(request.url as string, server.url);
+    const method = request.method as string;
+    if (path.startsWith("/team/")) return serveGit(dirname(remote.url), path.slice("/team".length), search, request, response);
+    const hidden = github.checksHidden && /\/(commits|actions)\//.test(path);
+    const data = await answer(method, path, JSON.parse((await text(request)) || "null"));
+    const json = JSON.stringify(hidden ? { message: "Resource not accessible by personal access token" } : (data ?? {}));
+    const etag = `"${hash("sha1", json)}"`;
+    const status = hidden ? 403 : !data ? 404 : request.headers["if-none-match"] === etag ? 304 : 200;
+    github.requests.push({ method, path, status });
+    response.writeHead(status, { "content-type": "application/json", etag }).end(status === 304 ? undefined : json);
+  });
+  github.input = { url: `${server.url}/team/app.git`, forge: "GITHUB", token: "github_pat_test" };
+  return github;
+}
+
+async function serveGit(root: string, path: string, search: string, request: IncomingMessage, response: ServerResponse) {
+  const env = {
+    PATH: process.env.PATH,
+    GIT_PROJECT_ROOT: root,
+    GIT_HTTP_EXPORT_ALL: "1",
+    REMOTE_USER: "dugout",
+    REQUEST_METHOD: request.method,
+    PATH_INFO: path,
+    QUERY_STRING: search.slice(1),
+    CONTENT_TYPE: request.headers["content-type"],
+    HTTP_CONTENT_ENCODING: request.headers["content-encoding"],
+  };
+  const backend = spawn("git", ["http-backend"], { env, stdio: ["pipe", "pipe", "ignore"] });
+  request.pipe(backend.stdin.on("error", () => {}));
+  const output = await buffer(backend.stdout);
+  const end = output.indexOf("\r\n\r\n");
+  const headers = output.subarray(0, end).toString().split("\r\n").flatMap((line) => line.split(": "));
+  response.writeHead(200, headers).end(output.subarray(end + 4));
+}
