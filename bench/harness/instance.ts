@@ -104,7 +104,7 @@ export async function startInstance(env: Record<string, string>, program?: strin
   return { sql, url, pid, dataDir, adminToken, ask, subscribe, connectAgent, stop: () => stop() };
 }
 
-function rootValue<T>({ data, errors }: Answer): T {
+export function rootValue<T>({ data, errors }: Answer): T {
   if (errors) throw new Error(errors[0]?.message);
   return Object.values(data ?? {})[0] as T;
 }

@@ -60,7 +60,15 @@ export class Gitea {
       "--access-token",
     );
     this.ownersToken = /\b[0-9a-f]{40}\b/.exec(stdout)?.[0] as string;
-    const scoped = ["--username", OWNER, "--token-name", "dugout", "--scopes", "write:repository,read:issue", "--raw"];
+    const scoped = [
+      "--username",
+      OWNER,
+      "--token-name",
+      "dugout",
+      "--scopes",
+      "write:repository,read:issue",
+      "--raw",
+    ];
     this.token = (await command("admin", "user", "generate-access-token", ...scoped)).stdout.trim();
 
     probe.close();
@@ -103,7 +111,12 @@ export class Gitea {
   /** A private repository with one commit on `main`. `api` takes paths within it. */
   async repository(settings?: object, owner = OWNER) {
     const name = `app-${++this.count}`;
-    await this.api("POST", owner === OWNER ? "/user/repos" : `/orgs/${owner}/repos`, { name, private: true, auto_init: true, default_branch: "main" });
+    await this.api("POST", owner === OWNER ? "/user/repos" : `/orgs/${owner}/repos`, {
+      name,
+      private: true,
+      auto_init: true,
+      default_branch: "main",
+    });
     const api = (method: string, path: string, body?: object, token?: string) =>
       this.api(method, `/repos/${owner}/${name}${path}`, body, token);
     if (settings) await api("PATCH", "", settings);
@@ -114,7 +127,10 @@ export class Gitea {
         atob((await api("GET", `/contents/${path}?ref=${ref}`)).content),
       /** Adds a file on a branch, which starts from `main` if it is new. Returns the commit. */
       async commit(branch: string, path: string, content: string): Promise<string> {
-        const known = await api("GET", `/branches/${branch}`).then(() => true, () => false);
+        const known = await api("GET", `/branches/${branch}`).then(
+          () => true,
+          () => false,
+        );
         const on = known ? { branch } : { new_branch: branch };
         return (await api("POST", `/contents/${path}`, { ...on, content: btoa(content) })).commit.sha;
       },

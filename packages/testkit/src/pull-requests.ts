@@ -34,7 +34,10 @@ export class CodeTask {
   /** With `queued`, the waiting runs of its team as "handle REASON", and `inbox`, the admin's open items by kind. */
   async standing(): Promise<any> {
     const { admin } = this.dugout;
-    const { runs, ...task } = await admin.task(this.key, `${STANDING} runs(first: 50) { nodes { status reasons agent { handle } } }`);
+    const { runs, ...task } = await admin.task(
+      this.key,
+      `${STANDING} runs(first: 50) { nodes { status reasons agent { handle } } }`,
+    );
     const queued = runs.nodes
       .filter(({ status, agent }) => status === "QUEUED" && agent.handle !== "coach")
       .map(({ agent, reasons }) => [agent.handle, ...reasons.toSorted()].join(" "));
@@ -48,7 +51,10 @@ export class CodeTask {
   }
 
   async comments(): Promise<any[]> {
-    const { thread } = await this.dugout.admin.task(this.key, `thread(last: 200) { nodes { ... on Comment { ${COMMENT} } } }`);
+    const { thread } = await this.dugout.admin.task(
+      this.key,
+      `thread(last: 200) { nodes { ... on Comment { ${COMMENT} } } }`,
+    );
     return thread.nodes.filter(({ id }) => id);
   }
 

@@ -2,6 +2,7 @@ import { FolderGit2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql.ts";
 import { act, useAction } from "../api/use-action.ts";
+import { MergeRules } from "../checks/merge-rules.tsx";
 import { useViewer } from "../shell/viewer.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
@@ -90,6 +91,7 @@ export function Code({ project }: { project: Settings }): ReactNode {
         )}
       </Card>
       <SetupCommand project={project} editable={globalAdmin} />
+      {repository && <MergeRules project={key} />}
       {editing && <RepositoryForm project={project} onClose={() => setEditing(false)} />}
     </>
   );

@@ -19,6 +19,24 @@ export const forges: Record<Enum<"Forge">, string> = {
   PLAIN: "Plain Git",
 };
 
+const tokenAdvice: Record<Enum<"Forge">, string> = {
+  GITHUB: "It needs to write Contents, Pull requests and Workflows, and to read Actions and Commit statuses.",
+  GITLAB: "It needs the scope api, and a role that may merge.",
+  GITEA: "It needs the scopes write:repository and read:issue.",
+  PLAIN: "It must be able to push. On a forge, it also opens pull requests and reads their checks.",
+};
+
+/** Only for the advice: the server decides what an address is. */
+function forgeIn(url: string): Enum<"Forge"> {
+  return /github/i.test(url)
+    ? "GITHUB"
+    : /gitlab/i.test(url)
+      ? "GITLAB"
+      : /gitea|forgejo|codeberg/i.test(url)
+        ? "GITEA"
+        : "PLAIN";
+}
+
 const forgeOptions = [["", "Automatic"], ...Object.entries(forges)].map(([value, label = ""]) => ({
   value: value as Enum<"Forge"> | "",
   label,
@@ -77,7 +95,7 @@ export function RepositoryForm({
           hint={
             repository?.hasToken
               ? "Empty keeps the saved one, while the host stays the same."
-              : "It must be able to push, and to open pull requests. Agents never see it."
+              : `${tokenAdvice[form.values.forge || forgeIn(form.values.url)]} Agents never see it.`
           }
           {...form.field("token")}
         />

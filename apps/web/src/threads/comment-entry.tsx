@@ -1,6 +1,7 @@
 import { CornerUpLeft, Ellipsis, Link2, Pencil, Reply, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
+import { CommentSource } from "../checks/comment-source.tsx";
 import { FileList } from "../files/file-list.tsx";
 import { LineNotes } from "../review/line-notes.tsx";
 import { useProject } from "../shell/project.ts";
@@ -17,7 +18,11 @@ import type { Quote } from "./composer.tsx";
 import type { Comment } from "./use-thread.ts";
 
 export function quoteOf({ id, body, author }: NonNullable<Comment["replyTo"]>): Quote {
-  return { id, text: `${author?.name ?? "Dugout"}: ${body.slice(0, 200)}` };
+  return {
+    id,
+    text: `${author?.name ?? "Dugout"}: ${body.slice(0, 200)}`,
+    onForge: author?.__typename === "ForgeUser",
+  };
 }
 
 interface CommentEntryProps {
@@ -45,6 +50,7 @@ export function CommentEntry({ comment, onReply, children }: CommentEntryProps):
       <header className="row">
         <Avatar of={author} />
         <strong className="truncate">{name}</strong>
+        <CommentSource source={comment.source} forgeUrl={comment.forgeUrl} />
         <Link className="faint" href={`#${id}`} replace scroll={false}>
           <Time at={comment.createdAt} />
         </Link>

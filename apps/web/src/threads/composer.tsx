@@ -43,6 +43,8 @@ export interface Quote {
   id: string;
   text?: string;
   isQuestion?: boolean;
+  /** The reply leaves Dugout. */
+  onForge?: boolean;
 }
 
 interface ComposerProps {
@@ -113,6 +115,7 @@ export function Composer({
           <p className="row faint quote">
             <CornerUpLeft />
             <span className="grow truncate">{replyTo.text}</span>
+            {replyTo.onForge && <span className="chip warn">Also posted on the forge</span>}
             <IconButton small label="Stop replying" icon={X} onClick={onReplyEnd} />
           </p>
         )}

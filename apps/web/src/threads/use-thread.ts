@@ -17,7 +17,7 @@ const ThreadPage = graphql(
           __typename id createdAt
           author { __typename id handle name }
           ... on Comment {
-            body mentions options editedAt
+            body mentions options editedAt source forgeUrl
             lines { ...LineNote }
             attachments { ...Attachment }
             replyTo { id body author { __typename id name } }

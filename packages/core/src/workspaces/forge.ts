@@ -12,8 +12,12 @@ export interface ForgeApi {
   close(number: number): Promise<void>;
   /** Its owner and name as they are now, if the forge has pointed to another address. */
   renamedTo(): Promise<string | null>;
-  /** Where the forge has a merge queue: why a pull request has left it unmerged, or null if it has not. */
-  droppedFromQueue?(number: number): Promise<string | null>;
+  /** Where the forge has a merge queue. */
+  queue?: {
+    /** Why a pull request has left it unmerged, or null if it has not. */
+    dropped(number: number): Promise<string | null>;
+    leave(number: number): Promise<void>;
+  };
 
   /** The newest result of each check of a commit, which is the head of `pull` if that is given. */
   checks(commit: string, pull: number | null): Promise<ForgeCheck[]>;

@@ -31,7 +31,8 @@ import {
 import { checkAgentsMerge, recordApproval } from "./approval.ts";
 import { type BranchWork, changeBranch, requireTip } from "./branch.ts";
 import { commitInput, requireHeadSeen } from "./branch-views.ts";
-import { lookBeforeMerge, recordQueued, requireChecksPassed } from "./checks/merge-gate.ts";
+import { lookBeforeMerge, requireChecksPassed } from "./checks/merge-gate.ts";
+import { recordQueued } from "./checks/merge-queue.ts";
 import { recordMerge } from "./follow-branch.ts";
 import { approverOf, requestMerge } from "./merge-request.ts";
 import { mergeRulesOf } from "./merge-rules.ts";

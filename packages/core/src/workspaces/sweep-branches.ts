@@ -2,6 +2,7 @@ import { isOpen, repositoryIdOf } from "../board/index.ts";
 import {
   type Branch,
   type Core,
+  idsOf,
   isDue,
   latestPossible,
   perNode,
@@ -26,6 +27,9 @@ const CANNOT_SEE = "Dugout cannot see whether this branch was merged.";
 /** By repository: when this node next looks at the remote, and how many looks in a row have failed. */
 const looksOf = perNode(() => new Map<string, { at: Date; failures: number }>());
 
+/** By task: all that its branch was last followed from. While that stays, measuring it again would only cost Git processes. */
+const followedOf = perNode(() => new Map<string, string>());
+
 /** Clears up after closed tasks, and notices merges made elsewhere: one fetch and one listing for each repository. */
 export async function sweepBranches(core: Core, stopping: AbortSignal): Promise<void> {
   const now = core.clock.now();
@@ -39,6 +43,8 @@ export async function sweepBranches(core: Core, stopping: AbortSignal): Promise<
   }
 
   const watched = await core.db.query(tasksToWatch());
+  const ids = new Set(idsOf(watched));
+  for (const id of followedOf(core).keys()) if (!ids.has(id)) followedOf(core).delete(id);
   for (const repositoryId of new Set(watched.map(repositoryIdOf))) {
     const tasks = watched.filter((task) => repositoryIdOf(task) === repositoryId);
     const last = looksOf(core).get(repositoryId) ?? { at: now, failures: 0 };
@@ -66,6 +72,7 @@ async function followRemote(core: Core, remote: Remote, tasks: Task[]): Promise<
   const open = await remote.forge?.listOpen();
   await followRename(core, remote);
   await remote.fetch();
+  const followed = followedOf(core);
   let cause: string | null = null;
   for (const task of tasks) {
     const work = { core, remote, task };
@@ -76,8 +83,15 @@ async function followRemote(core: Core, remote: Remote, tasks: Task[]): Promise<
       const number = stored.pullState === "OPEN" ? stored.pullNumber : listed?.number;
       const pull = unchanged || !number ? listed : await remote.forge?.read(number);
       // The last words on a pull request come before its end, which may finish the task and call the Coach.
-      if (pull && pull.state !== "OPEN") await takeReviews(work, pull);
-      const { problem } = await followBranch(work, stored, pull);
+      if (pull && pull.state !== "OPEN") await takeReviews(work, pull).catch(skipIfRefused);
+      const facts = JSON.stringify([
+        stored,
+        pull,
+        await remote.tip(stored.name),
+        await remote.tip(pull?.base ?? stored.base),
+      ]);
+      const { problem } = followed.get(task.id) === facts ? stored : await followBranch(work, stored, pull);
+      followed.set(task.id, facts);
       if (pull?.state === "OPEN") await followReviews(work, pull);
       if (problem?.startsWith(CANNOT_SEE)) await changeBranch(work, { problem: null });
     }).catch((error) => {

@@ -20,7 +20,8 @@ test("of a job on GitHub it keeps the fault and the end of the step, and not the
 });
 
 test("of a job on GitLab it drops the marks of sections, and all but the last drawing of a progress bar", () => {
-  const log = "section_start:1:step_script\r\x1b[0K$ make\n10%\r50%\r100%\nsection_end:2:step_script\r\x1b[0KERROR: Job failed\n";
+  const log =
+    "section_start:1:step_script\r\x1b[0K$ make\n10%\r50%\r100%\nsection_end:2:step_script\r\x1b[0KERROR: Job failed\n";
   expect(failingPart(log)).toBe("$ make\n100%\nERROR: Job failed");
 });
 

@@ -82,10 +82,10 @@ export class GitRemote implements Remote {
       if (rejection === "stale info") return false;
       if (rejection) {
         const words = this.masked(gitsWords(`${result.stderr}\n${rejection}`));
-        refuse(
-          "UNAVAILABLE",
-          `The remote rejected the push of ${branch}: ${words}. Mend what it objects to, in the commits or in its rules for that branch.`,
-        );
+        const fix = /workflow.* (scope|permission)/i.test(rejection)
+          ? "A global admin must give the project a token that may write Workflows, or the commits must leave .github/workflows alone."
+          : "Mend what it objects to, in the commits or in its rules for that branch.";
+        refuse("UNAVAILABLE", `The remote rejected the push of ${branch}: ${words}. ${fix}`);
       }
       if (result.code !== 0) this.refuseUnreachable(result);
       await this.mirror.setRef(ref, to);

@@ -119,7 +119,11 @@ export function gitea(access: ForgeAccess, mergedHead: (number: number) => Promi
     async failure({ job: page }, commit) {
       if (!page) return null;
       // The numbers in a job's page are not the API's, so the job is looked for by that page.
-      const runs = await rest.send("list the runs", "GET", `${root}/actions/runs?head_sha=${commit}&limit=50`);
+      const runs = await rest.send(
+        "list the runs",
+        "GET",
+        `${root}/actions/runs?head_sha=${commit}&limit=50`,
+      );
       if (runs.status === 403) return "Gitea shows its log only to a token of the repository's owner.";
       for (const run of runs.status === 404 ? [] : rest.parse(runsShape, "list the runs", runs)) {
         const jobs = await rest.pages(jobsShape, "list the jobs", `${root}/actions/runs/${run.id}/jobs`);

@@ -7,9 +7,11 @@ type Method = "merge" | "squash" | "rebase";
 const ENQUEUE = `mutation ($id: ID!, $head: GitObjectID!) {
   enqueuePullRequest(input: { pullRequestId: $id, expectedHeadOid: $head }) { mergeQueueEntry { position } }
 }`;
+const DEQUEUE = `mutation ($id: ID!) { dequeuePullRequest(input: { id: $id }) { clientMutationId } }`;
 const QUEUE = `query ($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) {
     pullRequest(number: $number) {
+      id
       state
       isInMergeQueue
       timelineItems(last: 1, itemTypes: [REMOVED_FROM_MERGE_QUEUE_EVENT]) {
@@ -19,17 +21,14 @@ const QUEUE = `query ($owner: String!, $repo: String!, $number: Int!) {
   }
 }`;
 
-interface QueueAnswer {
-  repository: {
-    pullRequest: {
-      state: string;
-      isInMergeQueue: boolean;
-      timelineItems: { nodes: { reason: string | null }[] };
-    };
-  };
+interface Standing {
+  id: string;
+  state: string;
+  isInMergeQueue: boolean;
+  timelineItems: { nodes: { reason: string | null }[] };
 }
 
-export function githubMerging(client: GitHubClient): Pick<ForgeApi, "merge" | "droppedFromQueue"> {
+export function githubMerging(client: GitHubClient): Pick<ForgeApi, "merge" | "queue"> {
   const { octokit, at } = client;
 
   /** The methods that the repository and the base's rulesets allow, the wanted one first. Null where a queue merges. */
@@ -73,6 +72,13 @@ export function githubMerging(client: GitHubClient): Pick<ForgeApi, "merge" | "d
     return "QUEUED";
   }
 
+  async function standingOf(number: number): Promise<Standing> {
+    const { repository } = await client.call("show the merge queue", () =>
+      octokit.graphql<{ repository: { pullRequest: Standing } }>(QUEUE, { ...at, number }),
+    );
+    return repository.pullRequest;
+  }
+
   return {
     // Classic branch protection can be read only by admins, so what it demands is learned from the refusal.
     async merge(request) {
@@ -95,14 +101,20 @@ export function githubMerging(client: GitHubClient): Pick<ForgeApi, "merge" | "d
       }
       refuseForForge(client.access, "merge", 405, said);
     },
-    async droppedFromQueue(number) {
-      const { repository } = await client.call("show the merge queue", () =>
-        octokit.graphql<QueueAnswer>(QUEUE, { ...at, number }),
-      );
-      const { state, isInMergeQueue, timelineItems } = repository.pullRequest;
-      const reason = timelineItems.nodes[0]?.reason;
-      if (state !== "OPEN" || isInMergeQueue || reason?.toLowerCase() === "merged") return null;
-      return `GitHub took the pull request out of its merge queue${reason ? `: ${reason}` : ""}.`;
+    queue: {
+      async dropped(number) {
+        const { state, isInMergeQueue, timelineItems } = await standingOf(number);
+        const reason = timelineItems.nodes[0]?.reason;
+        if (state !== "OPEN" || isInMergeQueue || reason?.toLowerCase() === "merged") return null;
+        return `GitHub took the pull request out of its merge queue${reason ? `: ${reason}` : ""}.`;
+      },
+      async leave(number) {
+        const { id, isInMergeQueue } = await standingOf(number);
+        if (isInMergeQueue)
+          await client.call("take the pull request out of the merge queue", () =>
+            octokit.graphql(DEQUEUE, { id }),
+          );
+      },
     },
   };
 }

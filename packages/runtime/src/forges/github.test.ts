@@ -51,7 +51,9 @@ function check(method: string, url: URL, body: any) {
   const fields = operation.requestBody?.content["application/json"].schema;
   if (fields || body) shapeOf({ ...fields, additionalProperties: false }).parse(body);
   const status = Object.keys(operation.responses)[0];
-  const [example = {}] = Object.values(resolved(operation.responses[status]).content?.["application/json"].examples ?? {});
+  const [example = {}] = Object.values(
+    resolved(operation.responses[status]).content?.["application/json"].examples ?? {},
+  );
   return {
     id: operation.operationId,
     operation,
@@ -67,7 +69,8 @@ async function forge(change: (answer: any, url: URL, body: any) => object | unde
     { onStop: (cleanup) => cleanups.push(cleanup) },
     async (request, response) => {
       const url = new URL(request.url as string, server.url);
-      if (url.pathname === "/elsewhere") return void response.end("npm test\n##[error]2 tests failed\nPost job cleanup.");
+      if (url.pathname === "/elsewhere")
+        return void response.end("npm test\n##[error]2 tests failed\nPost job cleanup.");
       const body = JSON.parse((await text(request)) || "null");
       try {
         const answer = check(request.method as string, url, body);
@@ -141,17 +144,25 @@ test("it follows the pages of a listing, and leaves out pull requests from forks
 });
 
 const merging = (method = null) => ({ number: 1, head: "abc", base: "main", method });
-const methodsTried = (calls) => calls.filter(([id]) => id === "pulls/merge").map(([, body]) => body.merge_method);
+const methodsTried = (calls) =>
+  calls.filter(([id]) => id === "pulls/merge").map(([, body]) => body.merge_method);
 
 test.each([
   ["no rule", [], {}, null, "merge"],
   ["the setting", [], {}, "REBASE", "rebase"],
   ["the repository's settings", [], { allow_merge_commit: false }, "MERGE", "squash"],
   ["linear history", [{ type: "required_linear_history" }], {}, null, "squash"],
-  ["a ruleset's list", [{ type: "pull_request", parameters: { allowed_merge_methods: ["rebase"] } }], {}, "SQUASH", "rebase"],
+  [
+    "a ruleset's list",
+    [{ type: "pull_request", parameters: { allowed_merge_methods: ["rebase"] } }],
+    {},
+    "SQUASH",
+    "rebase",
+  ],
 ])("it merges by the method that follows from %s", async (_, rules, settings, method: any, merge_method) => {
   const { api, calls } = await forge(
-    ({ id, data }) => ({ "repos/get-branch-rules": { data: rules }, "repos/get": { data: { ...data, ...settings } } })[id],
+    ({ id, data }) =>
+      ({ "repos/get-branch-rules": { data: rules }, "repos/get": { data: { ...data, ...settings } } })[id],
   );
   expect(await api.merge(merging(method))).toBe("MERGED");
   expect(calls.at(-1)).toEqual(["pulls/merge", { sha: "abc", merge_method }]);
@@ -169,48 +180,92 @@ test("what classic protection demands is learned from the refusal, and any other
   expect(await api.merge(merging())).toBe("QUEUED");
   expect(calls.at(-1)?.[1].variables).toEqual({ id: "MDExOlB1bGxSZXF1ZXN0MQ==", head: "abc" });
   message = "Pull Request is not mergeable";
-  expect((await refused(api.merge(merging()), "UNAVAILABLE")).message).toContain(`would not merge: ${message} (405)`);
+  expect((await refused(api.merge(merging()), "UNAVAILABLE")).message).toContain(
+    `would not merge: ${message} (405)`,
+  );
 });
 
-test("it asks whether a pull request is still in the merge queue", async () => {
-  const pullRequest = { state: "OPEN", isInMergeQueue: true, timelineItems: { nodes: [{ reason: "merge_conflict" }] } };
-  const { api } = await forge(() => ({ data: { data: { repository: { pullRequest } } } }));
-  expect(await api.droppedFromQueue?.(1)).toBeNull();
+test("it asks whether a pull request is still in the merge queue, and takes it out", async () => {
+  const pullRequest = {
+    state: "OPEN",
+    isInMergeQueue: true,
+    timelineItems: { nodes: [{ reason: "merge_conflict" }] },
+  };
+  const { api, calls } = await forge(() => ({ data: { data: { repository: { pullRequest } } } }));
+  expect(await api.queue?.dropped(1)).toBeNull();
+  await api.queue?.leave(1);
+  expect(calls.at(-1)?.[1].query).toContain("dequeuePullRequest");
   pullRequest.isInMergeQueue = false;
-  expect(await api.droppedFromQueue?.(1)).toContain("merge_conflict");
+  expect(await api.queue?.dropped(1)).toContain("merge_conflict");
 });
 
 /** Answers with these runs of Actions and check runs, each made from the description's example, and with no status. */
 function withRuns(runs: object[], jobs: object[] | "refused") {
   return forge(({ id, data }, url) => {
     const listOf = (key: string, all: object[]) => ({
-      data: { total_count: all.length, [key]: all.map((each) => ({ ...data[key][0], status: "completed", ...each })) },
+      data: {
+        total_count: all.length,
+        [key]: all.map((each) => ({ ...data[key][0], status: "completed", ...each })),
+      },
     });
-    if (id === "repos/get-combined-status-for-ref") return { data: { ...data, state: "pending", total_count: 0, statuses: [] } };
+    if (id === "repos/get-combined-status-for-ref")
+      return { data: { ...data, state: "pending", total_count: 0, statuses: [] } };
     if (id === "actions/list-workflow-runs-for-repo") return listOf("workflow_runs", runs);
     if (id === "actions/list-jobs-for-workflow-run")
-      return listOf("jobs", [{ name: "mac", conclusion: "cancelled" }, { name: "linux", conclusion: "failure" }]);
-    if (id === "actions/download-job-logs-for-workflow-run") return { headers: { location: `${url.origin}/elsewhere` } };
+      return listOf("jobs", [
+        { name: "mac", conclusion: "cancelled" },
+        { name: "linux", conclusion: "failure" },
+      ]);
+    if (id === "actions/download-job-logs-for-workflow-run")
+      return { headers: { location: `${url.origin}/elsewhere` } };
     if (id !== "checks/list-for-ref") return undefined;
-    return jobs === "refused" ? { status: 403, data: { message: "Resource not accessible" } } : listOf("check_runs", jobs);
+    return jobs === "refused"
+      ? { status: 403, data: { message: "Resource not accessible" } }
+      : listOf("check_runs", jobs);
   });
 }
 const statesOf = (checks) => checks.map(({ name, state }) => `${name} ${state}`);
 
 test("a commit with no status and no run has no checks, although its combined status says pending", async () => {
   expect(await (await withRuns([], [])).api.checks("abc", 1)).toEqual([]);
-  expect(statesOf(await (await forge()).api.checks("abc", 1))).toContain("continuous-integration/jenkins PASSED");
+  expect(statesOf(await (await forge()).api.checks("abc", 1))).toContain(
+    "continuous-integration/jenkins PASSED",
+  );
 });
 
 test("jobs of a run that was superseded do not count, and a run counts while it has jobs yet to make", async () => {
-  const run = (id: number, name: string, more: object) => ({ id, check_suite_id: id, name, workflow_id: name.length, ...more });
-  const job = (suite: number, name: string, conclusion: string) => ({ check_suite: { id: suite }, name, conclusion });
+  const run = (id: number, name: string, more: object) => ({
+    id,
+    check_suite_id: id,
+    name,
+    workflow_id: name.length,
+    ...more,
+  });
+  const job = (suite: number, name: string, conclusion: string) => ({
+    check_suite: { id: suite },
+    name,
+    conclusion,
+  });
   const { api } = await withRuns(
-    [run(2, "CI", { conclusion: "failure" }), run(1, "CI", { conclusion: "cancelled" }), run(3, "Docs", { status: "in_progress" })],
-    [job(1, "test", "cancelled"), job(2, "test", "failure"), job(3, "test", "success"), job(9, "Coverage", "timed_out")],
+    [
+      run(2, "CI", { conclusion: "failure" }),
+      run(1, "CI", { conclusion: "cancelled" }),
+      run(3, "Docs", { status: "in_progress" }),
+    ],
+    [
+      job(1, "test", "cancelled"),
+      job(2, "test", "failure"),
+      job(3, "test", "success"),
+      job(9, "Coverage", "timed_out"),
+    ],
   );
   const checks = await api.checks("abc", 1);
-  expect(statesOf(checks)).toEqual(["CI / test FAILED", "Docs / test PASSED", "Coverage FAILED", "Docs PENDING"]);
+  expect(statesOf(checks)).toEqual([
+    "CI / test FAILED",
+    "Docs / test PASSED",
+    "Coverage FAILED",
+    "Docs PENDING",
+  ]);
   expect(await api.failure(checks[0], "abc")).toBe("npm test\n##[error]2 tests failed");
   expect(await api.failure(checks[2], "abc")).toContain("README.md:2: warning: Check your spelling");
 });
@@ -227,24 +282,37 @@ test("a token that is refused check runs goes by the runs of Actions, and does n
 test.each([
   ["write", ["octocat"]],
   ["read", []],
-])("it reads reviews and comments, by somebody who may %s, and replies to them", async (permission, objectors) => {
-  const { api, calls } = await forge(({ id, data }) => {
-    if (id === "repos/get-collaborator-permission-level") return { data: { ...data, permission } };
-    const states = ["CHANGES_REQUESTED", "COMMENTED", "PENDING"];
-    return id === "pulls/list-reviews" ? { data: states.map((state, at) => ({ ...data[0], id: 42 + at, state })) } : undefined;
-  });
-  const { notes, changesRequestedBy } = await api.reviews(1);
-  expect(notes).toMatchObject([
-    { id: "review 42", verdict: "CHANGES", login: "octocat", writer: permission === "write" },
-    { id: "review 43", verdict: null },
-    { review: "review 42", body: "Great stuff!", place: { path: "file1.txt", line: 2, removed: false }, thread: "8" },
-    { body: "Me too", review: null },
-  ]);
-  expect(changesRequestedBy).toEqual(objectors);
-  await api.reply(1, "8", "Mended.");
-  await api.reply(1, null, "Thanks.");
-  expect(calls.slice(-2).map(([id]) => id)).toEqual(["pulls/create-reply-for-review-comment", "issues/create-comment"]);
-});
+])(
+  "it reads reviews and comments, by somebody who may %s, and replies to them",
+  async (permission, objectors) => {
+    const { api, calls } = await forge(({ id, data }) => {
+      if (id === "repos/get-collaborator-permission-level") return { data: { ...data, permission } };
+      const states = ["CHANGES_REQUESTED", "COMMENTED", "PENDING"];
+      return id === "pulls/list-reviews"
+        ? { data: states.map((state, at) => ({ ...data[0], id: 42 + at, state })) }
+        : undefined;
+    });
+    const { notes, changesRequestedBy } = await api.reviews(1);
+    expect(notes).toMatchObject([
+      { id: "review 42", verdict: "CHANGES", login: "octocat", writer: permission === "write" },
+      { id: "review 43", verdict: null },
+      {
+        review: "review 42",
+        body: "Great stuff!",
+        place: { path: "file1.txt", line: 2, removed: false },
+        thread: "8",
+      },
+      { body: "Me too", review: null },
+    ]);
+    expect(changesRequestedBy).toEqual(objectors);
+    await api.reply(1, "8", "Mended.");
+    await api.reply(1, null, "Thanks.");
+    expect(calls.slice(-2).map(([id]) => id)).toEqual([
+      "pulls/create-reply-for-review-comment",
+      "issues/create-comment",
+    ]);
+  },
+);
 
 test("it asks with the ETag of the last answer, and reads that answer again where nothing has changed", async () => {
   const { api, calls, server } = await forge(({ data: [example] }) =>

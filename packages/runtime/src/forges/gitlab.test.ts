@@ -8,12 +8,20 @@ import { gitlab } from "./gitlab.ts";
 
 // GitLab is out of a test's reach, and no package holds its OpenAPI file (doc/api/openapi/openapi_v3.yaml).
 // So this stand-in has a list of the operations that Dugout may call, and refuses any other path, parameter or field.
-const paging = { page: z.coerce.number().int().optional(), per_page: z.coerce.number().int().max(100).optional() };
+const paging = {
+  page: z.coerce.number().int().optional(),
+  per_page: z.coerce.number().int().max(100).optional(),
+};
 const words = { title: z.string().optional(), description: z.string().optional() };
 const operations: Record<string, z.ZodRawShape> = {
   "GET ": {},
   "GET /merge_requests": { ...paging, state: z.enum(["opened", "closed", "locked", "merged", "all"]) },
-  "POST /merge_requests": { ...words, title: z.string(), source_branch: z.string(), target_branch: z.string() },
+  "POST /merge_requests": {
+    ...words,
+    title: z.string(),
+    source_branch: z.string(),
+    target_branch: z.string(),
+  },
   "GET /merge_requests/:n": {},
   "PUT /merge_requests/:n": { ...words, state_event: z.enum(["close", "reopen"]).optional() },
   "PUT /merge_requests/:n/merge": { sha: z.string(), squash: z.boolean().optional() },
@@ -54,51 +62,82 @@ const request = {
 async function forge(answers: Record<string, any>) {
   const calls: [string, any][] = [];
   const clock = { now: new Date("2030-01-07T09:00:00Z") };
-  const server = await localServer({ onStop: (cleanup) => cleanups.push(cleanup) }, async (incoming, response) => {
-    const url = new URL(incoming.url as string, server.url);
-    const [, id, path = ""] = /^\/api\/v4\/projects\/(7|acme%2Fweb%2Fapp)(\/.*)?$/.exec(url.pathname) ?? [];
-    const name = `${incoming.method} ${path.replace(/\/[0-9a-f]+(?=\/|$)/g, "/:n")}`;
-    const given = { ...Object.fromEntries(url.searchParams), ...JSON.parse((await text(incoming)) || "{}") };
-    const fields = id && operations[name] && z.strictObject(operations[name]).safeParse(given).data;
-    let answer = { "GET ": project, ...answers }[name];
-    if (typeof answer === "function") answer = answer(fields, path);
-    if (incoming.headers.authorization !== "Bearer glpat-test") answer = Response.json({ message: "401 Unauthorized" }, { status: 401 });
-    else if (!fields) answer = Response.json({ error: `Not in the description: ${name}` }, { status: 400 });
-    else if (id !== "7" && incoming.method !== "GET") answer = Response.json({ message: "Moved" }, { status: 405 });
-    calls.push([`${incoming.method} ${path}`, fields]);
-    if (fields && "page" in fields && Array.isArray(answer)) {
-      const page = fields.page as number;
-      const headers = { "x-next-page": page * 2 < answer.length ? `${page + 1}` : "" };
-      answer = Response.json(answer.slice(page * 2 - 2, page * 2), { headers });
-    }
-    if (!(answer instanceof Response)) answer = Response.json(answer ?? { message: "404 Not found" }, { status: answer ? 200 : 404 });
-    response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
-  });
+  const server = await localServer(
+    { onStop: (cleanup) => cleanups.push(cleanup) },
+    async (incoming, response) => {
+      const url = new URL(incoming.url as string, server.url);
+      const [, id, path = ""] = /^\/api\/v4\/projects\/(7|acme%2Fweb%2Fapp)(\/.*)?$/.exec(url.pathname) ?? [];
+      const name = `${incoming.method} ${path.replace(/\/[0-9a-f]+(?=\/|$)/g, "/:n")}`;
+      const given = {
+        ...Object.fromEntries(url.searchParams),
+        ...JSON.parse((await text(incoming)) || "{}"),
+      };
+      const fields = id && operations[name] && z.strictObject(operations[name]).safeParse(given).data;
+      let answer = { "GET ": project, ...answers }[name];
+      if (typeof answer === "function") answer = answer(fields, path);
+      if (incoming.headers.authorization !== "Bearer glpat-test")
+        answer = Response.json({ message: "401 Unauthorized" }, { status: 401 });
+      else if (!fields) answer = Response.json({ error: `Not in the description: ${name}` }, { status: 400 });
+      else if (id !== "7" && incoming.method !== "GET")
+        answer = Response.json({ message: "Moved" }, { status: 405 });
+      calls.push([`${incoming.method} ${path}`, fields]);
+      if (fields && "page" in fields && Array.isArray(answer)) {
+        const page = fields.page as number;
+        const headers = { "x-next-page": page * 2 < answer.length ? `${page + 1}` : "" };
+        answer = Response.json(answer.slice(page * 2 - 2, page * 2), { headers });
+      }
+      if (!(answer instanceof Response))
+        answer = Response.json(answer ?? { message: "404 Not found" }, { status: answer ? 200 : 404 });
+      response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
+    },
+  );
   const place = locateOnForge(`${server.url}/acme/web/app.git`, "GITLAB");
-  const api = gitlab({ ...place, token: "glpat-test", now: () => clock.now, signal: new AbortController().signal });
+  const api = gitlab({
+    ...place,
+    token: "glpat-test",
+    now: () => clock.now,
+    signal: new AbortController().signal,
+  });
   return { api, calls, clock };
 }
 
 test("it finds a project in nested groups, also where the site lies under a path", () => {
   const place = { owner: "acme/web", repo: "app" };
-  expect(locateOnForge("git@gitlab.com:acme/web/app.git", "GITLAB")).toEqual({ ...place, apiUrl: "https://gitlab.com/api/v4" });
-  expect(locateOnForge("https://example.com/git/acme/web/app", "GITLAB", "https://example.com/git/api/v4")).toMatchObject(place);
+  expect(locateOnForge("git@gitlab.com:acme/web/app.git", "GITLAB")).toEqual({
+    ...place,
+    apiUrl: "https://gitlab.com/api/v4",
+  });
+  expect(
+    locateOnForge("https://example.com/git/acme/web/app", "GITLAB", "https://example.com/git/api/v4"),
+  ).toMatchObject(place);
 });
 
 test("it opens, lists, changes and closes merge requests, and no line of a description is a command", async () => {
   const { api, calls } = await forge({
     "POST /merge_requests": request,
     "PUT /merge_requests/:n": request,
-    "GET /merge_requests": [request, { ...request, iid: 4, source_project_id: 8 }, { ...request, iid: 5, state: "locked" }],
+    "GET /merge_requests": [
+      request,
+      { ...request, iid: 4, source_project_id: 8 },
+      { ...request, iid: 5, state: "locked" },
+    ],
   });
   const body = "See /etc/hosts\n/approve\n/target_branch release\n/usr/bin/env";
   const pull = await api.open({ branch: "dugout/web-1", base: "main", title: "A title", body });
   expect(pull).toMatchObject({ number: 3, state: "OPEN", branch: "dugout/web-1", base: "main", head: HEAD });
-  expect(calls[1][1].description).toBe("See /etc/hosts\n\u200b/approve\n\u200b/target_branch release\n/usr/bin/env");
-  expect((await api.listOpen()).map(({ number, state }) => `${number} ${state}`)).toEqual(["3 OPEN", "5 OPEN"]);
+  expect(calls[1][1].description).toBe(
+    "See /etc/hosts\n\u200b/approve\n\u200b/target_branch release\n/usr/bin/env",
+  );
+  expect((await api.listOpen()).map(({ number, state }) => `${number} ${state}`)).toEqual([
+    "3 OPEN",
+    "5 OPEN",
+  ]);
   await api.edit(3, { title: "Another" });
   await api.close(3);
-  expect(calls.slice(-2).map(([, fields]) => fields)).toEqual([{ title: "Another" }, { state_event: "close" }]);
+  expect(calls.slice(-2).map(([, fields]) => fields)).toEqual([
+    { title: "Another" },
+    { state_event: "close" },
+  ]);
   expect(await api.renamedTo()).toBeNull();
 });
 
@@ -129,24 +168,52 @@ test.each([
     "GET /merge_requests/:n": { ...request, detailed_merge_status: "not_approved" },
     "PUT /merge_requests/:n/merge": Response.json({ message: `${status}` }, { status, headers }),
   });
-  const { message } = await refused(api.merge({ number: 3, head: HEAD, base: "main", method: null }), "UNAVAILABLE");
+  const { message } = await refused(
+    api.merge({ number: 3, head: HEAD, base: "main", method: null }),
+    "UNAVAILABLE",
+  );
   expect(message).toContain(cause);
 });
 
-const pipeline = (id: number, sha: string, status: string, ref = "dugout/web-1") => ({ id, sha, status, ref, web_url: `${SITE}/-/pipelines/${id}` });
-const job = (id: number, name: string, status: string, allow_failure = false) => ({ id, name, status, allow_failure, target_url: null, description: null });
+const pipeline = (id: number, sha: string, status: string, ref = "dugout/web-1") => ({
+  id,
+  sha,
+  status,
+  ref,
+  web_url: `${SITE}/-/pipelines/${id}`,
+});
+const job = (id: number, name: string, status: string, allow_failure = false) => ({
+  id,
+  name,
+  status,
+  allow_failure,
+  target_url: null,
+  description: null,
+});
 
 test("the checks are the jobs of the head's newest pipeline, also one for merged results", async () => {
   let parent = HEAD;
   const { api } = await forge({
-    "GET /merge_requests/:n/pipelines": [pipeline(9, MERGED, "failed", "refs/merge-requests/3/merge"), pipeline(8, OLDER, "success")],
+    "GET /merge_requests/:n/pipelines": [
+      pipeline(9, MERGED, "failed", "refs/merge-requests/3/merge"),
+      pipeline(8, OLDER, "success"),
+    ],
     "GET /repository/commits/:n": () => ({ parent_ids: ["0".repeat(40), parent] }),
     "GET /repository/commits/:n/statuses": ({ pipeline_id }) =>
-      pipeline_id === 9 && [job(1, "lint", "failed", true), job(2, "deploy", "manual", true), job(3, "test", "failed")],
-    "GET /jobs/:n/trace": (_, path) => path === "/jobs/3/trace" && new Response("$ make\nERROR: Job failed\n"),
+      pipeline_id === 9 && [
+        job(1, "lint", "failed", true),
+        job(2, "deploy", "manual", true),
+        job(3, "test", "failed"),
+      ],
+    "GET /jobs/:n/trace": (_, path) =>
+      path === "/jobs/3/trace" && new Response("$ make\nERROR: Job failed\n"),
   });
   const checks = await api.checks(HEAD, 3);
-  expect(checks.map(({ name, state }) => `${name} ${state}`)).toEqual(["lint PASSED", "deploy PASSED", "test FAILED"]);
+  expect(checks.map(({ name, state }) => `${name} ${state}`)).toEqual([
+    "lint PASSED",
+    "deploy PASSED",
+    "test FAILED",
+  ]);
   expect(checks[2].url).toBe(`${SITE}/-/jobs/3`);
   expect(await api.failure(checks[2], HEAD)).toBe("$ make\nERROR: Job failed");
   parent = OLDER;
@@ -166,7 +233,14 @@ test.each([
 
 test("discussions become notes, a Developer is a writer and a Reporter is not, and replies go to their discussion", async () => {
   const [ada, rex, eve, bo] = ["ada", "rex", "eve", "bo"].map((username, at) => ({ id: at + 1, username }));
-  const note = (id: number, author: object, body: string, more = {}) => ({ id, author, body, system: false, created_at: request.updated_at, ...more });
+  const note = (id: number, author: object, body: string, more = {}) => ({
+    id,
+    author,
+    body,
+    system: false,
+    created_at: request.updated_at,
+    ...more,
+  });
   const position = { head_sha: HEAD, old_path: "a.ts", new_path: "a.ts", old_line: 4, new_line: null };
   const { api, calls } = await forge({
     "GET /merge_requests/:n/discussions": [
@@ -176,14 +250,24 @@ test("discussions become notes, a Developer is a writer and a Reporter is not, a
       { id: "d4", notes: [note(5, ada, "requested changes", { system: true })] },
       { id: "d5", notes: [note(6, ada, "Between us.", { internal: true })] },
     ],
-    "GET /merge_requests/:n/reviewers": [{ user: bo, state: "requested_changes" }, { user: rex, state: "requested_changes" }],
-    "GET /members/all/:n": (_, path) => [{ access_level: 30 }, { access_level: 20 }, undefined, { access_level: 40 }][path.at(-1) - 1],
+    "GET /merge_requests/:n/reviewers": [
+      { user: bo, state: "requested_changes" },
+      { user: rex, state: "requested_changes" },
+    ],
+    "GET /members/all/:n": (_, path) =>
+      [{ access_level: 30 }, { access_level: 20 }, undefined, { access_level: 40 }][path.at(-1) - 1],
     "POST /merge_requests/:n/discussions/:n/notes": {},
     "POST /merge_requests/:n/notes": {},
   });
   const { notes, changesRequestedBy } = await api.reviews(3);
   expect(notes).toMatchObject([
-    { login: "ada", writer: true, thread: "d1", isReply: false, place: { path: "a.ts", line: 4, removed: true, head: HEAD } },
+    {
+      login: "ada",
+      writer: true,
+      thread: "d1",
+      isReply: false,
+      place: { path: "a.ts", line: 4, removed: true, head: HEAD },
+    },
     { login: "rex", writer: false, isReply: true },
     { login: "eve", writer: false, verdict: null },
     { login: "ada", verdict: "CHANGES", url: `${SITE}/-/merge_requests/3#note_5` },
@@ -191,5 +275,8 @@ test("discussions become notes, a Developer is a writer and a Reporter is not, a
   expect(changesRequestedBy).toEqual(["ada", "bo"]);
   await api.reply(3, "d1", "Kept.");
   await api.reply(3, null, "Done.");
-  expect(calls.slice(-2).map(([call]) => call)).toEqual(["POST /merge_requests/3/discussions/d1/notes", "POST /merge_requests/3/notes"]);
+  expect(calls.slice(-2).map(([call]) => call)).toEqual([
+    "POST /merge_requests/3/discussions/d1/notes",
+    "POST /merge_requests/3/notes",
+  ]);
 });

@@ -16,7 +16,10 @@ async function project(command: string | null) {
   const [remote, team] = [await plainRemote(), await dugout.team()];
   const { id } = await admin.mutate("setRepository", { project: team.key, url: remote.url }, "id");
   const set = (name: string, command: string | null, client = admin) =>
-    client.ask(`mutation ($command: String) { ${name}(project: "${team.key}", command: $command) { checkCommand } }`, { command });
+    client.ask(
+      `mutation ($command: String) { ${name}(project: "${team.key}", command: $command) { checkCommand } }`,
+      { command },
+    );
   await set("setCheckCommand", command);
   const task = await CodeTask.file(dugout, team);
   const offer = (price: string) => task.offer((branch) => remote.push(branch, { "price.txt": `${price}\n` }));
@@ -27,7 +30,11 @@ async function project(command: string | null) {
 async function gate(team) {
   const waiting: any[] = [];
   const server = await localServer(dugout, (_, response) => void waiting.push(response));
-  await admin.mutate("updateGrants", { agent: team.engineer.id, hosts: [server.host.replace("127.0.0.1", "localhost")] }, "id");
+  await admin.mutate(
+    "updateGrants",
+    { agent: team.engineer.id, hosts: [server.host.replace("127.0.0.1", "localhost")] },
+    "id",
+  );
   const command = `node -e 'fetch("${server.url}").then((answer) => process.exit(answer.ok ? 0 : 1))'`;
   const called = (times: number) => expect.poll(() => waiting.length).toBe(times);
   return { command, called, waiting };
@@ -37,9 +44,14 @@ test("the command runs after the set-up on what is committed, and its failure go
   const check = `test -f installed && grep -q 999 price.txt || { echo "Error: not in cents, says $KEY"; seq 50000; exit 3; }`;
   const { id, team, task, set, offer } = await project(check);
   await set("setSetupCommand", "touch installed");
-  await admin.ask(`mutation { setAgentSecret(agent: "${team.engineer.id}", name: "KEY", value: "hunter2-hunter2") { id } }`);
+  await admin.ask(
+    `mutation { setAgentSecret(agent: "${team.engineer.id}", name: "KEY", value: "hunter2-hunter2") { id } }`,
+  );
   await offer("9.99");
-  await task.reaches({ checks: [{ name: "Check command", state: "FAILED" }], queued: ["engineer CHECKS_FAILED"] });
+  await task.reaches({
+    checks: [{ name: "Check command", state: "FAILED" }],
+    queued: ["engineer CHECKS_FAILED"],
+  });
   const [{ body, source }] = await task.comments();
   expect(source).toBe("CHECK");
   expect(body).toMatch(/\nError: not in cents, says \[secret\]\n[\s\S]*\n50000\n\[Exit code 3\.\]/);
@@ -58,7 +70,11 @@ test("a command that a restart cuts off is run again, and so is one that a perso
   await set("setCheckCommand", command);
   await offer("999");
   await called(1);
-  expect(await task.standing()).toMatchObject({ waitingOn: "CHECKS", checks: [{ state: "PENDING" }], queued: [] });
+  expect(await task.standing()).toMatchObject({
+    waitingOn: "CHECKS",
+    checks: [{ state: "PENDING" }],
+    queued: [],
+  });
   await dugout.restart();
   await dugout.advance({ seconds: 1 });
   await called(2);
@@ -83,7 +99,10 @@ test("a merge that skips the review is checked too, and only a global admin sets
 
   await admin.ask(`mutation { updateMergeRules(project: "${team.key}", mergeMethod: SQUASH) { id } }`);
   await task.call("mergePullRequest");
-  expect((await remote.git("log", "--format=%s", "main")).split("\n")).toEqual([expect.stringMatching(`^${task.key}: `), "A person's commit"]);
+  expect((await remote.git("log", "--format=%s", "main")).split("\n")).toEqual([
+    expect.stringMatching(`^${task.key}: `),
+    "A person's commit",
+  ]);
   // Nobody had said that the work was complete.
   expect(await task.standing()).toMatchObject({ status: "TODO", queued: ["engineer ASSIGNED UNBLOCKED"] });
 });
@@ -93,5 +112,8 @@ test("a merge does not finish a task on which a person's comment waits for the a
   await offer("999");
   await admin.comment(task.key, "Then add it to the changelog.");
   await task.call("mergePullRequest");
-  expect(await task.standing()).toMatchObject({ status: "IN_REVIEW", queued: expect.arrayContaining(["engineer COMMENT UNBLOCKED"]) });
+  expect(await task.standing()).toMatchObject({
+    status: "IN_REVIEW",
+    queued: expect.arrayContaining(["engineer COMMENT UNBLOCKED"]),
+  });
 });

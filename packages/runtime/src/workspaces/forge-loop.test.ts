@@ -19,7 +19,8 @@ afterAll(() => gitea.stop());
 // Otherwise every later sweep would go on looking at them.
 const projects: string[] = [];
 afterEach(async () => {
-  for (const key of projects.splice(0)) await admin.ask(`mutation { removeRepository(project: "${key}") { id } }`);
+  for (const key of projects.splice(0))
+    await admin.ask(`mutation { removeRepository(project: "${key}") { id } }`);
 });
 
 /** Ada may write and Eve may only read. Dugout's account may write, and is no admin. */
@@ -32,7 +33,8 @@ async function project(settings?: object, owner?: string) {
   await admin.mutate("setRepository", { project: team.key, ...repository.input, token: tokens.bot }, "id");
   const review = (name: string, event: string, body = "", comments: object[] = []) =>
     repository.api("POST", "/pulls/1/reviews", { event, body, comments }, tokens[name]);
-  const say = (name: string, body: string) => repository.api("POST", "/issues/1/comments", { body }, tokens[name]);
+  const say = (name: string, body: string) =>
+    repository.api("POST", "/issues/1/comments", { body }, tokens[name]);
   const task = await CodeTask.file(dugout, team);
   /** A new head goes to review, with a check in this state. */
   let files = 0;
@@ -52,7 +54,13 @@ test("a failing status and a line comment are mended, one approval merges and fi
   const { repository, team, task, review, offer } = await project();
   const coach = await dugout.agent("HQ", "coach");
   const first = await offer("pending");
-  await task.reaches({ waitingOn: "CHECKS", checks: [{ state: "PENDING" }], canMerge: false, queued: [], inbox: [] });
+  await task.reaches({
+    waitingOn: "CHECKS",
+    checks: [{ state: "PENDING" }],
+    canMerge: false,
+    queued: [],
+    inbox: [],
+  });
 
   // The failure is the oldest of three, and so on Gitea's second page.
   const said = { description: "2 tests failed in cart.test.ts", target_url: "https://ci.example/1" };
@@ -65,7 +73,9 @@ test("a failing status and a line comment are mended, one approval merges and fi
     for (const name of names) await repository.status(head, name, "success");
   };
   const second = await task.offer(async (branch, briefing) => {
-    expect(briefing).toMatch(/this woke you\n`ci\/test` failed on \w{7}: <https:\/\/ci.example\/1>\n\n```\n2 tests failed/);
+    expect(briefing).toMatch(
+      /this woke you\n`ci\/test` failed on \w{7}: <https:\/\/ci.example\/1>\n\n```\n2 tests failed/,
+    );
     const head = await repository.commit(branch, "cart.ts", "mended\n");
     await passAll(head, ["lint"]);
     return head;
@@ -85,7 +95,9 @@ test("a failing status and a line comment are mended, one approval merges and fi
     lines: [{ path: "price-1.ts", line: 2, code: "const price = 9.99;" }],
   });
   await team.engineer.work(task.key, async (run) => {
-    expect(run.briefing).toMatch(/comment by ada on the forge \(person.*this woke you\n.*\n> const price = 9.99;\n\nMoney is kept/);
+    expect(run.briefing).toMatch(
+      /comment by ada on the forge \(person.*this woke you\n.*\n> const price = 9.99;\n\nMoney is kept/,
+    );
     await passAll(await repository.commit(task.branch, "cents.ts", "999\n"));
     await run.comment(task.key, "It is in cents now, @reviewer.\n/close", { replyTo: remark.id });
     await run.updateTask(task.key, { status: "IN_REVIEW" });
@@ -95,7 +107,11 @@ test("a failing status and a line comment are mended, one approval merges and fi
     return reviews.length > 1 ? repository.api("GET", `/pulls/1/reviews/${reviews[1].id}/comments`) : [];
   };
   await expect.poll(replies).toMatchObject([
-    { path: "price-1.ts", position: 2, body: expect.stringContaining("> It is in cents now, @\u200breviewer.\n> /close") },
+    {
+      path: "price-1.ts",
+      position: 2,
+      body: expect.stringContaining("> It is in cents now, @\u200breviewer.\n> /close"),
+    },
   ]);
   await task.reaches({ waitingOn: "REVIEWER" });
   await team.reviewer.work(task.key, (run) => task.call("mergePullRequest", run));
@@ -111,7 +127,8 @@ test("a failing status and a line comment are mended, one approval merges and fi
   expect(await repository.file("cents.ts")).toBe("999\n");
 
   const run = await coach.claim(task.key);
-  for (const words of ["2 tests failed in cart.test.ts", "Money is kept in cents"]) expect(run.briefing).toContain(words);
+  for (const words of ["2 tests failed in cart.test.ts", "Money is kept in cents"])
+    expect(run.briefing).toContain(words);
   const reviewing = new Reviewing(run, task, []);
   const { changes } = await reviewing.submit([
     reviewing.add("Run the whole suite before you ask for a review.", { evidence: [failure.id] }),
@@ -164,13 +181,21 @@ test("a stranger is quoted and changes nothing, while a writer's request for cha
 test("a member of a team that may only read is a stranger, although Gitea lets them be assigned", async () => {
   await gitea.api("POST", "/orgs", { username: "acme" });
   const units = ["repo.code", "repo.pulls"];
-  const readers = await gitea.api("POST", "/orgs/acme/teams", { name: "readers", permission: "read", includes_all_repositories: true, units });
+  const readers = await gitea.api("POST", "/orgs/acme/teams", {
+    name: "readers",
+    permission: "read",
+    includes_all_repositories: true,
+    units,
+  });
   await gitea.api("PUT", `/teams/${readers.id}/members/eve`);
   const { task, review, offer } = await project(undefined, "acme");
   await offer();
   for (const name of ["eve", "ada"]) await review(name, "REQUEST_CHANGES", "No.");
   await task.reaches({ changesRequestedBy: ["ada"] }, 1);
-  expect((await task.comments()).map(({ author, source }) => `${author.name} ${source}`)).toEqual(["eve STRANGER", "ada WRITER"]);
+  expect((await task.comments()).map(({ author, source }) => `${author.name} ${source}`)).toEqual([
+    "eve STRANGER",
+    "ada WRITER",
+  ]);
 });
 
 test("checks that never end, stay failed or never come leave no task quiet, and a person may override them", async () => {
@@ -187,14 +212,24 @@ test("checks that never end, stay failed or never come leave no task quiet, and 
     await refused(task.call("mergePullRequest", run), "CONFLICT");
   });
   expect(await task.standing()).toMatchObject({ checkState: "FAILED", queued: [], inbox: ["CHECKS"] });
-  await refused(admin.ask(`mutation { overrideChecks(task: "${task.key}", head: "abc") { id } }`), "CONFLICT");
+  await refused(
+    admin.ask(`mutation { overrideChecks(task: "${task.key}", head: "abc") { id } }`),
+    "CONFLICT",
+  );
   await task.call("overrideChecks");
-  expect(await task.standing()).toMatchObject({ ...WITH_REVIEWER, checkState: null, canMerge: true, inbox: [] });
+  expect(await task.standing()).toMatchObject({
+    ...WITH_REVIEWER,
+    checkState: null,
+    canMerge: true,
+    inbox: [],
+  });
 
   await team.reviewer.work(task.key, (run) => run.updateTask(task.key, { status: "IN_PROGRESS" }));
   await offer();
   await task.reaches({ waitingOn: "CHECKS", checks: [], checksOverriddenBy: null });
-  await expect.poll(async () => (await dugout.advance({ minutes: 2 }), task.standing()), { interval: 300 }).toMatchObject(WITH_REVIEWER);
+  await expect
+    .poll(() => dugout.advance({ minutes: 2 }).then(() => task.standing()), { interval: 300 })
+    .toMatchObject(WITH_REVIEWER);
   expect(await task.notices()).toContain("No check has reported");
 });
 
@@ -205,7 +240,11 @@ test("a check that fails after the approval takes the merge out of the inbox, an
   await team.reviewer.work(task.key, (run) => task.call("mergePullRequest", run));
   await repository.status(head, "audit", "failure");
   await refused(task.approve(), "CONFLICT");
-  expect(await task.standing()).toMatchObject({ waitingOn: "CHECKS", queued: ["engineer CHECKS_FAILED"], inbox: [] });
+  expect(await task.standing()).toMatchObject({
+    waitingOn: "CHECKS",
+    queued: ["engineer CHECKS_FAILED"],
+    inbox: [],
+  });
   await repository.status(head, "audit", "success");
   await task.reaches({ waitingOn: "MERGE", queued: [], inbox: ["REVIEW"] }, 1);
 });
@@ -223,12 +262,20 @@ test("a renamed repository is followed, and merged into in a way that it allows"
   const { repository, team, task } = await project({ has_pull_requests: true, allow_merge_commits: false });
   await admin.ask(`mutation { updateMergeRules(project: "${team.key}", mergeMethod: MERGE) { id } }`);
   await repository.commit(task.branch, "first.txt", "1\n");
-  await repository.api("PATCH", "", { name: "renamed", has_pull_requests: true, allow_rebase: false, allow_rebase_explicit: false });
+  await repository.api("PATCH", "", {
+    name: "renamed",
+    has_pull_requests: true,
+    allow_rebase: false,
+    allow_rebase_explicit: false,
+  });
   const renamed = (path: string) => gitea.api("GET", `/repos/team/renamed${path}`);
-  await task.offer(async () => gitea.api("POST", "/repos/team/renamed/contents/second.txt", { branch: task.branch, content: "" }));
+  await task.offer(async () =>
+    gitea.api("POST", "/repos/team/renamed/contents/second.txt", { branch: task.branch, content: "" }),
+  );
   await task.reaches(WITH_REVIEWER);
   await dugout.advance({ minutes: 1 });
-  const url = async () => (await admin.ask(`{ project(key: "${team.key}") { repository { url } } }`)).repository.url;
+  const url = async () =>
+    (await admin.ask(`{ project(key: "${team.key}") { repository { url } } }`)).repository.url;
   await expect.poll(url).toBe(`${gitea.url}/team/renamed.git`);
   expect((await task.approve()).status).toBe("DONE");
   expect(await renamed("/commits?sha=main")).toMatchObject([{ parents: [{}] }, { parents: [] }]);
@@ -238,7 +285,8 @@ test("a failed job of Gitea's Actions brings the failing part of its log", async
   const { repository, team, task } = await project({ has_actions: true });
   // Gitea lists a repository's runs only for its owner.
   await admin.mutate("setRepository", { project: team.key, ...repository.input }, "id");
-  const workflow = "name: CI\non: push\njobs:\n  test:\n    runs-on: linux\n    steps:\n      - run: npm test\n";
+  const workflow =
+    "name: CI\non: push\njobs:\n  test:\n    runs-on: linux\n    steps:\n      - run: npm test\n";
   await task.offer((branch) => repository.commit(branch, ".gitea/workflows/ci.yml", workflow));
 
   // The test is the runner, in the protocol that Gitea speaks with its own.
@@ -256,9 +304,14 @@ test("a failed job of Gitea's Actions brings the failing part of its log", async
   const lines = [...passing, "AssertionError: expected 999, got 9.99", ...passing, "1 test failed"];
   const rows = lines.map((content) => ({ time: new Date().toISOString(), content }));
   await call("UpdateLog", { taskId: job.id, index: 0, rows, noMore: true });
-  await call("UpdateTask", { state: { id: job.id, result: "RESULT_FAILURE", stoppedAt: new Date().toISOString() } });
+  await call("UpdateTask", {
+    state: { id: job.id, result: "RESULT_FAILURE", stoppedAt: new Date().toISOString() },
+  });
 
-  await task.reaches({ checks: [{ name: "CI / test (push)", state: "FAILED", url: expect.stringContaining(gitea.url) }] }, 1);
+  await task.reaches(
+    { checks: [{ name: "CI / test (push)", state: "FAILED", url: expect.stringContaining(gitea.url) }] },
+    1,
+  );
   const [{ body }] = await task.comments();
   expect(body).toMatch(/\nAssertionError: expected 999, got 9.99\n[\s\S]*\n1 test failed\n```$/);
   expect(body.length).toBeLessThan(3000);

@@ -1,4 +1,5 @@
 import { refused } from "@dugout/testkit/client";
+import { plainRemote } from "@dugout/testkit/code";
 import { removeTemporaryFolders } from "@dugout/testkit/command";
 import { useDugout } from "@dugout/testkit/dugout";
 import { standInGitHub } from "@dugout/testkit/github";
@@ -10,7 +11,7 @@ const dugout = useDugout();
 const { admin } = dugout;
 
 async function project() {
-  const [github, team] = [await standInGitHub(dugout), await dugout.team()];
+  const [github, team] = [await standInGitHub(dugout, await plainRemote()), await dugout.team()];
   await admin.mutate("setRepository", { project: team.key, ...github.input }, "id");
   const task = await CodeTask.file(dugout, team);
   let files = 0;
@@ -24,13 +25,22 @@ test("a merge queue is waited for as a check: leaving it wakes the engineer, and
   await offer();
   await task.reaches({ waitingOn: "REVIEWER" });
   expect((await task.approve({ body: "Ship it." })).status).toBe("IN_REVIEW");
-  const queued = { waitingOn: "CHECKS", checks: [{ name: "Merge queue", state: "PENDING" }], queued: [], inbox: [] };
+  const queued = {
+    waitingOn: "CHECKS",
+    checks: [{ name: "Merge queue", state: "PENDING" }],
+    queued: [],
+    inbox: [],
+  };
   expect(await task.standing()).toMatchObject(queued);
-  for (const mutation of ["mergePullRequest", "overrideChecks"]) await refused(task.call(mutation), "CONFLICT");
+  for (const mutation of ["mergePullRequest", "overrideChecks"])
+    await refused(task.call(mutation), "CONFLICT");
 
   Object.assign(github.pulls[0], { queued: false, dropped: "failed_checks" });
   await task.reaches({ checkState: "FAILED", queued: ["engineer CHECKS_FAILED"] }, 1);
-  expect((await task.comments()).map(({ body }) => body)).toEqual(["Ship it.", expect.stringContaining("queue: failed_checks")]);
+  expect((await task.comments()).map(({ body }) => body)).toEqual([
+    "Ship it.",
+    expect.stringContaining("queue: failed_checks"),
+  ]);
 
   await offer();
   await task.reaches({ waitingOn: "REVIEWER", checks: [] });
@@ -39,11 +49,29 @@ test("a merge queue is waited for as a check: leaving it wakes the engineer, and
   await task.reaches({ status: "DONE", queued: [], inbox: [] }, 1);
 });
 
+test.each(["IN_PROGRESS", "CANCELLED"])(
+  "a task that a person moves to %s leaves the merge queue",
+  async (status) => {
+    const { github, task, offer } = await project();
+    github.rules = [{ type: "merge_queue" }];
+    await offer();
+    await task.reaches({ waitingOn: "REVIEWER" });
+    await task.approve();
+    await admin.updateTask(task.key, { status });
+    await task.reaches({ checks: [], checkState: null, inbox: [] }, 0.1);
+    expect(github.pulls[0].queued).toBe(false);
+  },
+);
+
 test("checks that the token may not read are not taken for none", async () => {
   const { github, task, offer } = await project();
   github.checksHidden = true;
   await offer();
-  await task.reaches({ waitingOn: "CHECKS", checksProblem: expect.stringContaining("read its checks"), queued: [] });
+  await task.reaches({
+    waitingOn: "CHECKS",
+    checksProblem: expect.stringContaining("read its checks"),
+    queued: [],
+  });
   await refused(task.approve(), "UNAVAILABLE");
   await task.reaches({ inbox: ["CHECKS"] }, 3);
   github.checksHidden = false;
@@ -64,8 +92,14 @@ test("a person's merge stops once at a request for changes that they cannot have
   github.rules = [{ type: "merge_queue" }];
   await offer();
   await task.reaches({ waitingOn: "REVIEWER" });
-  github.review(1, "ada", "CHANGES_REQUESTED", "Not yet.");
-  expect((await refused(task.approve(), "CONFLICT")).message).toContain("ada has just commented on the forge");
+  // Once the merge has begun, so that no sweep can see it first.
+  github.onRequest = (path) => {
+    if (path.endsWith("/pulls/1") && github.pulls[0].reviews.length === 0)
+      github.review(1, "ada", "CHANGES_REQUESTED", "Not yet.");
+  };
+  expect((await refused(task.approve(), "CONFLICT")).message).toContain(
+    "ada has just commented on the forge",
+  );
   await task.approve();
   expect(github.pulls[0].queued).toBe(true);
 });

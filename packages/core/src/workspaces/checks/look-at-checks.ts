@@ -63,7 +63,7 @@ export async function lookAtChecks(work: BranchWork, branch: Branch): Promise<vo
   const failures = await failuresAmong(forge, found, before);
   const expected =
     before.expectsAny === null && found.length === 0 && (await isUsuallyChecked(core, forge, branch, before));
-  const dropped = pull && isQueued(before) && (await forge.droppedFromQueue?.(pull));
+  const dropped = pull && isQueued(before) && (await forge.queue?.dropped(pull));
   const reported = found.map(({ job: _, ...check }) => check);
   await changeChecks(work, branch.head, async (draft, task, row) => {
     const moved = !isDeepStrictEqual(statesOf(reported), statesOf(reportedOf(row)));

@@ -13,7 +13,9 @@ import { fetchAndFollow } from "../follow-branch.ts";
 import { remoteOf } from "../repository.ts";
 import { tasksToWatch } from "../sql.ts";
 import { type RunCheck, runCheckCommands } from "./check-command.ts";
+import { isQueued } from "./check-state.ts";
 import { causeOf, changeChecks, lookAtChecks } from "./look-at-checks.ts";
+import { leaveQueue, mustLeaveQueue } from "./merge-queue.ts";
 
 const SHORTEST_PAUSE = 60;
 const LONGEST_PAUSE = 900;
@@ -25,16 +27,16 @@ const looksOf = perNode(() => new Map<string, Date>());
 
 /** Asks the forge about each unmerged head that is due, and runs the check commands that are called for. */
 export async function sweepChecks(core: Core, stopping: AbortSignal, runCheck: RunCheck): Promise<void> {
-  const tasks = (await core.db.query(tasksToWatch())).filter((task) => task.unmerged && isOpen(task));
+  const tasks = (await core.db.query(tasksToWatch())).filter((task) => task.unmerged);
   const rows = await core.db.byIds("BranchChecks", idsOf(tasks));
   const looks = looksOf(core);
   for (const id of looks.keys()) if (!rows.has(id)) looks.delete(id);
   for (const task of tasks) {
     const [row, last, now] = [rows.get(task.id), looks.get(task.id), core.clock.now()];
     if (stopping.aborted) return;
-    if (!row || !(row.onForge || task.checks)) continue;
+    if (!row || !(isOpen(task) ? row.onForge || task.checks : isQueued(row))) continue;
     const pause = pauseFor(task, row, now);
-    const owed = !row.asked && !row.fault;
+    const owed = (!row.asked || mustLeaveQueue(task, row)) && !row.fault;
     if (!owed && last && !isDue(secondsAfter(last, pause), now, pause)) continue;
     looks.set(task.id, now);
     await look(core, task, row).catch(async (error) => {
@@ -45,7 +47,7 @@ export async function sweepChecks(core: Core, stopping: AbortSignal, runCheck: R
       );
     });
   }
-  await runCheckCommands(core, tasks, stopping, runCheck);
+  await runCheckCommands(core, tasks.filter(isOpen), stopping, runCheck);
 }
 
 /** The longer nothing has changed, the less likely it is that anything will. A merge always looks for itself. */
@@ -62,6 +64,7 @@ async function look(core: Core, task: Task, row: BranchChecks): Promise<void> {
   await inTurn(work, async () => {
     const stored = await branchOf(core, task.id);
     if (!stored || stored.deleted) return;
+    if (mustLeaveQueue(task, row)) return leaveQueue(work, stored);
     // An external agent may have pushed just before it asked for the review.
     const newlyInReview = !row.asked && task.status === "IN_REVIEW";
     await lookAtChecks(work, newlyInReview ? await fetchAndFollow(work, stored) : stored);
