@@ -17,7 +17,7 @@ it("starts empty, files a task, and shows what agents do to it without a reload"
   await page.keyboard.press("c");
   await page.getByLabel("Description").fill("Typed before the refusal");
   await page.getByRole("button", { name: "Create task" }).click();
-  await expect(page.getByLabel("Title")).toHaveAccessibleDescription(/title/);
+  await expect(page.getByLabel("Title")).toHaveAccessibleDescription(/^Title is empty/);
   await inspect(page, "new-task");
   await page.reload();
   await page.getByRole("button", { name: "New task (C)" }).click();

@@ -1,7 +1,7 @@
 import { plainRemote } from "@dugout/testkit/code";
 import { it } from "vitest";
 import { expect, useBrowser } from "./browser.ts";
-import { controls } from "./controls.ts";
+import { confirm, controls } from "./controls.ts";
 import { inspect } from "./inspect.ts";
 
 const { dugout, open } = useBrowser();
@@ -82,4 +82,14 @@ it("asks before Done leaves commits unmerged", async () => {
   await button(page, "Finish without it").click();
   await expect(inbox.getByRole("article")).toBeHidden();
   expect([(await dugout.admin.task(task)).status, await price()]).toEqual(["DONE", "8"]);
+});
+
+it("deletes a branch from its task's page, after saying what is lost", async () => {
+  const { task, asker } = await readyToMerge();
+  const page = await open(`/tasks/${task.key}`, { as: asker });
+  await button(page, "More for the branch").click();
+  await page.getByRole("menuitem", { name: "Delete the branch…" }).click();
+  await expect(page.getByRole("dialog")).toContainText("1 commit that nothing has merged");
+  await confirm(page, "Delete");
+  await expect(page.getByText("Branch deleted")).toBeVisible();
 });

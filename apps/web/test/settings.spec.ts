@@ -201,6 +201,7 @@ it("changes a project's settings, budget, limits and repository", async () => {
   await expect(field("Time zone")).toHaveAttribute("aria-invalid", "true");
   await inspect(page, "project-general");
   await page.reload();
+  await press("Bring them back");
   await fill({ "Time zone": "Europe/Berlin" });
   await save("General");
   await expect

@@ -112,7 +112,7 @@ it("refuses a choice made over the other's unseen one, but not over one's own", 
     { times: 1 },
   );
   await choose(first, "Low");
-  await expect(first.getByText(/has changed the priority .* to .URGENT/)).toBeVisible();
+  await expect(first.getByText(/has changed the priority .* to Urgent/)).toBeVisible();
 
   await press("Priority: Urgent");
   await choose(first, "High");

@@ -19,7 +19,7 @@ export function AccountPage(): ReactNode {
   const { id, name, handle } = useViewer();
   const { singleSignOn, hasPassword } = useStore(session) ?? {};
   const form = useForm({
-    draft: "account",
+    setting: "account",
     initial: { name },
     submit: (values) => act(UpdatePerson, { input: { person: id, ...values } }),
     onDone: () => toast("Saved."),

@@ -34,7 +34,7 @@ function Profile({ agent }: { agent: Agent }): ReactNode {
   const { key, agents } = useProject();
   const initial = { name: agent.name, handle: agent.handle, manager: agent.manager?.handle ?? "" };
   const form = useForm({
-    draft: `agent:${agent.id}`,
+    setting: `agent:${agent.id}`,
     initial,
     submit: (_, { name, handle, manager }) =>
       act(UpdateAgent, {

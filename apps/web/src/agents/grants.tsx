@@ -55,7 +55,7 @@ function Workspace({
   const initial = { workspace: grants.workspace, hosts: grants.hosts.join("\n") };
   const restore = useAction(Update);
   const form = useForm({
-    draft: `grants:${agent}`,
+    setting: `grants:${agent}`,
     initial,
     submit: ({ hosts }, { workspace }) =>
       act(Update, {

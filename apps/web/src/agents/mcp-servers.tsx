@@ -86,7 +86,7 @@ function ServerForm({
         kind === "url"
           ? { url, token: forget ? null : token || undefined }
           : { command: readCommand(command) };
-      return act(SetServer, { input: { agent, name, ...place } });
+      return act(SetServer, { input: { agent, name, ...place, replace: server.name !== "" } });
     },
     onDone: onClose,
   });

@@ -36,7 +36,7 @@ const efforts: { value: Enum<"ReasoningEffort"> | ""; label: string }[] = [
 export function RuntimeCard({ agent }: { agent: Agent }): ReactNode {
   const choices = useRead(Choices, {}, { pause: !useViewer().globalAdmin }).data;
   const form = useForm({
-    draft: `runtime:${agent.id}`,
+    setting: `runtime:${agent.id}`,
     initial: {
       runtime: agent.runtime,
       model: agent.model ?? "",

@@ -11,7 +11,9 @@ import { Form, FormActions } from "../ui/form.tsx";
 import { useForm } from "../ui/use-form.ts";
 
 const SetSecret = graphql(`
-  mutation SetSecret($agent: ID!, $name: String!, $value: String) { setAgentSecret(agent: $agent, name: $name, value: $value) { id } }
+  mutation SetSecret($agent: ID!, $name: String!, $value: String, $replace: Boolean) {
+    setAgentSecret(agent: $agent, name: $name, value: $value, replace: $replace) { id }
+  }
 `);
 
 export function Secrets({ agent, names }: { agent: string; names: readonly string[] }): ReactNode {
@@ -56,7 +58,7 @@ export function Secrets({ agent, names }: { agent: string; names: readonly strin
 function SecretForm({ agent, name, onClose }: { agent: string; name: string; onClose(): void }): ReactNode {
   const form = useForm({
     initial: { name, value: "" },
-    submit: (values) => act(SetSecret, { agent, ...values }),
+    submit: (values) => act(SetSecret, { agent, ...values, replace: name !== "" }),
     onDone: onClose,
   });
   return (

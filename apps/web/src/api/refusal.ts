@@ -1,5 +1,6 @@
 import type { CombinedError } from "urql";
 import type { Enum } from "./graphql.ts";
+import { wrongType } from "./plain-words.ts";
 
 /** Why something was not done, in the server's words. */
 export interface Refusal {
@@ -25,5 +26,5 @@ export function refusalOf(error: CombinedError): Refusal {
   const { code, field, ...details } = first.extensions as Pick<Refusal, "code" | "field">;
   // After its first paragraph a conflict quotes the overlap between Git's markers, which is for programs.
   const message = "conflicts" in details ? (first.message.split("\n\n")[0] as string) : first.message;
-  return { message, code, field, details };
+  return { message, code, field, details, ...wrongType(message) };
 }

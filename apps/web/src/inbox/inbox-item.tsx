@@ -50,7 +50,8 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
   const markRead = useAction(MarkRead);
   const release = useAction(RunNow);
   const draft = `inbox:${id}`;
-  const hasDraft = useDraft(draft).value !== undefined;
+  const typed = useDraft(draft);
+  const hasDraft = typed.value !== undefined;
   const [replying, setReplying] = useState(false);
   const writing = task?.viewerCanComment && (replying || hasDraft || (open && answer));
   const comment = entry?.__typename === "Comment" ? entry : undefined;
@@ -96,6 +97,14 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
         )}
         {item.proposal && <ProposalCard id={item.proposal.id} />}
         {item.kind === "LESSON" && <GatheredLessons item={id} />}
+        {!open && answer && hasDraft && (
+          <div className="notice muted" role="status">
+            <p className="grow">This has been settled meanwhile. You can still send what you wrote.</p>
+            <Button small onClick={() => typed.set(undefined)}>
+              Discard it
+            </Button>
+          </div>
+        )}
         {writing && (
           <Composer
             task={task}

@@ -11,7 +11,8 @@ import { HeaderProblem } from "../ui/header-problem.tsx";
 import { Empty, Waiting } from "../ui/states.tsx";
 import { toast } from "../ui/toast.tsx";
 import { useHotkeys } from "../ui/use-hotkeys.ts";
-import { InboxItem, Item, MarkRead } from "./inbox-item.tsx";
+import { Item, MarkRead } from "./inbox-item.tsx";
+import { itemsWithDrafts, ListedItem } from "./listed-item.tsx";
 import { canNotify, notificationsAreOn, turnNotifications } from "./notifications.ts";
 
 const LARGEST_BATCH = 200;
@@ -33,6 +34,7 @@ export function InboxPage(): ReactNode {
   );
   const markRead = useAction(MarkRead);
   const unread = nodes.filter(({ read }) => !read).map(({ id }) => id);
+  const ids = [...new Set([...nodes.map(({ id }) => id), ...itemsWithDrafts()])].sort().reverse();
   useHotkeys({ j: () => focusItem(1), k: () => focusItem(-1) });
 
   const tabs = [
@@ -67,9 +69,7 @@ export function InboxPage(): ReactNode {
           Agents' questions, holds, reviews and proposals arrive here, and you can settle them in place.
         </Empty>
       )}
-      {nodes.map((item) => (
-        <InboxItem key={item.id} item={item} />
-      ))}
+      {data && ids.map((id) => <ListedItem key={id} id={id} listed={nodes.find((item) => item.id === id)} />)}
       {hasMore && <Button onClick={more}>Show more</Button>}
     </Page>
   );

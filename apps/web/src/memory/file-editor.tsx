@@ -8,6 +8,7 @@ import { TextArea, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { counted } from "../ui/numbers.ts";
 import { Waiting } from "../ui/states.tsx";
+import { useDiscard } from "../ui/use-discard.tsx";
 import { useForm } from "../ui/use-form.ts";
 import {
   type Clash,
@@ -62,6 +63,8 @@ export function FileEditor({ path, file, label, brief }: EditorProps): ReactNode
   const { content, base, origin } = form.values;
   const hidden = brief ? frontMatterOf(content) : "";
 
+  const [discard, question] = useDiscard(Boolean(clash) || content !== file?.content, form.reset);
+
   if (clash) {
     const conflict = clash.conflicts[0] as Conflict;
     const resolve = ([file]: Resolution["files"]): void => {
@@ -71,17 +74,20 @@ export function FileEditor({ path, file, label, brief }: EditorProps): ReactNode
       setClash(undefined);
     };
     return (
-      <ConflictResolver
-        conflicts={[{ ...conflict, parts: conflict.parts ?? [content] }]}
-        notice={
-          conflict.parts
-            ? `Someone changed the same lines while you were editing, in ${counted(countOverlaps([conflict]), "place")}. Choose what stays. All other edits, yours and theirs, are kept.`
-            : "Someone deleted or replaced this file while you were editing. Continue to write your text in its place."
-        }
-        words={{ yours: "Yours", theirs: "Theirs", submit: "Continue editing", cancel: "Discard my edit" }}
-        onResolve={resolve}
-        onCancel={form.reset}
-      />
+      <>
+        <ConflictResolver
+          conflicts={[{ ...conflict, parts: conflict.parts ?? [content] }]}
+          notice={
+            conflict.parts
+              ? `Someone changed the same lines while you were editing, in ${counted(countOverlaps([conflict]), "place")}. Choose what stays. All other edits, yours and theirs, are kept.`
+              : "Someone deleted or replaced this file while you were editing. Continue to write your text in its place."
+          }
+          words={{ yours: "Yours", theirs: "Theirs", submit: "Continue editing", cancel: "Discard my edit" }}
+          onResolve={resolve}
+          onCancel={discard}
+        />
+        {question}
+      </>
     );
   }
   return (
@@ -114,7 +120,8 @@ export function FileEditor({ path, file, label, brief }: EditorProps): ReactNode
         </p>
       )}
       {!brief && <TextField label="Commit message" placeholder={usual} {...form.field("message")} />}
-      <FormActions form={form} submit="Commit" cancel="Discard" onCancel={form.reset} />
+      <FormActions form={form} submit="Commit" cancel="Discard" onCancel={discard} />
+      {question}
     </Form>
   );
 }

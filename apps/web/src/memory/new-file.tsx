@@ -9,10 +9,10 @@ import { useForm } from "../ui/use-form.ts";
 import { folderOfProject } from "./places.ts";
 import { createFile } from "./write-files.ts";
 
-/** The whole path for what was typed. A document's name needs no ending. */
+/** The whole path for what was typed. A document's name needs no ending, and may have dots of its own. */
 export function typedPath(project: string, typed: string): string {
   const inner = typed.trim().replace(/^\/+/, "");
-  return `${folderOfProject(project)}/${/^docs\/(.*\/)?[^./]+$/.test(inner) ? `${inner}.md` : inner}`;
+  return `${folderOfProject(project)}/${/^docs\/.*[^/]$/.test(inner) && !/\.md$/i.test(inner) ? `${inner}.md` : inner}`;
 }
 
 export function NewFile({ folder, onClose }: { folder: string; onClose(): void }): ReactNode {

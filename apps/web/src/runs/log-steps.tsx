@@ -1,7 +1,8 @@
 import { ChevronRight, LoaderCircle } from "lucide-react";
 import { Fragment, type ReactNode, type Ref, useMemo, useState } from "react";
+import { spaced } from "../ui/spaced.ts";
 import { type Call, readSteps } from "./read-steps.ts";
-import { spaced, stepWords } from "./step-words.ts";
+import { stepWords } from "./step-words.ts";
 import type { LogLine } from "./use-run-log.ts";
 
 interface LogStepsProps {

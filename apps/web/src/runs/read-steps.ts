@@ -18,17 +18,12 @@ export function readSteps(lines: readonly LogLine[]): Step[] {
     const waiting = steps.at(-1)?.call;
     if (/^[←✗] /.test(line.text) && waiting && waiting.result === undefined)
       Object.assign(waiting, { result: line.text.slice(2), failed: line.text.startsWith("✗") });
-    else steps.push(asked ? { ...line, call: callOf(asked[1] ?? "", fieldsIn(asked[2] ?? "{}")) } : line);
+    else
+      steps.push(
+        asked ? { ...line, call: { name: asked[1] ?? "", fields: fieldsIn(asked[2] ?? "{}") } } : line,
+      );
   }
   return steps;
-}
-
-/** A tool that a role seldom uses is called through `use_tool`. */
-function callOf(name: string, fields: Call["fields"]): Call {
-  const inner = name === "use_tool" && (fields.input ?? {});
-  return inner && typeof inner === "object" && typeof fields.name === "string"
-    ? { name: fields.name, fields: inner as Call["fields"] }
-    : { name, fields };
 }
 
 /** A long input is logged without its middle. That is nearly always inside one long text, perhaps within an escape. */

@@ -17,6 +17,7 @@ import {
   Wrench,
 } from "lucide-react";
 import { type Status, statusNames } from "../tasks/status.tsx";
+import { spaced } from "../ui/spaced.ts";
 import type { Call } from "./read-steps.ts";
 
 /** What was done, the field that says to what, and whether that is code. */
@@ -32,6 +33,8 @@ const tools: Record<string, [icon: LucideIcon, verb: string, subject?: string, c
   close_pull_request: [GitPullRequest, "Closed the pull request", "task"],
   list_projects: [Eye, "Listed the projects"],
   list_tasks: [Eye, "Listed tasks", "project"],
+  count_work: [Eye, "Counted the work"],
+  use_tool: [Wrench, "Looked up a tool", "name", true],
   read_task: [Eye, "Read the task", "task"],
   read_thread: [Eye, "Read the thread", "task"],
   read_run_log: [Eye, "Read a run's log"],
@@ -72,19 +75,10 @@ function changesIn(
 ): unknown[] {
   if (name !== "update_task" && name !== "finish_run") return [];
   return [
-    typeof outcome === "string" && outcome !== "SUCCEEDED" && spaced(outcome.toLowerCase()),
+    typeof outcome === "string" && outcome !== "SUCCEEDED" && spaced(outcome),
     Object.hasOwn(statusNames, String(status)) && `moved to ${statusNames[status as Status]}`,
     Object.keys(rest)
       .map((field) => spaced(field).toLowerCase())
       .join(", "),
   ];
-}
-
-/** `replyTo` and `reply_to` give "Reply to". */
-export function spaced(name: string): string {
-  const words = name
-    .replace(/([a-z])([A-Z])/g, "$1 $2")
-    .replace(/_+/g, " ")
-    .toLowerCase();
-  return words.charAt(0).toUpperCase() + words.slice(1);
 }

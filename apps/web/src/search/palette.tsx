@@ -9,6 +9,8 @@ import { useSearch } from "./use-search.ts";
 
 export interface Command {
   label: string;
+  /** What else it is found by. It is then listed only once something has been typed. */
+  words?: string;
   icon: LucideIcon;
   keys?: string;
   run(): unknown;
@@ -18,7 +20,14 @@ export function Palette({ commands, onClose }: { commands: Command[]; onClose():
   const [text, setText] = useState("");
   const { hits, searching, refusal } = useSearch(text, { first: 8 });
   const words = text.toLowerCase().split(/\s+/);
-  const matching = commands.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
+  const matching = commands.filter((command) =>
+    text.trim()
+      ? words.every(
+          (word) =>
+            command.label.toLowerCase().includes(word) || ` ${command.words ?? ""}`.includes(` ${word}`),
+        )
+      : command.words === undefined,
+  );
   const closing = (run: () => unknown) => () => {
     onClose();
     run();

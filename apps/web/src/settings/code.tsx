@@ -105,7 +105,7 @@ function SetupCommand({
   editable: boolean;
 }): ReactNode {
   const form = useForm({
-    draft: `setup:${key}`,
+    setting: `setup:${key}`,
     initial: { command: setupCommand ?? "" },
     submit: ({ command }) => act(SetCommand, { key, command: command.trim() || null }),
     onDone: () => toast("Saved."),

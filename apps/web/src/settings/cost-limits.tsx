@@ -48,7 +48,7 @@ export function CostLimits(): ReactNode {
 function CostLimitsForm({ project }: Pick<ResultOf<typeof CostLimitsQuery>, "project">): ReactNode {
   const payers = [{ ...project, name: "The whole project" }, ...project.agents];
   const form = useForm<Record<string, number | null>, unknown>({
-    draft: `cost-limits:${project.key}`,
+    setting: `cost-limits:${project.key}`,
     initial: Object.fromEntries(payers.map(({ id, monthlyCostLimit }) => [id, monthlyCostLimit])),
     async submit(_, typed): Promise<Outcome> {
       for (const { id } of payers.filter((payer) => payer.id in typed)) {

@@ -34,7 +34,7 @@ export function EditCredential({
 }): ReactNode {
   const { id, name, model, baseUrl, contextTokens, prices } = credential;
   const form = useForm({
-    draft: `credential:${id}`,
+    setting: `credential:${id}`,
     secrets: ["apiKey"],
     initial: {
       name,

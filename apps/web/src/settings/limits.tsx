@@ -18,7 +18,7 @@ export function Budget({
   project: Settings;
 }): ReactNode {
   const form = useForm<Record<"dailyRunLimit" | "dailyTokenLimit", number | null>, unknown>({
-    draft: `budget:${key}`,
+    setting: `budget:${key}`,
     initial: { dailyRunLimit, dailyTokenLimit },
     async submit(values, typed): Promise<Outcome> {
       const [field] = Object.entries(values).find(([, value]) => value === null) ?? [];
@@ -84,7 +84,7 @@ const names = Object.keys(limits) as Limit[];
 export function Limits({ project }: { project: Settings }): ReactNode {
   // The fields are named as the server's refusals name them.
   const form = useForm<Record<string, number | null>, unknown>({
-    draft: `limits:${project.key}`,
+    setting: `limits:${project.key}`,
     initial: Object.fromEntries(names.map((name) => [`limits.${name}`, project.limits[name]])),
     submit(values) {
       // A limit that is not sent goes on following its default.

@@ -9,6 +9,7 @@ import { Avatar } from "../ui/avatar.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { ConfirmButton } from "../ui/confirm-button.tsx";
+import { Confirm } from "../ui/dialog.tsx";
 import { SelectField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { Problem } from "../ui/problem.tsx";
@@ -31,14 +32,16 @@ export function Members(): ReactNode {
   const [inviting, setInviting] = useState(false);
   if (!data) return <Waiting refusal={refusal} />;
   const { members } = data.project;
+  const takesMembers = key !== "HQ";
   return (
     <>
       <Card
         flush
         title="Members"
-        note={members.length}
+        note={takesMembers ? members.length : "HQ is for global admins, and takes no other members"}
         actions={
-          globalAdmin && (
+          globalAdmin &&
+          takesMembers && (
             <Button small icon={Plus} onClick={() => setInviting(true)}>
               Invite someone new
             </Button>
@@ -51,7 +54,7 @@ export function Members(): ReactNode {
           ))}
         </ul>
       </Card>
-      {viewerCanAdminister && <AddMember members={members} />}
+      {viewerCanAdminister && takesMembers && <AddMember members={members} />}
       {inviting && <Invite onClose={() => setInviting(false)} />}
     </>
   );
@@ -61,6 +64,8 @@ function MemberRow({ member: { person, role } }: { member: Member }): ReactNode 
   const { key, viewerCanAdminister } = useProject();
   const change = useAction(SetRole);
   const who = { project: key, person: person.id };
+  const self = useViewer().id === person.id;
+  const [lowered, setLowered] = useState<Enum<"Role">>();
   return (
     <li className="settings-row">
       <Avatar large of={person} />
@@ -78,16 +83,30 @@ function MemberRow({ member: { person, role } }: { member: Member }): ReactNode 
             label={`Role of ${person.name}`}
             options={roleOptions}
             value={role}
-            onChange={(role) => change.run({ ...who, role })}
+            onChange={(role) => (self ? setLowered(role) : change.run({ ...who, role }))}
           />
           <ConfirmButton
             action="Remove"
             subject={person.name}
-            title={`Remove ${person.name}?`}
-            description="They no longer see this project. What they wrote stays."
+            title={self ? "Leave this project?" : `Remove ${person.name}?`}
+            description={
+              self
+                ? "You no longer see it, until another admin adds you again."
+                : "They no longer see this project. What they wrote stays."
+            }
             onConfirm={() => act(SetRole, { ...who, role: null })}
           />
         </>
+      )}
+      {lowered && (
+        <Confirm
+          danger
+          title={`Make yourself a ${roles[lowered].label.toLowerCase()}?`}
+          description="You can no longer change this project's settings or roles. Only another admin can undo it."
+          action="Change my role"
+          onConfirm={() => act(SetRole, { ...who, role: lowered })}
+          onClose={() => setLowered(undefined)}
+        />
       )}
     </li>
   );

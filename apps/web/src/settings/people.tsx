@@ -5,6 +5,7 @@ import { Tokens } from "../account/tokens.tsx";
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import { act } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
+import { useViewer } from "../shell/viewer.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
@@ -167,12 +168,10 @@ function EditPerson({
       }),
     onDone: onClose,
   });
-  const cancel = (): void => {
-    form.reset();
-    onClose();
-  };
+  const self = useViewer().id === id;
+  const [resigning, setResigning] = useState(false);
   return (
-    <Dialog title={`Edit ${name}`} onClose={cancel}>
+    <Dialog title={`Edit ${name}`} onClose={onClose}>
       <Form form={form}>
         <div className="form-row">
           <TextField label="Name" {...form.field("name")} />
@@ -183,9 +182,20 @@ function EditPerson({
           label="Global admin"
           hint="Runs every project, and these settings."
           {...form.field("globalAdmin")}
+          onChange={(on) => (self && !on ? setResigning(true) : form.set({ globalAdmin: on }))}
         />
-        <FormActions form={form} submit="Save" onCancel={cancel} />
+        <FormActions form={form} submit="Save" onCancel={onClose} />
       </Form>
+      {resigning && (
+        <Confirm
+          danger
+          title="Stop being a global admin?"
+          description="Once you save, you lose these settings and every project in which you have no role. Only another global admin can undo it."
+          action="Go on"
+          onConfirm={async () => ({ data: form.set({ globalAdmin: false }) })}
+          onClose={() => setResigning(false)}
+        />
+      )}
     </Dialog>
   );
 }

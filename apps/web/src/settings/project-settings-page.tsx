@@ -65,7 +65,7 @@ function General({
 }): ReactNode {
   const zones = useId();
   const form = useForm({
-    draft: `general:${key}`,
+    setting: `general:${key}`,
     initial: { name, timeZone, approveCoachChanges },
     submit: (_, typed) => act(UpdateProject, { input: { project: key, ...typed } }),
     onDone: () => toast("Saved."),

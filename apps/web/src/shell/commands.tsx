@@ -21,6 +21,7 @@ import { NewTaskDialog } from "../tasks/new-task.tsx";
 import { useHotkeys } from "../ui/use-hotkeys.ts";
 import { overlay } from "./overlay.ts";
 import { paths } from "./paths.ts";
+import { placesIn, placesOfAdmins } from "./places.ts";
 import { homeProject, useProjectKey } from "./project.ts";
 import { sections } from "./sections.ts";
 import { Shortcuts } from "./shortcuts.tsx";
@@ -70,6 +71,9 @@ function useCommands(): Command[] {
     ),
     globalAdmin && { label: "New project", icon: FolderPlus, run: go(paths.newProject) },
     globalAdmin && { label: "Go to Settings", icon: Settings, run: go(paths.settings) },
+    ...[...(project ? placesIn(project.key) : []), ...(globalAdmin ? placesOfAdmins : [])].map(
+      ({ label, href, ...place }) => ({ ...place, label: `Go to ${label}`, run: go(href) }),
+    ),
     { label: "Go to your account", icon: UserRound, run: go(paths.account) },
     { label: "Use the light theme", icon: Sun, run: () => setTheme("light") },
     { label: "Use the dark theme", icon: Moon, run: () => setTheme("dark") },

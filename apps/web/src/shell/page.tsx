@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { createStore, useStore } from "../api/store.ts";
 import { openCount } from "../inbox/open-count.ts";
 import { IconButton } from "../ui/button.tsx";
+import { UnsavedOnPage } from "../ui/unsaved.tsx";
 
 /** On a narrow screen the navigation is a drawer. */
 export const drawer = createStore(false);
@@ -53,6 +54,7 @@ export function Page(props: PageProps): ReactNode {
         ))}
         <h1 className="truncate">{title}</h1>
         <span className="grow" />
+        <UnsavedOnPage />
         {actions}
       </header>
       {toolbar && <div className="page-toolbar">{toolbar}</div>}

@@ -10,6 +10,7 @@ export const ProjectQuery = graphql(`
       members { role person { __typename id handle name } }
       viewerCanComment viewerCanEditTasks viewerCanSteer viewerCanAdminister
       agents { __typename id handle name connected }
+      reviewers { __typename id handle name }
       mentionable { __typename id handle name }
     }
   }

@@ -11,6 +11,7 @@ import { Button, LinkButton } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Confirm } from "../ui/dialog.tsx";
 import { counted } from "../ui/numbers.ts";
+import { BranchMenu } from "./branch-menu.tsx";
 
 const Merge = graphql(
   `mutation Merge($task: ID!, $head: String) { mergePullRequest(task: $task, head: $head) { id } }`,
@@ -47,6 +48,9 @@ export function BranchCard({ task, branch, withoutMerge }: BranchCardProps): Rea
           >
             {unmergedCommits > 0 ? "Review changes" : "View changes"}
           </LinkButton>
+          {task.viewerCanEdit && !branch.deleted && !withoutMerge && (
+            <BranchMenu task={task} branch={branch} />
+          )}
         </>
       }
     >

@@ -20,7 +20,7 @@ import { Blocks, Cost } from "./task-reach.tsx";
 
 export function Properties({ task }: { task: Task }): ReactNode {
   const project = useProject();
-  const { mentionable } = project;
+  const { reviewers } = project;
   const viewer = useViewer();
   const moveTask = useMoveTask();
   const id = useId();
@@ -92,10 +92,7 @@ export function Properties({ task }: { task: Task }): ReactNode {
             {...shared}
             label="Reviewer"
             value={task.reviewer?.handle ?? ""}
-            choices={[
-              { value: "", label: "Automatic", icon: <UserRound /> },
-              ...actorChoices(mentionable.filter(onTeam)),
-            ]}
+            choices={[{ value: "", label: "Automatic", icon: <UserRound /> }, ...actorChoices(reviewers)]}
             onChange={(reviewer) =>
               attempt(updateTask(task, { reviewer: reviewer || null, version: task.reviewerVersion }))
             }

@@ -7,6 +7,7 @@ import { TextArea } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { Problem } from "../ui/problem.tsx";
+import { useDiscard } from "../ui/use-discard.tsx";
 import { useHotkeys } from "../ui/use-hotkeys.ts";
 import { useReturningFocus } from "../ui/use-returning-focus.ts";
 import type { Task } from "./task-query.ts";
@@ -42,6 +43,7 @@ export function TextCard({ task, name }: TextProps): ReactNode {
   const textEdit = useText({ task, name });
   const { form, saved } = textEdit;
   const { text, base } = form.values;
+  const [discard, question] = useDiscard(text !== base, form.reset);
   const uploads = useTaskUploads(task);
   const button = useReturningFocus(form.dirty);
   const edit = (): void => textEdit.begin();
@@ -80,7 +82,8 @@ export function TextCard({ task, name }: TextProps): ReactNode {
           />
           <Problem refusal={uploads.refusal} />
           <Overtaken edit={textEdit} />
-          <FormActions form={form} submit="Save" onCancel={form.reset} />
+          <FormActions form={form} submit="Save" onCancel={discard} />
+          {question}
         </Form>
       ) : (
         <Markdown text={saved} />

@@ -9,6 +9,7 @@ import { Form, FormActions } from "../ui/form.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { Waiting } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
+import { useDiscard } from "../ui/use-discard.tsx";
 import { MentionBox } from "./mention-box.tsx";
 import type { Comment } from "./use-thread.ts";
 
@@ -34,6 +35,7 @@ export function useCommentEdit({ id, body }: Comment): TextEdit {
 export function CommentEditor({ edit }: { edit: TextEdit }): ReactNode {
   const { form } = edit;
   const { text, base } = form.values;
+  const [discard, question] = useDiscard(text !== base, form.reset);
   return (
     <Form form={form} className="stack tight comment-editor">
       <MentionBox
@@ -43,16 +45,17 @@ export function CommentEditor({ edit }: { edit: TextEdit }): ReactNode {
         onFocus={({ target }) =>
           target.selectionEnd === 0 && target.setSelectionRange(text.length, text.length)
         }
-        onEscape={text === base ? form.reset : undefined}
+        onEscape={discard}
         value={text}
         onChange={(text) => form.set({ text })}
       />
       <Overtaken edit={edit} />
-      <FormActions form={form} submit="Save" onCancel={form.reset}>
+      <FormActions form={form} submit="Save" onCancel={discard}>
         <span className="field-note">
           The earlier text stays in its history. To remove a secret, delete the comment.
         </span>
       </FormActions>
+      {question}
     </Form>
   );
 }

@@ -28,7 +28,7 @@ function Frame({ label, hideLabel, hint, refusal, children }: FrameProps): React
       </label>
       {children({ id, "aria-describedby": `${id}-note`, "aria-invalid": Boolean(refusal) })}
       <div id={`${id}-note`} className="field-note">
-        {refusal ? <Problem refusal={refusal} /> : hint}
+        {refusal ? <Problem refusal={refusal} label={label} /> : hint}
       </div>
     </div>
   );

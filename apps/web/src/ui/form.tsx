@@ -1,9 +1,13 @@
 import type { ReactNode } from "react";
 import { Button } from "./button.tsx";
 import { Problem } from "./problem.tsx";
+import { Unsaved } from "./unsaved.tsx";
 import type { FormState } from "./use-form.ts";
 
-type Submittable = Pick<FormState<object>, "submit" | "pending" | "generalRefusal">;
+type Submittable = Pick<
+  FormState<object>,
+  "submit" | "pending" | "generalRefusal" | "isSetting" | "dirty" | "restore" | "reset"
+>;
 
 interface FormProps {
   form: Submittable;
@@ -69,6 +73,7 @@ export function FormActions({
       <div className="row wrap">
         {children}
         <span className="grow" />
+        {form.isSetting && <Unsaved form={form} />}
         {onCancel && (
           <Button look="quiet" onClick={onCancel}>
             {cancel}

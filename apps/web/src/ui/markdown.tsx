@@ -69,6 +69,14 @@ function render(tokens: Token[], context: Context, startsItem = false): ReactNod
 function container(token: Token, children: ReactNode[]): ReactNode {
   if (token.hidden) return children;
   if (token.tag === "a") return <Outward href={String(token.attrGet("href"))}>{children}</Outward>;
+  if (token.tag === "table") {
+    return (
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach
+      <div className="table-scroll" tabIndex={0}>
+        <table>{children}</table>
+      </div>
+    );
+  }
   const align = /left|center|right/.exec(String(token.attrGet("style")))?.[0];
   return createElement(
     token.tag,

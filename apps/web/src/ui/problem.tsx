@@ -1,11 +1,12 @@
 import { CircleAlert } from "lucide-react";
 import { type ReactNode, useRef } from "react";
+import { plainWords } from "../api/plain-words.ts";
 import type { Refusal } from "../api/refusal.ts";
 import { connection } from "../api/socket.ts";
 import { useStore } from "../api/store.ts";
 
-/** The server's sentence, for beside the control that was refused. */
-export function Problem({ refusal }: { refusal: Refusal | undefined }): ReactNode {
+/** The server's sentence, for beside the control that was refused, whose `label` it then uses. */
+export function Problem({ refusal, label }: { refusal: Refusal | undefined; label?: string }): ReactNode {
   const lost = useStore(connection) === "lost";
   // That the server cannot be reached is over once the connection has been lost and has come back.
   const duringOutage = useRef<Refusal>(undefined);
@@ -15,7 +16,7 @@ export function Problem({ refusal }: { refusal: Refusal | undefined }): ReactNod
     <p className="problem" role="alert">
       <CircleAlert />
       <span>
-        <Sentence text={refusal.message} />
+        <Sentence text={plainWords(refusal, label)} />
       </span>
     </p>
   );

@@ -21,6 +21,10 @@ export interface FormState<Values> {
   /** The refusal, unless a control shows it. */
   generalRefusal: Refusal | undefined;
   submit(): Promise<void>;
+  /** It edits saved values. */
+  isSetting: boolean;
+  /** For a setting, where typing from an earlier visit was never saved: puts that back into the form. */
+  restore: (() => void) | undefined;
   /** Forgets what was typed. */
   reset(): void;
 }
@@ -28,6 +32,11 @@ export interface FormState<Values> {
 interface FormOptions<Values, Data> {
   /** What is typed is kept under this key until it is saved, across reloads too. */
   draft?: string;
+  /**
+   * In place of `draft`, for a form that shows saved values. What is typed is kept too, but the form always opens
+   * with what is in force, and only offers the rest.
+   */
+  setting?: string;
   /** Fields that are never stored. */
   secrets?: (keyof Values)[];
   /** May change, as the server's values do: only the fields that were typed in stay as they are. */
@@ -41,23 +50,26 @@ interface FormOptions<Values, Data> {
 
 export function useForm<Values extends object, Data>(options: FormOptions<Values, Data>): FormState<Values> {
   const id = useId();
-  const stored = useDraft<Partial<Values>>(options.draft ?? id);
+  const stored = useDraft<Partial<Values>>(options.draft ?? options.setting ?? id);
   const [unstored, setUnstored] = useState<Partial<Values>>();
   /** What has been typed since the form was sent. */
   const later = useRef<Partial<Values>>({});
   const [state, setState] = useState<{ pending: boolean; refusal?: Refusal }>({ pending: false });
   const sending = useRef(false);
-  const typed = { ...stored.value, ...unstored } as Partial<Values>;
+  const drafted = options.setting ? undefined : stored.value;
+  const typed = { ...drafted, ...unstored } as Partial<Values>;
   const values = { ...options.initial, ...typed };
   const { pending, refusal } = state;
   const shown = new Set<string>();
 
   const set = (changes: Partial<Values>): void => {
     Object.assign(later.current, changes);
+    if (options.setting && !unstored) stored.set(undefined);
     for (const [name, value] of Object.entries(changes)) {
-      if (options.draft && !options.secrets?.includes(name as keyof Values))
-        stored.set({ ...stored.get(), [name]: value } as Partial<Values>);
-      else setUnstored((before) => ({ ...before, [name]: value }) as Partial<Values>);
+      const kept = (options.draft ?? options.setting) && !options.secrets?.includes(name as keyof Values);
+      if (kept) stored.set({ ...stored.get(), [name]: value } as Partial<Values>);
+      if (!kept || options.setting)
+        setUnstored((before) => ({ ...before, [name]: value }) as Partial<Values>);
     }
   };
   const reset = (): void => {
@@ -72,7 +84,9 @@ export function useForm<Values extends object, Data>(options: FormOptions<Values
     reset,
     pending,
     refusal,
-    dirty: stored.value !== undefined || unstored !== undefined,
+    dirty: drafted !== undefined || unstored !== undefined,
+    isSetting: options.setting !== undefined,
+    restore: options.setting && stored.value && !unstored ? () => setUnstored(stored.value) : undefined,
     get generalRefusal() {
       return refusal?.field && shown.has(refusal.field) ? undefined : refusal;
     },

@@ -60,7 +60,7 @@ export { fileTask } from "./tasks/file-task.ts";
 export { findTask, findTasks, locateTask } from "./tasks/find-task.ts";
 export { promoteTask } from "./tasks/move-task.ts";
 export { requestStatus } from "./tasks/request-status.ts";
-export { callReviewer, reviewerOf, setReviewer } from "./tasks/reviewer.ts";
+export { callReviewer, possibleReviewers, reviewerOf, setReviewer } from "./tasks/reviewer.ts";
 export { openRound, opensRounds } from "./tasks/rounds.ts";
 export { setStatus } from "./tasks/set-status.ts";
 export { OPEN_TASK } from "./tasks/sql.ts";

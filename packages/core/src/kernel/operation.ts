@@ -4,6 +4,7 @@ import type { Caller } from "./access/viewer.ts";
 import type { CallerDraft } from "./draft/draft.ts";
 import { write } from "./draft/write.ts";
 import { refuse } from "./errors.ts";
+import { inputFault } from "./input-faults.ts";
 import { unmetered } from "./store/read-meter.ts";
 import type { Project } from "./store/rows.ts";
 import { storableDeep } from "./text.ts";
@@ -76,7 +77,7 @@ export function writeAs<Result>(
 
 /** A check that carries `params.limit`, or a list that is too long, is TOO_LARGE; any other is BAD_INPUT. */
 export function parseInput<Input extends z.ZodType>(schema: Input, given: unknown): z.output<Input> {
-  const result = schema.safeParse(storableDeep(given));
+  const result = schema.safeParse(storableDeep(given), { error: inputFault });
   if (result.success) return result.data;
   const issue = result.error.issues[0] as z.core.$ZodIssue;
   const tooLong = issue.code === "too_big" && issue.origin !== "number" && issue.origin !== "int";
@@ -84,7 +85,7 @@ export function parseInput<Input extends z.ZodType>(schema: Input, given: unknow
   const field = issue.path.join(".") || "input";
   const sentence = /^[a-z]/.test(issue.message)
     ? `\`${field}\` ${issue.message}.`
-    : `Mend \`${field}\`. ${issue.message}.`;
+    : `\`${field}\` is not valid. ${issue.message}.`;
   return limit === undefined
     ? refuse("BAD_INPUT", sentence, { field })
     : refuse("TOO_LARGE", sentence, { field, limit });

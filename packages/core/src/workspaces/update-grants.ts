@@ -19,6 +19,17 @@ const MOST_OF_A_KIND = 50;
 /** The sandbox sets these itself, or they would change how the program that builds it behaves. */
 const RESERVED = /^(PATH|HOME|TMPDIR|NODE_OPTIONS|GCONV_PATH|(HTTPS?|ALL|NO)_PROXY|(LD|DYLD|DUGOUT)_.*)$/i;
 
+const replace = z.boolean().nullish();
+
+function requireFreeName(taken: boolean, what: string, name: string): void {
+  if (taken)
+    refuse(
+      "CONFLICT",
+      `This agent has ${what} named ${name} already. Choose another name, or change that one.`,
+      { field: "name" },
+    );
+}
+
 export const updateGrants = globalOperation({
   input: z.object({
     agent: reference,
@@ -47,9 +58,11 @@ export const setAgentSecret = globalOperation({
       .trim()
       .min(6, "is under 6 characters, too short to be masked in logs. Put what is no secret in the prompt")
       .nullish(),
+    replace,
   }),
-  handle: (draft, { agent, name, value }) =>
+  handle: (draft, { agent, name, value, replace }) =>
     changeGrants(draft, agent, (grants) => {
+      if (replace === false) requireFreeName(Object.hasOwn(grants.secrets, name), "a secret", name);
       const { [name]: _, ...others } = grants.secrets;
       return { secrets: value ? { ...others, [name]: seal(draft.core, value) } : others };
     }),
@@ -67,8 +80,9 @@ export const setMcpServer = globalOperation({
     command: z.array(text(4000)).max(100).nullish(),
     /** Absent keeps the stored one, as long as it goes to the same origin. */
     token: token.nullish(),
+    replace,
   }),
-  handle: (draft, { agent, name, url = null, command, token }) =>
+  handle: (draft, { agent, name, url = null, command, token, replace }) =>
     changeGrants(draft, agent, ({ mcpServers }) => {
       if (Boolean(url) === Boolean(command?.[0]?.trim()))
         refuse("BAD_INPUT", "An MCP server has either a `url` or a `command`. Give one of them.");
@@ -77,6 +91,7 @@ export const setMcpServer = globalOperation({
       if (token && !url)
         refuse("BAD_INPUT", "A `token` goes with a `url`. A command gets the agent's secrets as variables.");
       const earlier = mcpServers.find((server) => server.name === name);
+      if (replace === false) requireFreeName(earlier !== undefined, "an MCP server", name);
       const kept =
         token === undefined && url && earlier?.url && new URL(url).origin === new URL(earlier.url).origin;
       const sealedToken = token ? seal(draft.core, token) : kept ? earlier.sealedToken : null;

@@ -1,3 +1,4 @@
+import { possibleReviewers } from "@dugout/core/board";
 import { Role } from "@dugout/core/enums";
 import { listPeople, type Member, membershipsOf, membersOf, mentionable } from "@dugout/core/team";
 import { builder } from "../builder.ts";
@@ -33,6 +34,11 @@ builder.prismaObjectFields("Project", (t) => ({
     type: [MemberType],
     description: "Everybody who can see it. Global admins are admins of every project.",
     resolve: (project, _, { viewer }) => membersOf(viewer.directory, project),
+  }),
+  reviewers: t.field({
+    type: [ActorType],
+    description: "Whom a task can name as its reviewer.",
+    resolve: (project, _, { viewer }) => possibleReviewers(viewer.directory, project),
   }),
   mentionable: t.field({
     type: [ActorType],

@@ -18,6 +18,8 @@ import { asInput, builder } from "../builder.ts";
 import { ProviderType } from "../credentials/credential.ts";
 import { batched } from "../loaders.ts";
 
+const REPLACE = "With false, a name that is taken is a `CONFLICT`. Otherwise what has that name is replaced.";
+
 const McpServerType = builder.objectRef<McpServer>("McpServer").implement({
   description: "An outside MCP server. The agent gets its tools as `<name>_<tool>`.",
   fields: (t) => ({
@@ -103,6 +105,7 @@ const SetMcpServerInput = builder.inputType("SetMcpServerInput", {
   description: "Adds a server, or replaces the one of this name. It has a `url` or a `command`.",
   fields: (t) => ({
     agent: t.id({ required: true }),
+    replace: t.boolean({ description: REPLACE }),
     name: t.string({ required: true }),
     url: t.string({ description: "Streamable HTTP." }),
     token: t.string({ description: "A bearer token for `url`. Absent keeps it, and null removes it." }),
@@ -125,6 +128,7 @@ builder.mutationFields((t) => ({
       agent: t.arg.id({ required: true }),
       name: t.arg.string({ required: true }),
       value: t.arg.string(),
+      replace: t.arg.boolean({ description: REPLACE }),
     },
     resolve: (_, args, caller) => setAgentSecret(caller, args),
   }),

@@ -1,4 +1,12 @@
-import { type Actor, type Directory, type Draft, notFound, refuse, type Task } from "../../kernel/index.ts";
+import {
+  type Actor,
+  type Directory,
+  type Draft,
+  notFound,
+  type Project,
+  refuse,
+  type Task,
+} from "../../kernel/index.ts";
 import { addToInboxes, closeInboxItems, firstAbleOrAdmins } from "../inbox/inbox-items.ts";
 import { wake } from "../wakes/wake.ts";
 import { changeField } from "./change-field.ts";
@@ -12,6 +20,14 @@ export function reviewerOf(directory: Directory, task: ReviewedTask): Actor | nu
   return (
     ableToReview(directory, task, task.reviewerId) ??
     (teams && teams.id !== task.assigneeId ? teams : ableToReview(directory, task, task.requesterId))
+  );
+}
+
+/** Whom a task of the project can name. */
+export function possibleReviewers(directory: Directory, project: Project): Actor[] {
+  const people = directory.rows.actors.filter(({ kind }) => kind === "PERSON");
+  return [...new Set([...directory.roster(project), directory.ceo, ...people])].filter(
+    (actor) => actor !== directory.coach && ableToReview(directory, { projectId: project.id }, actor.id),
   );
 }
 
