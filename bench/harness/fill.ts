@@ -2,11 +2,11 @@ import type { Instance } from "./instance.ts";
 import { Prose, SEARCH_WORD } from "./prose.ts";
 
 /** Older than any id that the server makes, and in order. */
-const id = (kind: number, number: string): string =>
+export const id = (kind: number, number: string): string =>
   `'00000000-0000-7000-800${kind}-' || lpad(to_hex(${number}), 12, '0')`;
 
 /** Copies of a stored row with some columns replaced. */
-const copies = (table: string, changes: Record<string, string>): string =>
+export const copies = (table: string, changes: Record<string, string>): string =>
   `jsonb_populate_record(model, jsonb_build_object(${Object.entries(changes).map(([column, value]) => `'${column}', ${value}`)})) ${table}`;
 
 /**

@@ -41,7 +41,7 @@ it("hires an agent into the chart, edits its prompt, retires it and rehires it",
   await follow("Full prompt");
   await expect(card("System prompt")).toContainText("phone first");
   await inspect(page, "agent-full-prompt");
-  await follow("Runs");
+  await controls(page.getByRole("main")).follow("Runs");
   await expect(page.getByRole("heading", { name: "No runs yet" })).toBeVisible();
   await press("Pause");
   await expect(page.getByText("@web-designer is paused")).toBeVisible();
@@ -189,7 +189,7 @@ it("shows HQ's two agents, who cannot be retired, and their runs", async () => {
   await expect(page.getByRole("list", { name: "Roster" }).getByRole("link")).toHaveText([/CEO/, /Coach/]);
   await page.getByRole("link", { name: /@coach/ }).click();
   const { follow, card } = controls(page.getByRole("main"));
-  await follow("Runs");
+  await controls(page.getByRole("main")).follow("Runs");
   await survivesReload(page, page.getByRole("link", { name: /Succeeded/ }).first());
   await inspect(page, "agent-runs");
   await follow("Settings");

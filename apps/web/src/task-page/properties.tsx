@@ -28,8 +28,6 @@ export function Properties({ task }: { task: Task }): ReactNode {
   useHotkeys({ s: press("status"), p: press("priority"), a: press("assignee") });
   useHotkeys({ i: task.viewerCanEdit && (() => updateTask(task, { takenBy: viewer.handle })) });
   const shared = { look: "quiet", readOnly: !task.viewerCanEdit } as const;
-  // The Coach is on no team, though HQ lists it.
-  const onTeam = ({ handle }: { handle: string }): boolean => handle !== "coach";
   const { badge, queueReasonText, assigneeLockText } = task.runState;
 
   return (
