@@ -27,6 +27,7 @@ export async function fillProject({ sql, ask }: Instance, model: string, tasks: 
          {
            id: id(1, "n"),
            number: "sequence.tasks + n",
+           rank: "(sequence.tasks + n) * 1048576::float8",
            title: `left(${text("n")}, 32) || ' ' || n`,
            description: `${text("n")} || CASE WHEN n % 100 = 7 THEN ' ${SEARCH_WORD}' ELSE '' END`,
          },

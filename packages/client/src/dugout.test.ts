@@ -208,3 +208,20 @@ it("tells a handler at its next report that the task was handed back", async () 
   });
   expect(seen).toEqual([null, "Do NOT send"]);
 });
+
+it("lists tasks through all their pages, and changes many at once", async () => {
+  const project = await dugout.project();
+  const input = { project, status: "BACKLOG", labels: ["Old"] };
+  await Promise.all(Array.from({ length: 51 }, () => dugout.admin.createTask(input, "id")));
+  const client = new Dugout({ url: dugout.url, token: dugout.admin.token });
+  const tasks: string[] = [];
+  for await (const { key } of client.tasks({ projects: [project], labels: ["old"] }, "PRIORITY"))
+    tasks.push(key);
+  const changed = await client.updateTasks({ tasks, dueOn: "2031-03-14", takenBy: "owner" });
+  expect(changed).toHaveLength(51);
+  expect(changed[50]).toMatchObject({
+    dueOn: "2031-03-14",
+    takenBy: { handle: "owner" },
+    labels: [{ name: "Old" }],
+  });
+});

@@ -2,6 +2,7 @@ import { type Caller, quoted, refuse } from "@dugout/core/kernel";
 import type PrismaTypes from "@dugout/core/pothos";
 import { getDatamodel } from "@dugout/core/pothos";
 import SchemaBuilder from "@pothos/core";
+import { enumMeanings } from "./enum-meanings/plugin.ts";
 import { listBudget } from "./list-budget.ts";
 import { prismaRows } from "./prisma-rows.ts";
 import { readOnlyTokens } from "./read-only-tokens.ts";
@@ -15,7 +16,7 @@ export const builder = new SchemaBuilder<{
   DefaultFieldNullability: false;
   Scalars: { ID: { Input: string; Output: string }; DateTime: { Input: Date; Output: Date } };
 }>({
-  plugins: [prismaRows, storableArguments, listBudget, readOnlyTokens],
+  plugins: [enumMeanings, prismaRows, storableArguments, listBudget, readOnlyTokens],
   defaultFieldNullability: false,
   prisma: { client: (context) => context.core.db.prisma, dmmf: getDatamodel() },
 });

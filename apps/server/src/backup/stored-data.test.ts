@@ -38,6 +38,13 @@ it.each(versions)("opens the data of version %s, and goes on working with it", a
   expect(month.monthSpending.tokens).toBe(month.spending.reduce((sum, day) => sum + day.tokens, 0));
   expect(month.monthSpending.tokens).toBeGreaterThan(0);
 
+  const { nodes } = await dugout.admin.ask(
+    "{ tasks(orderBy: MANUAL) { nodes { status closedAt rank project { key } } } }",
+  );
+  for (const { status, closedAt } of nodes)
+    expect(closedAt !== null).toBe(["DONE", "CANCELLED"].includes(status));
+  expect(new Set(nodes.map(({ rank, project }) => `${project.key} ${rank}`)).size).toBe(nodes.length);
+
   const member = new Client(dugout, memberToken);
   const next = `OLD-${answer.project.tasks.nodes.length + 1}`;
   expect(await member.createTask({ project: "OLD" })).toMatchObject({ key: next });

@@ -22,27 +22,21 @@ export function ArchivedBanner(): ReactNode {
   );
 }
 
-/** For the sidebar, folded away under the other projects. */
+/** For the sidebar, folded away under the other projects. The one that is open is listed among those. */
 export function ArchivedProjects(): ReactNode {
-  const projects = useViewer().withArchived.filter(({ archived }) => archived);
   const current = useProjectKey();
+  const projects = useViewer().withArchived.filter(({ archived, key }) => archived && key !== current);
   if (projects.length === 0) return null;
   return (
     <li>
-      <details open={projects.some(({ key }) => key === current)}>
+      <details>
         <summary className="nav-item">
           <Archive />
           Archived
         </summary>
         <div className="sidebar-sections">
           {projects.map(({ key, name }) => (
-            <Link
-              key={key}
-              className="nav-item"
-              href={paths.board(key)}
-              prefetch={false}
-              aria-current={key === current || undefined}
-            >
+            <Link key={key} className="nav-item" href={paths.board(key)} prefetch={false}>
               <span className="truncate">{name}</span>
             </Link>
           ))}

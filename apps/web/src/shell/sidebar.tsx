@@ -27,15 +27,15 @@ import { sections } from "./sections.ts";
 import { useViewer } from "./viewer.ts";
 
 export function Sidebar(): ReactNode {
-  const { projects, globalAdmin } = useViewer();
+  const { projects, withArchived, globalAdmin } = useViewer();
   const { pathname } = useRouter();
   const count = useStore(openCount);
   const canReturn = useCanReturn();
   const unfolded = useProjectKey() ?? homeProject(projects)?.key;
   const writable = projects.find((project) => project.key === unfolded && project.viewerCanEditTasks);
-  const ordered = projects.toSorted(
-    (a, b) => Number(a.key === "HQ") - Number(b.key === "HQ") || a.name.localeCompare(b.name),
-  );
+  const ordered = withArchived
+    .filter(({ archived, key }) => !archived || key === unfolded)
+    .toSorted((a, b) => Number(a.key === "HQ") - Number(b.key === "HQ") || a.name.localeCompare(b.name));
 
   return (
     <nav className="sidebar" aria-label="Main">

@@ -11,6 +11,7 @@ import { updateTask } from "../tasks/update-task.ts";
 import { workerChoices, workerInput, workerOf, workerShown } from "../tasks/workers.ts";
 import { Info } from "../ui/info.tsx";
 import { Time } from "../ui/time.tsx";
+import { toast } from "../ui/toast.tsx";
 import { useHotkeys } from "../ui/use-hotkeys.ts";
 import { DueDate, Labels } from "./organising.tsx";
 import { Property } from "./property.tsx";
@@ -26,7 +27,11 @@ export function Properties({ task }: { task: Task }): ReactNode {
   const id = useId();
   const press = (name: string) => () => document.getElementById(id + name)?.click();
   useHotkeys({ s: press("status"), p: press("priority"), a: press("assignee") });
-  useHotkeys({ i: task.viewerCanEdit && (() => updateTask(task, { takenBy: viewer.handle })) });
+  const take = async (): Promise<void> => {
+    const { refusal } = await updateTask(task, { takenBy: viewer.handle });
+    if (refusal) toast(refusal.message);
+  };
+  useHotkeys({ i: task.viewerCanEdit && take });
   const shared = { look: "quiet", readOnly: !task.viewerCanEdit } as const;
   const { badge, queueReasonText, assigneeLockText } = task.runState;
 

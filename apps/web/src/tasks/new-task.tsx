@@ -133,7 +133,7 @@ export function NewTaskForm({
           onRemove={({ id }) => form.set({ files: files.filter((file) => file.id !== id) })}
         />
         <Problem refusal={uploads.refusal} />
-        <FormActions form={form} submit="Create task" disabled={uploads.pending}>
+        <div className="row wrap">
           <Picker
             label="Status"
             value={status}
@@ -155,6 +155,8 @@ export function NewTaskForm({
             />
           )}
           {team && <LabelsAndDate project={team} values={form.values} onChange={form.set} />}
+        </div>
+        <FormActions form={form} submit="Create task" disabled={uploads.pending}>
           <AttachButton uploads={uploads} />
           {!more && (
             <Button small look="quiet" onClick={() => showMore("asked")}>

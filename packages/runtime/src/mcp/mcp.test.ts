@@ -170,3 +170,18 @@ it("pages through a long thread and a long file without losing anything", async 
   const file = await pages("read_attachment", { attachment: id }, "offset");
   expect(file.map((page) => /notes\.txt\n(.*)/.exec(page)?.[1]).join("")).toBe(text);
 });
+
+it("lets an agent label and date tasks, and list them by those", async () => {
+  const team = await dugout.team();
+  const task = await team.task({ title: "First" });
+  const mcp = await connect(await team.engineer.claim(task));
+  await mcp.call("create_task", { title: "Second", status: "BACKLOG", labels: ["Bug"], dueOn: "2031-04-01" });
+  await mcp.call("create_task", { title: "Third", status: "BACKLOG" });
+  await mcp.call("update_task", { addLabels: ["bug"], dueOn: "2031-03-01" });
+  expect((await mcp.call("list_tasks", { labels: ["BUG"], orderBy: "DUE" })).split("\n")).toEqual([
+    `${task.key} [IN_PROGRESS, @engineer, due 2031-03-01] First`,
+    `${team.key}-2 [BACKLOG, @captain, due 2031-04-01] Second`,
+  ]);
+  await mcp.call("update_task", { dueOn: "" });
+  expect(await mcp.call("read_task")).toMatch(/Labels: Bug\n(?!Due)/);
+});

@@ -34,11 +34,13 @@ const UpdateAgentInput = builder.inputType("UpdateAgentInput", {
 builder.mutationFields((t) => ({
   createAgent: t.field({
     type: AgentType,
+    description: "Hires an agent into a project, and commits its instructions to the memory.",
     args: { input: t.arg({ type: CreateAgentInput, required: true }) },
     resolve: (_, { input }, caller) => createAgent(caller, input),
   }),
   updateAgent: t.field({
     type: AgentType,
+    description: "Changes an agent's name, place in the team or runtime, or pauses it.",
     args: { input: t.arg({ type: UpdateAgentInput, required: true }) },
     resolve: (_, { input }, caller) => updateAgent(caller, asInput(input)),
   }),

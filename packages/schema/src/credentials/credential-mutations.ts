@@ -96,11 +96,13 @@ builder.queryField("providerModels", (t) =>
 builder.mutationFields((t) => ({
   createCredential: t.field({
     type: CredentialType,
+    description: "Stores the key and the model of a provider, for agents to run on. For global admins.",
     args: { input: t.arg({ type: CreateCredentialInput, required: true }) },
     resolve: (_, { input }, caller) => checkingFirst(createCredential)(caller, input),
   }),
   updateCredential: t.field({
     type: CredentialType,
+    description: "Changes a credential. For global admins.",
     args: { input: t.arg({ type: UpdateCredentialInput, required: true }) },
     resolve: (_, { input }, caller) => checkingFirst(updateCredential)(caller, asInput(input)),
   }),

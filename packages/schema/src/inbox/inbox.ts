@@ -95,6 +95,7 @@ builder.queryField("inboxItem", (t) =>
 builder.mutationField("markInboxRead", (t) =>
   t.field({
     type: [InboxItemType],
+    description: "Marks your items read. Those that only inform are closed by that.",
     args: { items: t.arg.idList({ required: true }) },
     resolve: (_, args, caller) => markInboxRead(caller, args),
   }),

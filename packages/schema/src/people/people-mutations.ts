@@ -30,11 +30,13 @@ const UpdatePersonInput = builder.inputType("UpdatePersonInput", {
 builder.mutationFields((t) => ({
   updatePerson: t.field({
     type: PersonType,
+    description: "Changes a person's details, or deactivates them.",
     args: { input: t.arg({ type: UpdatePersonInput, required: true }) },
     resolve: (_, { input }, caller) => updatePerson(caller, asInput(input)),
   }),
   createPerson: t.field({
     type: PersonType,
+    description: "Adds a person, who gets in by a sign-in link. For global admins.",
     args: { input: t.arg({ type: CreatePersonInput, required: true }) },
     resolve: (_, { input }, caller) => createPerson(caller, input),
   }),

@@ -37,11 +37,13 @@ const UpdateProjectInput = builder.inputType("UpdateProjectInput", {
 builder.mutationFields((t) => ({
   createProject: t.field({
     type: ProjectType,
+    description: "Starts a project with a template's team. For global admins.",
     args: { input: t.arg({ type: CreateProjectInput, required: true }) },
     resolve: (_, { input }, caller) => createProject(caller, input),
   }),
   updateProject: t.field({
     type: ProjectType,
+    description: "Changes a project's settings, budget or limits, or archives it.",
     args: { input: t.arg({ type: UpdateProjectInput, required: true }) },
     resolve: (_, { input }, caller) => updateProject(caller, asInput(input)),
   }),

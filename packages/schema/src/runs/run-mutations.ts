@@ -44,11 +44,13 @@ const ReportRunInput = builder.inputType("ReportRunInput", {
 builder.mutationFields((t) => ({
   runNow: t.field({
     type: TaskType,
+    description: "Wakes the task's assignee, or its interrupted reviewer, and releases its hold.",
     args: { task: t.arg.id({ required: true }) },
     resolve: (_, args, caller) => runNow(caller, args),
   }),
   stopRun: t.field({
     type: RunType,
+    description: "Stops a queued or running run. A task that it worked on goes on hold.",
     args: { run: t.arg.id({ required: true }) },
     resolve: (_, args, caller) => stopRun(caller, args),
   }),

@@ -20,11 +20,13 @@ const HandBackAnswer = builder.enumType("HandBackAnswer", { values: ["WOUND_DOWN
 builder.mutationFields((t) => ({
   createTask: t.field({
     type: TaskType,
+    description: "Files a task, and wakes its assignee if it can start.",
     args: { input: t.arg({ type: CreateTaskInput, required: true }) },
     resolve: (_, { input }, caller) => createTask(caller, input),
   }),
   updateTask: t.field({
     type: TaskType,
+    description: "Changes a task's fields, all or none, and wakes whoever that concerns.",
     args: { input: t.arg({ type: UpdateTaskInput, required: true }) },
     resolve: (_, { input }, caller) => updateTask(caller, input),
   }),
@@ -49,6 +51,7 @@ builder.mutationFields((t) => ({
   }),
   requestCancellation: t.field({
     type: TaskType,
+    description: "Hands a task back: asks its assignee to wind it down, with its open sub-tasks.",
     args: { task: t.arg.id({ required: true }), reason: t.arg.string({ required: true }) },
     resolve: (_, args, caller) => requestCancellation(caller, args),
   }),
@@ -60,6 +63,7 @@ builder.mutationFields((t) => ({
   }),
   answerCancellation: t.field({
     type: TaskType,
+    description: "The assignee's answer to a hand-back. The note is posted on the thread.",
     args: {
       task: t.arg.id({ required: true }),
       answer: t.arg({ type: HandBackAnswer, required: true }),

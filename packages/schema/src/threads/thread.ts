@@ -116,6 +116,7 @@ const AddCommentInput = inputFrom("AddCommentInput", addComment.input);
 builder.mutationField("addComment", (t) =>
   t.field({
     type: CommentType,
+    description: "Adds a comment to a task's thread, and wakes or tells those whom it addresses.",
     args: { input: t.arg({ type: AddCommentInput, required: true }) },
     resolve: (_, { input }, caller) => addComment(caller, input),
   }),

@@ -183,6 +183,7 @@ builder.mutationFields((t) => ({
   }),
   deleteCase: t.field({
     type: ProjectType,
+    description: "Takes a case out of the memory, and stops its replays.",
     args: { case: t.arg.id({ required: true }) },
     resolve: (_, args, caller) => deleteCase(caller, args),
   }),

@@ -67,10 +67,13 @@ builder.queryField("webhooks", (t) =>
 builder.mutationFields((t) => ({
   createWebhook: t.field({
     type: NewWebhookType,
+    description:
+      "Sends inbox items or task events to an address. Its secret is shown only now. For global admins.",
     args: { input: t.arg({ type: CreateWebhookInput, required: true }) },
     resolve: (_, { input }, caller) => createWebhook(caller, input),
   }),
   deleteWebhook: t.boolean({
+    description: "Deletes a webhook with the messages that wait for it.",
     args: { id: t.arg.id({ required: true }) },
     resolve: (_, args, caller) => deleteWebhook(caller, args),
   }),

@@ -118,6 +118,7 @@ const SetMcpServerInput = builder.inputType("SetMcpServerInput", {
 builder.mutationFields((t) => ({
   updateGrants: t.field({
     type: AgentType,
+    description: "Says whether an agent has a workspace, and which hosts it may reach. For global admins.",
     args: { input: t.arg({ type: UpdateGrantsInput, required: true }) },
     resolve: (_, { input }, caller) => updateGrants(caller, asInput(input)),
   }),
@@ -134,11 +135,13 @@ builder.mutationFields((t) => ({
   }),
   setMcpServer: t.field({
     type: AgentType,
+    description: "Gives an agent the tools of an MCP server. For global admins.",
     args: { input: t.arg({ type: SetMcpServerInput, required: true }) },
     resolve: (_, { input }, caller) => setMcpServer(caller, input),
   }),
   removeMcpServer: t.field({
     type: AgentType,
+    description: "Takes an MCP server from an agent. For global admins.",
     args: { agent: t.arg.id({ required: true }), name: t.arg.string({ required: true }) },
     resolve: (_, args, caller) => removeMcpServer(caller, args),
   }),

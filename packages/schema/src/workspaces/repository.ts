@@ -103,11 +103,13 @@ builder.mutationFields((t) => ({
   }),
   removeRepository: t.field({
     type: ProjectType,
+    description: "Disconnects a repository from its project. The remote is left as it is.",
     args: { project: t.arg.string({ required: true }), repository: t.arg.string(BY_NAME) },
     resolve: (_, args, caller) => removeRepository(caller, args),
   }),
   setAgentsMayMerge: t.field({
     type: ProjectType,
+    description: "Says whether agents merge in a repository, or ask a person to.",
     args: {
       project: t.arg.string({ required: true }),
       allowed: t.arg.boolean({ required: true }),
@@ -117,6 +119,7 @@ builder.mutationFields((t) => ({
   }),
   setSetupCommand: t.field({
     type: ProjectType,
+    description: "Sets the command that prepares a checkout before an agent works in it.",
     args: {
       project: t.arg.string({ required: true }),
       command: t.arg.string(),
