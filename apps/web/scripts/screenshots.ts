@@ -2,7 +2,8 @@
 // With DUGOUT_LOOK set to addresses, it checks those pages and leaves their pictures in DUGOUT_SCREENSHOTS instead.
 import { join } from "node:path";
 import { fillYear } from "@dugout/testkit/year/fill-year";
-import { it } from "vitest";
+import { describe, it } from "vitest";
+import { startSample } from "../../server/src/sample/start-sample.ts";
 import { expect, useBrowser } from "../test/browser.ts";
 import { inspect } from "../test/inspect.ts";
 
@@ -49,4 +50,27 @@ it("takes the pictures", { timeout: 900_000 }, async () => {
   await take("inbox", "/inbox", "eight retries", 680);
   await take("task", names.DONE, lesson, 1080);
   await take("run", names.RUN, "Now the change", 680);
+});
+
+describe("on a server of its own", () => {
+  const { dugout, open } = useBrowser();
+
+  it("takes the picture of the sample's trial", async () => {
+    const lines: string[] = [];
+    const { core, url, admin } = dugout;
+    await startSample({
+      core,
+      url,
+      token: admin.token,
+      print: (line) => lines.push(line),
+      signal: new AbortController().signal,
+    });
+    const page = await open(/\/p\/SAMPLE\/trials\/\S+/.exec(lines.join("\n"))?.[0] ?? "", {
+      viewport: { width: 1360, height: 800 },
+    });
+    await expect(page.getByText("totalCents").first()).toBeVisible();
+    await page.waitForLoadState("networkidle");
+    await page.evaluate(() => document.fonts.ready);
+    await page.screenshot({ path: join(folder, "trial.png") });
+  });
 });

@@ -40,7 +40,7 @@ import {
   passOnItems,
   suspendRuns,
 } from "./team/index.ts";
-import { eraseFromReplays } from "./trials/index.ts";
+import { eraseFromReplays, noteReplay } from "./trials/index.ts";
 import { eraseFromDeliveries, queueInboxItem, queueTaskEvents } from "./webhooks/index.ts";
 import {
   checkOnReview,
@@ -65,7 +65,7 @@ export const reactions: Reactions = {
     taskWoundDown: [windDownBranch],
     repositoryChanging: [leaveRepository],
     linesCommented: [quoteLines],
-    replayEnded: [],
+    replayEnded: [noteReplay],
     commentDeleting: [dropWakesOf],
     handled: [keepChecksMoving, queueReplies, keepReviewsMoving],
     drafted: [refuseQuotations, announceSettings, auditChanges, queueTaskEvents],

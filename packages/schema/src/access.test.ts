@@ -4,6 +4,7 @@ import { type Crawl, crawl } from "@dugout/testkit/crawl";
 import { useDugout } from "@dugout/testkit/dugout";
 import { useProvider } from "@dugout/testkit/models";
 import { checkedCase } from "@dugout/testkit/replays";
+import { endedTrial } from "@dugout/testkit/trials";
 import { ADMINS_ONLY, twoProjects } from "@dugout/testkit/two-projects";
 import { buildClientSchema, getIntrospectionQuery, getNamedType, isLeafType } from "graphql";
 import { beforeAll, expect, it } from "vitest";
@@ -77,6 +78,9 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "query templates": ["", EVERYONE],
   "query tokens": ["actor: $agent", WRITE],
   "query view": ["id: $view", READ],
+  "query threadEntry": ["id: $change", READ],
+  "query trial": ["id: $trial", READ],
+  "query trialEstimate": ["input: { project: $project, cases: [$case] }", WRITE],
   "query viewer": ["", EVERYONE],
 
   "mutation addComment": ['input: { task: $task, body: "x" }', WRITE],
@@ -134,6 +138,9 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "mutation updateMergeRules": ["project: $project, mergeMethod: SQUASH", WRITE],
   "mutation setSetupCommand": ['project: $project, command: "true"', WRITE],
   "mutation startRun": ["task: $task", WRITE],
+  "mutation setTrialShare": ["project: $project, percent: 10", WRITE],
+  "mutation startTrial": ["input: { project: $project, cases: [$case] }", WRITE],
+  "mutation stopTrial": ["trial: $trial", WRITE],
   "mutation stopRun": ["run: $run", WRITE],
   "mutation submitRetrospective": ['summary: "x", findings: []', NOBODY],
   "mutation submitReview": ['input: { summary: "x" }', NOBODY],
@@ -168,6 +175,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "subscription runState": ["task: $task", READ],
   "subscription settingsChanged": ["", EVERYONE],
   "subscription taskEvents": ['project: $project, after: "0"', READ],
+  "subscription trialProgress": ["project: $project", READ],
 };
 
 /** Fields below the root that need arguments. */
@@ -197,7 +205,10 @@ beforeAll(async () => {
     run: worked.find((run) => !run.caseProblem).id,
     criterion: "hush",
   });
+  const trial = await admin.mutate("startTrial", { project: "VAULT", cases: [tried.id], repeats: 1 }, "id");
+  await endedTrial(admin, trial.id);
   const hidden = {
+    trial: trial.id,
     ...vault.names,
     case: tried.id,
     replay: tried.checks[0].id,

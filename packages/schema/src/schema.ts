@@ -46,6 +46,7 @@ import "./tasks/views.ts";
 
 import "./threads/line-comment.ts";
 import "./trials/case.ts";
+import "./trials/trial-mutations.ts";
 
 import "./webhooks/webhook.ts";
 

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { ownDatabase } from "../data-directory/open-database.ts";
 import { storedSecretKey, storeSecretKey } from "../data-directory/secret-key.ts";
 import { provideProgram, putOnPath } from "../programs/provide-program.ts";
+import type { RunningServer } from "../start-server.ts";
 import type { CommandSettings } from "./settings.ts";
 import { staySmall } from "./stay-small.ts";
 import { stopSignal } from "./stop-signal.ts";
@@ -41,7 +42,7 @@ export async function start(settings: CommandSettings, sample: boolean): Promise
     console.log(
       link ? `Sign in with this one-time link: ${link}` : "Sign in with your password, or run `dugout link`.",
     );
-    if (sample && adminToken) tellSample(server.url, adminToken, stopping);
+    if (sample && adminToken) tellSample(server, adminToken, stopping);
     const warn = (error: Error): void =>
       server.core.log.warn({ reason: error.message }, "the daily backup failed");
     if (backups) stopping.addEventListener("abort", backUpDaily(backups, warn));
@@ -55,8 +56,8 @@ export async function start(settings: CommandSettings, sample: boolean): Promise
   process.exit(0);
 }
 
-function tellSample(url: string, token: string, signal: AbortSignal): void {
+function tellSample({ core, url }: RunningServer, token: string, signal: AbortSignal): void {
   import("../sample/start-sample.ts")
-    .then(({ startSample }) => startSample({ url, token, print: console.log, signal }))
+    .then(({ startSample }) => startSample({ core, url, token, print: console.log, signal }))
     .catch((error: Error) => signal.aborted || console.error(`The sample stopped early: ${error.message}`));
 }

@@ -38,3 +38,20 @@ export const firstReview = graphql(`
   query ($task: ID!) {
     task(id: $task) { review { commit { oid message files { path patch } } } }
   }`);
+
+export const createCase = graphql("mutation ($input: CreateCaseInput!) { createCase(input: $input) { id } }");
+
+export const startTrial = graphql("mutation ($input: StartTrialInput!) { startTrial(input: $input) { id } }");
+
+export const trialProgress = graphql(
+  "subscription ($project: String!) { trialProgress(project: $project) { id } }",
+);
+
+export const firstTrial = graphql(
+  "query ($key: String!) { project(key: $key) { trials(first: 200) { nodes { id } } } }",
+);
+
+export const trial = graphql(`
+  query ($id: ID!) {
+    trial(id: $id) { id verdict overall { pValue } baseline { attempts passed } candidate { attempts passed } }
+  }`);

@@ -12,7 +12,13 @@ async function sample(dugout, stopAt?: string) {
     lines.push(line);
     if (stopAt && line.startsWith(stopAt)) stopping.abort();
   };
-  await startSample({ url: dugout.url, token: dugout.admin.token, print, signal: stopping.signal });
+  await startSample({
+    core: dugout.core,
+    url: dugout.url,
+    token: dugout.admin.token,
+    print,
+    signal: stopping.signal,
+  });
   return lines.join("\n");
 }
 
@@ -33,9 +39,10 @@ describe("on an instance with no credential", () => {
     const real = await finishedByAnAgent(dugout);
     const story = await sample(dugout);
     expect(story).toMatch(
-      /Task: SAMPLE-1.*\+Keep money in whole cents.*now holds:.*whole cents.*The loop is complete/s,
+      /Task: SAMPLE-1.*\+Keep money in whole cents.*now holds:.*whole cents.*0 of 5.*5 of 5.*BETTER.*nothing about a real model.*The loop is complete/s,
     );
     expect((await dugout.admin.runs(real)).map((run) => run.agent.handle)).toEqual(["engineer"]);
+    expect(await dugout.admin.ask("{ credentials { id } }")).toEqual([]);
     for (const task of ["SAMPLE-1", "SAMPLE-2"]) {
       const comments = (await dugout.admin.thread(task)).filter((entry) => entry.body);
       expect(comments.length).toBeGreaterThan(2);
@@ -46,7 +53,7 @@ describe("on an instance with no credential", () => {
   it("only shows the result again the second time", async () => {
     const head = await dugout.admin.ask("{ memoryHead }");
     expect(await sample(dugout)).toMatch(
-      /run here before.*\+Keep money in whole cents.*The loop is complete/s,
+      /run here before.*\+Keep money in whole cents.*The loop is complete.*SAMPLE\/trials\//s,
     );
     expect(await dugout.admin.ask("{ memoryHead }")).toBe(head);
   });

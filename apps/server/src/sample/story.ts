@@ -3,18 +3,26 @@ import type { CoachCommit, ScriptedTeam } from "./scripted-team.ts";
 
 type Print = (line: string) => void;
 
-const RULE = "Keep money in whole cents, as integers, and format it only where it is shown.";
+export const RULE = "Keep money in whole cents, as integers, and format it only where it is shown.";
 const CORRECTION =
   "0.1 + 0.2 is not 0.3 in floating point, so totals will drift. We keep money in whole cents.";
 
-/** Every word that the script puts on the board says so. */
-const scripted = (words: string): string => `*(scripted)* ${words}`;
+export const IN_FLOATS = "total = sum(item.price) // 19.99";
+export const IN_CENTS = "totalCents = sum(item.priceCents) // 1999";
 
-/** The loop once round. Returns the Coach's commit. */
-export async function tellStory(team: ScriptedTeam, print: Print): Promise<CoachCommit> {
+/** Every word that the script puts on the board says so. */
+export const scripted = (words: string): string => `*(scripted)* ${words}`;
+
+export const delivery = (code: string): string => scripted(`Ready for review:\n\n\`\`\`\n${code}\n\`\`\``);
+
+/** The loop once round. Returns the Coach's commit, and the rule in it. */
+export async function tellStory(
+  team: ScriptedTeam,
+  print: Print,
+): Promise<{ commit: CoachCommit; rule: string }> {
   const first = await team.file("Show the cart's total", scripted("Add up the items in the cart."));
   print(`1. You file ${first}: "Show the cart's total".`);
-  await team.turn("engineer", first, (run) => deliver(run, "total = sum(item.price) // 19.99"));
+  const mistake = await team.turn("engineer", first, (run) => deliver(run, IN_FLOATS).then(() => run.id));
   print("   @engineer delivers it, with prices as floating-point numbers.");
 
   const correction = await team.turn("reviewer", first, async (run) => {
@@ -23,7 +31,7 @@ export async function tellStory(team: ScriptedTeam, print: Print): Promise<Coach
     return comment.id;
   });
   print(`2. @reviewer sends it back: "${CORRECTION}"`);
-  await team.turn("engineer", first, (run) => deliver(run, "totalCents = sum(item.priceCents) // 1999"));
+  await team.turn("engineer", first, (run) => deliver(run, IN_CENTS));
 
   const commit = await team.finish(first, scripted("The total is in cents now."), {
     summary: scripted(
@@ -36,6 +44,8 @@ export async function tellStory(team: ScriptedTeam, print: Print): Promise<Coach
     `3. @engineer mends it and ${first} is done. The Coach turns the correction into a rule, as a Git commit:`,
   );
   printCommit(commit, print);
+  const rule = commit.files.find(({ path }) => path.includes("/rules/"))?.path as string;
+  await team.makeCase({ run: mistake, rule, criterion: "Money is kept as a whole number of cents." });
 
   const second = await team.file("Add a 10% discount code", scripted("Take 10% off the cart's total."));
   print(`4. You file ${second}: "Add a 10% discount code".`);
@@ -47,10 +57,10 @@ export async function tellStory(team: ScriptedTeam, print: Print): Promise<Coach
   print(`   @engineer's system prompt now holds:  ${taught.trim()}`);
   await team.finish(second, scripted("Right the first time."), {
     summary: scripted("A clean task. The rule on cents kept the last mistake from coming back."),
-    rules: commit.files.map(({ path }) => ({ credit: path })),
+    rules: [{ credit: rule }],
   });
   print(`5. ${second} passes review the first time, and the Coach credits the rule.`);
-  return commit;
+  return { commit, rule };
 }
 
 export function printCommit({ oid, message, files }: CoachCommit, print: Print): void {
@@ -59,6 +69,6 @@ export function printCommit({ oid, message, files }: CoachCommit, print: Print):
 }
 
 async function deliver(run: Run, code: string): Promise<void> {
-  await run.comment(scripted(`Ready for review:\n\n\`\`\`\n${code}\n\`\`\``));
+  await run.comment(delivery(code));
   await run.updateTask({ status: "IN_REVIEW", summary: scripted(`Delivered: \`${code}\``) });
 }

@@ -4,6 +4,7 @@ import { Tokens } from "../account/tokens.tsx";
 import { act } from "../api/use-action.ts";
 import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
+import { AgentTrials } from "../trials/agent-trials.tsx";
 import { Card } from "../ui/card.tsx";
 import { SelectField, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
@@ -18,6 +19,7 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
   return (
     <>
       <RuntimeCard agent={agent} />
+      <AgentTrials handle={agent.handle} />
       <Tokens
         ofAgent
         holder={agent.id}

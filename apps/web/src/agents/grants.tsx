@@ -18,13 +18,13 @@ const GrantsQuery = graphql(`
   query Grants($key: String!, $handle: String!) {
     sandboxProblem
     project(key: $key) {
-      id agent(handle: $handle) { id grants { workspace hosts secrets mcpServers { name url command hasToken } } }
+      id agent(handle: $handle) { id grants { workspace hosts inTrials secrets mcpServers { name url command hasToken } } }
     }
   }
 `);
 
 const Update = graphql(`
-  mutation UpdateGrants($input: UpdateGrantsInput!) { updateGrants(input: $input) { id grants { workspace hosts } } }
+  mutation UpdateGrants($input: UpdateGrantsInput!) { updateGrants(input: $input) { id grants { workspace hosts inTrials } } }
 `);
 
 export type Granted = NonNullable<ResultOf<typeof GrantsQuery>["project"]["agent"]["grants"]>;
@@ -39,6 +39,7 @@ export function Grants({ handle }: { handle: string }): ReactNode {
       <Workspace agent={id} grants={grants} problem={data?.sandboxProblem} />
       <Secrets agent={id} names={grants.secrets} />
       <McpServers agent={id} servers={grants.mcpServers} />
+      <InTrials agent={id} inTrials={grants.inTrials} />
     </>
   );
 }
@@ -100,6 +101,26 @@ function Workspace({
             Reset to the package registries
           </Button>
         </FormActions>
+      </Form>
+    </Card>
+  );
+}
+
+function InTrials({ agent, inTrials }: { agent: string; inTrials: boolean }): ReactNode {
+  const form = useForm({
+    initial: { inTrials },
+    submit: (values) => act(Update, { input: { agent, ...values } }),
+    onDone: () => toast("Saved. It applies from the next replay."),
+  });
+  return (
+    <Card title="In trials">
+      <Form form={form}>
+        <CheckField
+          label="Give its replays the secrets, MCP servers and hosts too"
+          hint="Dugout cannot hold back what a replay does with them: it may send the same email ten times."
+          {...form.field("inTrials")}
+        />
+        <FormActions form={form} submit="Save" disabled={!form.dirty} />
       </Form>
     </Card>
   );

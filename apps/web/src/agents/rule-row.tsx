@@ -8,6 +8,8 @@ import { memoryPaths } from "../memory/places.ts";
 import { deleteFile } from "../memory/write-files.ts";
 import { paths } from "../shell/paths.ts";
 import { TaskLink } from "../tasks/task-link.tsx";
+import { TrialNote } from "../trials/trial-note.tsx";
+import { ProveRule } from "../trials/try-it.tsx";
 import { Button } from "../ui/button.tsx";
 import { ConfirmButton } from "../ui/confirm-button.tsx";
 import { counted } from "../ui/numbers.ts";
@@ -22,6 +24,7 @@ export const Rule = graphql(
     markedOn { id key title }
     caughtOn { id key title }
     evidence { entry { __typename id task { id key } } run { id project { id key } } }
+    proof { stale trial { id } }
     runs(first: 1) { totalCount }
     file { ...FileText }
   }`,
@@ -63,6 +66,7 @@ export function RuleRow({ rule }: { rule: Rule }): ReactNode {
           {text}
         </p>
         {cost && <p className="muted">Cost: {cost}</p>}
+        {rule.proof && <TrialNote id={rule.proof.trial.id} stale={rule.proof.stale} />}
         {learnedFrom.length > 0 && (
           <p className="rule-facts">
             Learned from
@@ -132,20 +136,23 @@ export function RuleRow({ rule }: { rule: Rule }): ReactNode {
           </Link>
         </p>
       </div>
-      {file.viewerCanEdit && (
-        <div className="rule-actions">
-          <Button ref={button} small look="quiet" aria-label="Edit rule" onClick={() => edit(file)}>
-            Edit
-          </Button>
-          <ConfirmButton
-            action="Remove"
-            subject="rule"
-            title="Remove this rule?"
-            description={`“${text}” The Coach will not write it again, unless you bring it back.`}
-            onConfirm={() => deleteFile(file)}
-          />
-        </div>
-      )}
+      <div className="rule-actions">
+        <ProveRule rule={rule.id} />
+        {file.viewerCanEdit && (
+          <>
+            <Button ref={button} small look="quiet" aria-label="Edit rule" onClick={() => edit(file)}>
+              Edit
+            </Button>
+            <ConfirmButton
+              action="Remove"
+              subject="rule"
+              title="Remove this rule?"
+              description={`“${text}” The Coach will not write it again, unless you bring it back.`}
+              onConfirm={() => deleteFile(file)}
+            />
+          </>
+        )}
+      </div>
     </li>
   );
 }

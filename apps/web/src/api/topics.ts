@@ -13,6 +13,7 @@ export type Topic =
   | "runs"
   | "memory"
   | "inbox"
+  | "trials"
   | `task:${string}`
   | `thread:${string}`
   | `edits:${string}`;

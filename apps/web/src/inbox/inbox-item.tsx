@@ -28,6 +28,7 @@ export const Item = graphql(
     agent { __typename id handle name }
     run { id }
     proposal { id }
+    trial { id }
     entry { __typename id ... on Comment { body mentions options attachments { ...Attachment } } }
     task {
       ...HandedBack summary waitingOn
@@ -140,7 +141,12 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
               Open {item.agent.name}
             </LinkButton>
           )}
-          {open && item.kind === "PROBLEM" && !task && globalAdmin && (
+          {item.trial && (
+            <LinkButton small href={paths.trial(item.project.key, item.trial.id)}>
+              View the trial
+            </LinkButton>
+          )}
+          {open && item.kind === "PROBLEM" && !task && !item.trial && globalAdmin && (
             <LinkButton small href={paths.settings}>
               Open settings
             </LinkButton>

@@ -5,6 +5,7 @@ import { act, useAction } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
 import { clashOf, ResolveAndRetry } from "../memory/conflict-resolver.tsx";
 import { paths } from "../shell/paths.ts";
+import { useTryProposal } from "../trials/try-it.tsx";
 import { Button } from "../ui/button.tsx";
 import { LazyDiffs } from "../ui/lazy-diffs.ts";
 import { Problem } from "../ui/problem.tsx";
@@ -15,6 +16,7 @@ const ProposalQuery = graphql(`
     proposal(id: $id) {
       id message status reasons edited viewerCanDecide
       task { id }
+      project { id key }
       author { __typename id name }
       decidedBy { __typename id name }
       commit { oid project { id key } }
@@ -30,7 +32,7 @@ const Decide = graphql(`
 `);
 
 /** A proposed change to the memory as a diff, with Approve and Decline for those who may decide. */
-export function ProposalCard({ id }: { id: string }): ReactNode {
+export function ProposalCard({ id, withoutTrial }: { id: string; withoutTrial?: boolean }): ReactNode {
   const { data, refusal } = useRead(
     ProposalQuery,
     { id },
@@ -40,6 +42,7 @@ export function ProposalCard({ id }: { id: string }): ReactNode {
     },
   );
   const decide = useAction(Decide);
+  const trial = useTryProposal(id, data?.proposal.project.key);
   if (!data) return <Problem refusal={refusal} />;
   const { reasons, edited, message, status, author, decidedBy, commit, files, viewerCanDecide } =
     data.proposal;
@@ -69,8 +72,9 @@ export function ProposalCard({ id }: { id: string }): ReactNode {
         </ul>
       )}
       <LazyDiffs files={files} />
+      {withoutTrial || trial.result}
       <Problem refusal={decide.refusal} />
-      <div className="row">
+      <div className="row wrap">
         {status === "WAITING" && viewerCanDecide ? (
           <>
             <Button
@@ -97,6 +101,7 @@ export function ProposalCard({ id }: { id: string }): ReactNode {
             {decidedBy && ` by ${decidedBy.name}`}
           </span>
         )}
+        {status === "WAITING" && trial.button}
         {commit && (
           <Link className="link" href={paths.commit(commit.project.key, commit.oid)}>
             View the commit

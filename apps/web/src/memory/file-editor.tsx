@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql.ts";
 import { useRead } from "../api/use-read.ts";
 import { FileDiffs } from "../diff/file-diffs.tsx";
+import { useTryEdit } from "../trials/try-it.tsx";
 import { TextArea, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { counted } from "../ui/numbers.ts";
@@ -61,6 +62,7 @@ export function FileEditor({ path, file, label, brief }: EditorProps): ReactNode
     afterSaving: (sent) => ({ ...sent, message: "" }),
   });
   const { content, base, origin } = form.values;
+  const trial = useTryEdit({ path, base, content });
   const hidden = brief ? frontMatterOf(content) : "";
 
   const [discard, question] = useDiscard(Boolean(clash) || content !== file?.content, form.reset);
@@ -120,7 +122,8 @@ export function FileEditor({ path, file, label, brief }: EditorProps): ReactNode
         </p>
       )}
       {!brief && <TextField label="Commit message" placeholder={usual} {...form.field("message")} />}
-      <FormActions form={form} submit="Commit" cancel="Discard" onCancel={discard} />
+      {trial.result}
+      <FormActions form={form} submit="Commit" cancel="Discard" onCancel={discard} others={trial.button} />
       {question}
     </Form>
   );

@@ -16,6 +16,7 @@ import { innerPath } from "./places.ts";
 
 const purposes: Record<string, string> = {
   agents: "Each agent's instructions and learned rules",
+  cases: "Mistakes that trials replay. Agents cannot read them",
   docs: "What the team knows and has decided",
   rules: "Learned rules of the whole team",
   skills: "Procedures that agents read when they need them",

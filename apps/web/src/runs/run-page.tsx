@@ -9,6 +9,7 @@ import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
 import { useParam } from "../shell/use-param.ts";
 import { TaskLink } from "../tasks/task-link.tsx";
+import { MakeCaseButton } from "../trials/make-case.tsx";
 import { Avatar } from "../ui/avatar.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
@@ -23,7 +24,7 @@ import { StopRun } from "./stop-run.ts";
 const RunQuery = graphql(`
   query Run($id: ID!) {
     run(id: $id) {
-      id status reasons attempt queueReasonText error note model viewerCanReadLog
+      id kind status reasons attempt queueReasonText error note model viewerCanReadLog
       inputTokens cachedTokens outputTokens tokensEstimated cost startedAt endedAt
       agent { __typename id handle name }
       task { id key title status }
@@ -62,6 +63,7 @@ export function RunPage(): ReactNode {
               Stop
             </Button>
           )}
+          {run?.kind === "WORK" && run.task && !isLive(run) && <MakeCaseButton run={id} />}
           <HeaderProblem action={stop} />
         </>
       }

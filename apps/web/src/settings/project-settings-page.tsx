@@ -5,6 +5,7 @@ import { useRead } from "../api/use-read.ts";
 import { Page } from "../shell/page.tsx";
 import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
+import { TrialShare } from "../trials/trial-share.tsx";
 import { Card } from "../ui/card.tsx";
 import { CheckField, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
@@ -48,6 +49,7 @@ export function ProjectSettingsPage(): ReactNode {
           {tab === "members" && <Members />}
           {tab === "limits" && <Budget project={project} />}
           {tab === "limits" && <CostLimits />}
+          {tab === "limits" && <TrialShare />}
           {tab === "limits" && <Limits project={project} />}
           {tab === "code" && <Code project={project} />}
         </fieldset>

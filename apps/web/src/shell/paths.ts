@@ -30,6 +30,11 @@ export const paths = {
     `${project(path.split("/")[1]?.toUpperCase() ?? "")}/memory?path=${encodeURIComponent(path)}`,
   commit: (key: string, oid: string): string => `${project(key)}/commits/${oid}`,
   coach: (key: string): string => `${project(key)}/coach`,
+  trials: (key: string): string => `${project(key)}/trials`,
+  trial: (key: string, id: string): string => `${project(key)}/trials/${id}`,
+  cases: (key: string): string => `${project(key)}/cases`,
+  /** A case's id is its path in the memory. */
+  case: (id: string): string => paths.file(id).replace("/memory?", "/cases?"),
   budget: (key: string): string => `${project(key)}/settings?tab=limits`,
   projectSettings: (key: string): string => `${project(key)}/settings`,
 };

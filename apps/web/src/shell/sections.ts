@@ -1,4 +1,4 @@
-import { BookOpen, Bot, GraduationCap, SlidersHorizontal, SquareKanban } from "lucide-react";
+import { BookOpen, Bot, FlaskConical, GraduationCap, SlidersHorizontal, SquareKanban } from "lucide-react";
 import { paths } from "./paths.ts";
 
 /** `pages` matches the routes that belong to a section, and `key` goes there after G. */
@@ -13,6 +13,7 @@ export const sections = [
   { label: "Agents", key: "a", icon: Bot, href: paths.agents, pages: /\[project\]\/agents/ },
   { label: "Memory", key: "m", icon: BookOpen, href: paths.memory, pages: /\[project\]\/(memory|commits)/ },
   { label: "Coach", key: "c", icon: GraduationCap, href: paths.coach, pages: /\[project\]\/coach/ },
+  { label: "Trials", key: "p", icon: FlaskConical, href: paths.trials, pages: /\[project\]\/(trials|cases)/ },
   {
     label: "Project settings",
     key: "s",

@@ -7,6 +7,7 @@ import { dayName } from "../tasks/days.ts";
 import { type Priority, priorityNames } from "../tasks/priority.tsx";
 import { type Status, statusNames } from "../tasks/status.tsx";
 import { TaskTexts } from "../tasks/task-row.ts";
+import { isSendBack, MakeCaseButton } from "../trials/make-case.tsx";
 import { Avatar } from "../ui/avatar.tsx";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/dialog.tsx";
@@ -45,7 +46,13 @@ export function ChangeEntry({ task, change }: ChangeEntryProps): ReactNode {
       </span>
     </>
   );
-  if (!isText) return <div className="thread-event">{line}</div>;
+  if (!isText)
+    return (
+      <div className="thread-event">
+        {line}
+        {isSendBack(change) && <MakeCaseButton entry={change.id} />}
+      </div>
+    );
   return (
     <details className="text-change">
       <summary className="thread-event">

@@ -102,7 +102,7 @@ export {
 } from "./threads/line-comments.ts";
 export { mentionedHandles } from "./threads/mentions.ts";
 export { askAdmins } from "./threads/questions.ts";
-export { readThread, readThreads } from "./threads/read-thread.ts";
+export { findEntry, readThread, readThreads } from "./threads/read-thread.ts";
 export { changedText, restoreText } from "./threads/restore-text.ts";
 export { type Section, sectionsFor } from "./threads/sections.ts";
 export { createView, deleteView, updateView } from "./views/save-view.ts";

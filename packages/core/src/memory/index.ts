@@ -68,6 +68,7 @@ export { Lineage, lineagesOf, pathOnRoster, presentPath, type Stay } from "./his
 export { baseOfRun, extendPrompt, pinRun, systemPromptOf, systemPromptsOf } from "./prompts/pin-run.ts";
 export { starterText } from "./prompts/starter-texts.ts";
 export { listedRule, systemPromptAt } from "./prompts/system-prompt.ts";
+export { proposalAsChanges } from "./proposals/as-changes.ts";
 export { decideProposal } from "./proposals/decide-proposal.ts";
 export { findProposal, proposeChanges, proposedChanges, waitingProposals } from "./proposals/proposals.ts";
 export { replicaOf } from "./replica/replica.ts";

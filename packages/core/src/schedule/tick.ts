@@ -1,6 +1,7 @@
 import { removeExpiredUploads } from "../board/index.ts";
 import { catchUpReviews, rotateRetrospectives } from "../coach/index.ts";
 import type { Core } from "../kernel/index.ts";
+import { tryNewRules } from "../trials/index.ts";
 import { heartbeat, takeHeartbeat } from "./heartbeat.ts";
 import { restartWatch, sweep } from "./sweep.ts";
 
@@ -16,6 +17,7 @@ export async function tick(core: Core): Promise<void> {
   if (core.settings.soleNode)
     for (const topic of ["workspaces", "webhooks"] as const) core.signals.receive(topic, []);
   else core.signals.resync();
+  await tryNewRules(core);
   if (!(await takeHeartbeat(core))) return;
   await removeExpiredUploads(core);
   for (const project of (await core.directories.fresh()).rows.projects) {

@@ -1,3 +1,4 @@
+import { findEntry } from "@dugout/core/board";
 import { may, refuse } from "@dugout/core/kernel";
 import { fileAt, parseRule, readTexts } from "@dugout/core/memory";
 import { correctedRun } from "@dugout/core/runs";
@@ -83,7 +84,7 @@ export const CaseType = builder.objectRef<Case>("Case").implement({
   }),
 });
 
-const loadCases = batched(({ core, viewer }, projectIds: readonly string[]) => {
+export const loadCases = batched(({ core, viewer }, projectIds: readonly string[]) => {
   const lists = new Map(
     [...new Set(projectIds)].map((id) => [id, listCases(core, viewer.directory.project(id))]),
   );
@@ -152,6 +153,14 @@ const UpdateCaseInput = builder.inputType("UpdateCaseInput", {
     seconds: t.int(seconds),
   }),
 });
+
+builder.queryField("threadEntry", (t) =>
+  t.field({
+    type: ThreadEntryType,
+    args: { id: t.arg.id({ required: true }) },
+    resolve: (_, { id }, caller) => findEntry(caller, id),
+  }),
+);
 
 builder.queryField("case", (t) =>
   t.field({

@@ -1,4 +1,14 @@
-import type { Core, Entry, Page, PageRequest, RowSelection, Task } from "../../kernel/index.ts";
+import {
+  type Caller,
+  type Core,
+  type Entry,
+  notFound,
+  type Page,
+  type PageRequest,
+  type RowSelection,
+  standingIn,
+  type Task,
+} from "../../kernel/index.ts";
 import { readTaskPages } from "../tasks/task-pages.ts";
 
 /** Oldest first. */
@@ -20,4 +30,9 @@ export function readThreads(
     request,
     selected,
   );
+}
+
+export async function findEntry({ core, viewer }: Caller, id: string): Promise<Entry> {
+  const entry = await core.db.prisma.entry.findUnique({ where: { id: id.trim() } });
+  return entry && standingIn(viewer, entry.projectId) ? entry : notFound("entry", id.trim());
 }

@@ -25,6 +25,7 @@ import { partnersIn } from "../lessons/partners.ts";
 import { proposedRules, rejectedRules } from "../lessons/rejected-rules.ts";
 import { caughtOn, citedIn, missedOn, openMisses, ruleRecordsOf } from "../lessons/rule-record.ts";
 import { clip, fitTogether, sizeOf } from "./briefing-budget.ts";
+import { trialOutcomes } from "./trial-outcomes.ts";
 
 const LIST_BYTES = 3000;
 const MISSES_SHOWN = 3;
@@ -82,6 +83,10 @@ export async function teamMemory(
     ...list(
       "rules that people rejected, which you may not write again",
       rejected.map(({ text }) => JSON.stringify(text)),
+    ),
+    ...list(
+      "outcomes of trials, which replay cases to measure a change",
+      await trialOutcomes(core, directory, run),
     ),
     ...list(
       "rules that wait for approval",

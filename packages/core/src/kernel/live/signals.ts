@@ -16,6 +16,8 @@ export type Topic =
   | `commits:${string}`
   /** By project: it has used tokens or money, or started a run. */
   | `spending:${string}`
+  /** By project. Carries the id of a trial that began or ended, or of a replay that ended. */
+  | `trials:${string}`
   /** By person. Carries the ids of items that appeared or changed. */
   | `inbox:${string}`
   /** By agent. Carries the ids of runs that may have become free to claim. */

@@ -48,10 +48,10 @@ export async function proposeChanges(
   project: Project,
   changes: FileChange[],
   { message, reasons }: Pick<Proposal, "message" | "reasons">,
+  author: Actor = draft.actor as Actor,
 ): Promise<Proposal> {
   const { directory } = draft;
   const { tip } = await pendingOf(draft);
-  const author = draft.actor as Actor;
   const run = draft.viewer?.run;
   const sides = changes.map(({ path, before, after }) => [path, before?.oid, after?.oid, after?.executable]);
   const digest = hash("sha256", JSON.stringify([author.id, run?.taskId, sides.sort()]));

@@ -75,7 +75,7 @@ const watched: { [T in TableWithId]?: Watched<T> } = {
   },
   Project: {
     subject: ({ id, key }) => ({ area: "PROJECTS", name: `the project ${key}`, projectId: id }),
-    quiet: ["key", "budgetLevel", "costLevel"],
+    quiet: ["key", "budgetLevel", "costLevel", "trialsSince", "scriptedModelUrl"],
     shown: ["name", "timeZone", "limits"],
   },
   Webhook: {

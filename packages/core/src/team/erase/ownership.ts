@@ -67,6 +67,7 @@ export const ownership: { [T in Table]: Ties<T> } = {
   LogLine: { of: { runId: ["Run", "Replay"] } },
   // `eraseTask` takes out what one has of a task.
   Replay: ofProject,
+  Trial: { ...ofProject, mentions: { proposalId: "Proposal" } },
   Spending: ofProject,
   MonthlySpending: ofProject,
 

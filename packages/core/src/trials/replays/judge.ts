@@ -24,7 +24,7 @@ const answerShape = z.object({
 /** The judge is shown the criterion and the work, and nothing of the prompt, the model or the arm. */
 export async function judge(core: Core, replay: Replay, work: Work, signal: AbortSignal): Promise<Judgement> {
   const directory = await core.directories.current();
-  const player = judgeOf(directory);
+  const player = judgeOf(directory, replay);
   if (typeof player === "string") return { failure: player };
   const { criterion } = replay;
   // As JSON, nothing in the work can end it or pass for the criterion.

@@ -10,6 +10,7 @@ import {
 } from "../../kernel/index.ts";
 import { Admission, pausedUntil } from "../../runs/index.ts";
 import type { Player } from "./past/run-then.ts";
+import { scriptedPlayer } from "./scripted-model.ts";
 import type { Setup } from "./setup.ts";
 
 /** The setup's, or else the agent's own as it is now. Never a fallback, which would put another model into one arm. */
@@ -19,6 +20,8 @@ export function playerOf(
   setup: Setup,
 ): Player | string {
   const agent = directory.actor(agentId);
+  const scripted = scriptedPlayer(directory.project(agent.projectId as string));
+  if (scripted) return scripted;
   if (agent.runtime === "EXTERNAL" && !setup.credentialId)
     return `@${agent.handle} is an external agent, which Dugout cannot start. Give the trial a credential to replay it on.`;
   if (agent.costLevel === "SPENT") return `@${agent.handle} has spent its monthly limit.`;
@@ -30,7 +33,9 @@ export function playerOf(
 }
 
 /** The same for every arm. */
-export function judgeOf(directory: Directory): Player | string {
+export function judgeOf(directory: Directory, { projectId }: Replay): Player | string {
+  const scripted = scriptedPlayer(directory.project(projectId));
+  if (scripted) return scripted;
   const credential = secondReaderCredential(directory);
   if (!credential) return "There is no credential for the judge. A global admin can add one.";
   const { coach } = directory;
@@ -97,6 +102,6 @@ async function firstPlayer(core: Core, directory: Directory, replay: Replay): Pr
   const player =
     replay.kind === "REPLAY"
       ? run && playerOf(directory, run, replay.setup as Setup)
-      : replay.criterion && judgeOf(directory);
+      : replay.criterion && judgeOf(directory, replay);
   return player && typeof player === "object" ? player : null;
 }

@@ -1,0 +1,1 @@
+export { CasesPage as default } from "../../../trials/cases-page.tsx";
