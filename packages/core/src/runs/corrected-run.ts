@@ -1,33 +1,40 @@
-import type { Core, Entry, Run } from "../kernel/index.ts";
+import { type Core, type Entry, padded, type Run } from "../kernel/index.ts";
 
-/** How many changes after a comment may still belong to the same send-back. */
+/** How many events after a comment its change of status may come, as one send-back. */
 const NEAR = 3;
 
+export type Correction = Pick<Entry, "taskId" | "seq" | "runId" | "createdAt">;
+
 /**
- * The run whose work an entry of the thread answers: the last one before it that did something, by the agent who had
- * the task then, or by `agentId`.
+ * For each entry of a thread, the run whose work it answers: the last one before it that did something, by the agent
+ * who had the task then, or by `agentId`.
  */
-export async function correctedRun(
+export async function correctedRuns(
   { db: { prisma } }: Core,
-  { taskId, seq, runId }: Pick<Entry, "taskId" | "seq" | "runId">,
+  entries: readonly Correction[],
   agentId?: string,
-): Promise<Run | null> {
-  const runs = await prisma.run.findMany({
-    where: { taskId, kind: "WORK", wokenTo: { lt: seq }, startedAt: { not: null }, endedAt: { not: null } },
-    orderBy: { id: "desc" },
+): Promise<(Run | null)[]> {
+  const taskId = { in: padded([...new Set(entries.map((entry) => entry.taskId))]) };
+  const [runs, verdicts] = await Promise.all([
+    prisma.run.findMany({
+      where: { taskId, kind: "WORK", startedAt: { not: null }, endedAt: { not: null } },
+      orderBy: { id: "desc" },
+    }),
+    prisma.verdict.findMany({ where: { taskId }, orderBy: { seq: "asc" } }),
+  ]);
+  return entries.map(({ taskId, seq, runId, createdAt }) => {
+    // One update can send work back and give it to somebody else, who is not the one corrected.
+    const worker =
+      agentId ?? verdicts.find((each) => each.taskId === taskId && each.seq >= seq && each.seq <= seq + NEAR)?.agentId;
+    const earlier = runs.filter(
+      (run) =>
+        run.taskId === taskId &&
+        (run.wokenTo ?? seq) < seq &&
+        run.id !== runId &&
+        run.status !== "NOTHING_TO_DO" &&
+        (worker ? run.agentId === worker : !run.reasons.includes("READY_FOR_REVIEW")),
+    );
+    // A comment wakes the agent at once, so the run that mends the work may have begun before the status changed.
+    return earlier.find(({ endedAt }) => endedAt && endedAt <= createdAt) ?? earlier[0] ?? null;
   });
-  const worked = runs.filter((run) => run.id !== runId && run.status !== "NOTHING_TO_DO");
-  // One update can send work back and give it to somebody else, who is not the one corrected.
-  const worker =
-    agentId ??
-    (await prisma.verdict
-      .findFirst({
-        where: { taskId, seq: { gte: seq, lte: seq + NEAR } },
-        orderBy: { seq: "asc" },
-      })
-      .then((verdict) => verdict?.agentId));
-  const own = worked.filter((run) =>
-    worker ? run.agentId === worker : !run.reasons.includes("READY_FOR_REVIEW"),
-  );
-  return own[0] ?? null;
 }

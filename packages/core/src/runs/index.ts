@@ -21,7 +21,7 @@ export {
   spendingByDay,
 } from "./budget/spending.ts";
 export { chargeOrigins } from "./budget/token-ceiling.ts";
-export { correctedRun } from "./corrected-run.ts";
+export { type Correction, correctedRuns } from "./corrected-run.ts";
 export { findRun, ownRun } from "./find-run.ts";
 export type { BegunRun } from "./lifecycle/begin-run.ts";
 export { type Claim, handOver, keepBriefing } from "./lifecycle/claim.ts";

@@ -1,4 +1,4 @@
-export { type CaseState, caseStates, checksOf, standingOf } from "./cases/case-checks.ts";
+export { type CaseState, checksOf, standingOf } from "./cases/case-checks.ts";
 export { checkCase, createCase, deleteCase, updateCase } from "./cases/edit-cases.ts";
 export { type Case, findCase, listCases } from "./cases/read-cases.ts";
 export { setTrialShare, shareLeft } from "./new-rules/trial-share.ts";

@@ -1,10 +1,9 @@
 import { findEntry } from "@dugout/core/board";
 import { may, refuse } from "@dugout/core/kernel";
 import { fileAt, parseRule, readTexts } from "@dugout/core/memory";
-import { correctedRun } from "@dugout/core/runs";
+import { type Correction, correctedRuns } from "@dugout/core/runs";
 import {
   type Case,
-  caseStates,
   checkCase,
   createCase,
   deleteCase,
@@ -26,11 +25,16 @@ import { ThreadEntryType } from "../threads/thread.ts";
 import { ReplayType } from "./replay.ts";
 
 const CaseStateType = builder.enumType("CaseState", {
-  values: caseStates,
-  description:
-    "It COUNTS once it has failed on the original work and passed on any accepted work, and is UNSOUND otherwise. A BROKEN one cannot be replayed.",
+  values: {
+    UNCHECKED: { description: "It has yet to be checked on the original or the accepted work." },
+    CHECKING: { description: "Such a check is queued or running." },
+    COUNTS: { description: "It fails on the original work, and passes on any accepted work." },
+    UNSOUND: { description: "It passes on the original work, or fails on the accepted work." },
+    BROKEN: { description: "Its run cannot be replayed." },
+  },
 });
 
+const loadCorrected = batched(({ core }, entries: readonly Correction[]) => correctedRuns(core, entries));
 const loadScene = batched(({ core }, ids: readonly string[]) => scenesOf(core, ids));
 
 export const CaseType = builder.objectRef<Case>("Case").implement({
@@ -111,11 +115,11 @@ builder.objectField(ReplayType, "case", (t) =>
 
 builder.prismaInterfaceField(ThreadEntryType, "correctedRun", (t) =>
   t.field({
-    select: { seq: true, runId: true },
+    select: { seq: true, runId: true, createdAt: true },
     type: RunType,
     nullable: true,
-    description: "The run whose work this send-back or comment answers. Ask for it on one entry at a time.",
-    resolve: (entry, _, { core }) => correctedRun(core, entry),
+    description: "The run whose work this send-back or comment answers.",
+    resolve: (entry, _, context) => loadCorrected(context, entry),
   }),
 );
 

@@ -1,18 +1,29 @@
-import { ReplayKind, ReplayOutcome, ReplayStatus } from "@dugout/core/enums";
 import type { Replay } from "@dugout/core/kernel";
 import { findReplay, readReplayLog, type Work, type Written } from "@dugout/core/trials";
 import { builder } from "../builder.ts";
 import { LogLineType } from "../runs/run-log.ts";
 
-const ReplayKindType = builder.enumType(ReplayKind, {
-  name: "ReplayKind",
-  description: "In a REPLAY the agent works again. The others check a case on work that was really done.",
+const ReplayKindType = builder.enumType("ReplayKind", {
+  values: {
+    REPLAY: { description: "The agent works again." },
+    ORIGINAL: { description: "The case's check is made on the work that went wrong." },
+    ACCEPTED: { description: "The case's check is made on the work with which the task was finished." },
+  },
 });
-const ReplayStatusType = builder.enumType(ReplayStatus, { name: "ReplayStatus" });
-const ReplayOutcomeType = builder.enumType(ReplayOutcome, {
-  name: "ReplayOutcome",
-  description:
-    "UNDECIDED says nothing of the work: an outage, a broken case, a command that hung, or a judge that made no sense.",
+const ReplayStatusType = builder.enumType("ReplayStatus", {
+  values: {
+    QUEUED: { description: "It waits for a worker, a place on its credential, the budget or its case's checks." },
+    RUNNING: { description: "The agent or the check is at work." },
+    ENDED: { description: "It has an outcome." },
+    STOPPED: { description: "It was called off, and has no outcome." },
+  },
+});
+const ReplayOutcomeType = builder.enumType("ReplayOutcome", {
+  values: {
+    PASSED: { description: "The work meets the case's command and criterion." },
+    FAILED: { description: "It does not." },
+    UNDECIDED: { description: "An outage, a broken case, a command that hung, or a judge that made no sense." },
+  },
 });
 
 const RecordedWriteType = builder.objectRef<Written>("RecordedWrite").implement({

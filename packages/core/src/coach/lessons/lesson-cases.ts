@@ -2,7 +2,7 @@ import { type FileChange, fileVersion } from "@dugout/memory";
 import { taskKey } from "../../board/index.ts";
 import { type Draft, padded, quoted, type Run, refuse } from "../../kernel/index.ts";
 import { newCasePath, pendingOf, printCase } from "../../memory/index.ts";
-import { correctedRun } from "../../runs/index.ts";
+import { correctedRuns } from "../../runs/index.ts";
 import type { ReviewScope } from "../reviews/review-scope.ts";
 import type { AppliedChange } from "./change-rules.ts";
 
@@ -51,7 +51,7 @@ async function wrongRun({ core, directory }: Draft, scope: ReviewScope, change: 
     const showsMistake = entry.runId && entry.authorId === agent?.id;
     const run = showsMistake
       ? await prisma.run.findUnique({ where: { id: entry.runId as string } })
-      : await correctedRun(core, entry, agent?.id);
+      : (await correctedRuns(core, [entry], agent?.id))[0];
     if (run) return run;
   }
   return refuse(

@@ -2,8 +2,7 @@ import { hash } from "node:crypto";
 import { type Core, inLists, type Replay, type Run } from "../../kernel/index.ts";
 import type { CaseFile } from "../../memory/index.ts";
 
-export const caseStates = ["UNCHECKED", "CHECKING", "COUNTS", "UNSOUND", "BROKEN"] as const;
-export type CaseState = (typeof caseStates)[number];
+export type CaseState = "UNCHECKED" | "CHECKING" | "COUNTS" | "UNSOUND" | "BROKEN";
 
 /** What a case's standing rests on. An edit of its check, or newly accepted work, calls for new checks. */
 export type Basis = Pick<Replay, "digest" | "acceptedSeq">;
