@@ -4,6 +4,7 @@ import { Client } from "@dugout/testkit/client";
 import { emptyDatabase } from "@dugout/testkit/cluster";
 import { TestDugout } from "@dugout/testkit/dugout";
 import { MemoryClient } from "@dugout/testkit/memory";
+import { checkedCase } from "@dugout/testkit/replays";
 import { portrait, postAuth, storedPassword } from "@dugout/testkit/stored-data";
 import { expect, inject, it, onTestFinished } from "vitest";
 import { secretKeyFault } from "../data-directory/sealed-keys.ts";
@@ -44,6 +45,17 @@ it.each(versions)("opens the data of version %s, and goes on working with it", a
   for (const { status, closedAt } of nodes)
     expect(closedAt !== null).toBe(["DONE", "CANCELLED"].includes(status));
   expect(new Set(nodes.map(({ rank, project }) => `${project.key} ${rank}`)).size).toBe(nodes.length);
+  const { runs } = await dugout.admin.ask(
+    '{ project(key: "OLD") { runs(first: 200) { nodes { id caseProblem } } } }',
+  );
+  const tried = await checkedCase(dugout, {
+    run: runs.nodes.findLast((run) => !run.caseProblem).id,
+    command: 'grep -q "Once more" "$DUGOUT_WORK"',
+  });
+  expect(tried.checks[0]).toMatchObject({
+    outcome: "FAILED",
+    writes: expect.arrayContaining([expect.anything()]),
+  });
 
   const member = new Client(dugout, memberToken);
   const next = `OLD-${answer.project.tasks.nodes.length + 1}`;

@@ -25,7 +25,8 @@ export async function correctedRuns(
   return entries.map(({ taskId, seq, runId, createdAt }) => {
     // One update can send work back and give it to somebody else, who is not the one corrected.
     const worker =
-      agentId ?? verdicts.find((each) => each.taskId === taskId && each.seq >= seq && each.seq <= seq + NEAR)?.agentId;
+      agentId ??
+      verdicts.find((each) => each.taskId === taskId && each.seq >= seq && each.seq <= seq + NEAR)?.agentId;
     const earlier = runs.filter(
       (run) =>
         run.taskId === taskId &&

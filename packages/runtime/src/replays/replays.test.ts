@@ -1,4 +1,5 @@
 import { refused } from "@dugout/testkit/client";
+import { runSql } from "@dugout/testkit/cluster";
 import { useDugout } from "@dugout/testkit/dugout";
 import { MemoryClient } from "@dugout/testkit/memory";
 import { ended, useProvider } from "@dugout/testkit/models";
@@ -13,6 +14,7 @@ import {
   replay,
   stopReplay,
 } from "@dugout/testkit/replays";
+import { columnsHolding } from "@dugout/testkit/scan-tables";
 import { describe, expect, it } from "vitest";
 
 const dugout = useDugout();
@@ -72,6 +74,45 @@ it("works under an earlier commit, or without a rule, also after its agent was r
     queueReplay(dugout, tried.id, { files: [{ path: memory.path("rules/a.md"), content: "" }] }),
     "BAD_INPUT",
   );
+});
+
+it("loses the words of a comment that is deleted", async () => {
+  const memory = new MemoryClient(admin, await dugout.project());
+  const { key } = await admin.createTask({ project: memory.key, assignee: "engineer", status: "BACKLOG" });
+  const comment = await admin.comment(key, "The door code is plugh-4711-plover.");
+  const { case: tried, task } = await dollarsCase(dugout, provider, memory.key);
+  provider.script({ task }, call("read_thread", { task: key }), ({ results }) => results[0]);
+  expect((await replay(dugout, tried.id)).writes[0].text).toContain("plugh-4711");
+  await admin.ask(`mutation { deleteComment(comment: "${comment.id}") { key } }`);
+  await expect.poll(() => columnsHolding(dugout.settings.databaseUrl, "plugh-4711")).toEqual([]);
+  expect((await replay(dugout, tried.id)).writes[0].text).toContain("deleted a comment");
+});
+
+it("shows a run in HQ the other projects as they were", async () => {
+  const { key } = await admin.createTask({
+    project: await dugout.project(),
+    title: "Before",
+    status: "BACKLOG",
+  });
+  await dugout.advance({ seconds: 1 });
+  const own = await admin.createTask({ project: "HQ", assignee: "ceo" });
+  const [run] = await ended(dugout, own);
+  await admin.updateTask(key, { title: "After" });
+  const later = await admin.createTask({ project: key.split("-")[0], title: "After", status: "BACKLOG" });
+  const tried = await checkedCase(dugout, { run: run.id, command: "false" });
+  const steps = [
+    call("read_task", { task: key }),
+    call("read_task", { task: later.key }),
+    call("search", { text: "after" }),
+  ];
+  provider.script({ task: own.key }, ...steps, call("add_comment", { task: key, body: "Seen." }));
+  expect((await replay(dugout, tried.id)).writes).toEqual([{ title: `Commented on ${key}`, text: "Seen." }]);
+  const { results } = provider.requestsOf({ task: own.key }).at(-1);
+  expect(results.slice(0, 2)).toEqual([
+    expect.stringContaining("Before"),
+    expect.stringMatching(/^NOT_FOUND/),
+  ]);
+  expect(results[2]).not.toContain("After");
 });
 
 describe("what decides nothing", () => {
@@ -148,6 +189,19 @@ describe("the queue", () => {
       .poll(() => dugout.advance({}).then(() => readReplay(dugout, kept)))
       .toMatchObject({ outcome: "PASSED" });
     expect(await readReplay(dugout, stopped)).toMatchObject({ status: "STOPPED", outcome: null });
+  });
+
+  it("takes over a replay whose node has died", async () => {
+    const { tried, taught, asked } = await started();
+    const { id } = await replay(dugout, tried.id, taught);
+    const before = asked().length;
+    const dead = `status = 'RUNNING', outcome = NULL, "endedAt" = NULL, "expiresAt" = '${dugout.now.toISOString()}'`;
+    await runSql(dugout.settings.databaseUrl, `UPDATE "Replay" SET ${dead} WHERE id = '${id}'`);
+    await dugout.advance({ seconds: 1 });
+    const ended = await endedReplay(dugout, id);
+    expect(ended).toMatchObject({ outcome: "PASSED", tokens: 220 });
+    expect(ended.log.filter(({ text }) => text.startsWith("→ add_comment"))).toHaveLength(1);
+    expect(asked()).toHaveLength(before + 2);
   });
 
   it("gives a credential's places to real work first, and waits for a budget that is spent", async () => {

@@ -301,3 +301,12 @@ it("says so where the run's commit is gone", async () => {
     reason: expect.stringMatching(/commit \w+ is gone/),
   });
 });
+
+it("says why a run on code that 0.1.0 stored cannot become a case", async () => {
+  const { id } = (await admin.runs(task)).at(-1);
+  await runSql(
+    dugout.settings.databaseUrl,
+    `UPDATE "Briefing" SET task = NULL, code = NULL WHERE id = '${id}'`,
+  );
+  await expect(checkedCase(dugout, { run: id, command: "false" })).rejects.toThrow(/did not keep the commit/);
+});

@@ -6,7 +6,7 @@ export const memoryMeanings = {
     DOCUMENT: "A page that agents can read.",
     SKILL: "A skill's SKILL.md.",
     SKILL_FILE: "Any other file in a skill's folder.",
-    CASE: "A past task, kept to be replayed.",
+    CASE: "A run that went wrong, and a check of right work. No agent can read one.",
   },
   CommitKind: {
     SEED: "A project's first files, or their removal when it is deleted.",
@@ -53,28 +53,5 @@ export const memoryMeanings = {
     LOOK_ALIKE: "A new task nearly repeats several earlier ones.",
     UNREAD_OUTPUT: "Documents were written that nobody else has opened.",
     REWORK: "A task was sent back or reopened several times.",
-  },
-  CaseState: {
-    UNCHECKED: "Its check has not been tried on the original work.",
-    CHECKING: "That is under way.",
-    COUNTS: "Its check failed on the original work, and passed on any accepted work.",
-    UNSOUND: "Its check does not tell the two apart.",
-    BROKEN: "It cannot be replayed.",
-  },
-  ReplayKind: {
-    REPLAY: "The agent works again.",
-    ORIGINAL: "The case's check is made on the work that went wrong, and no agent runs.",
-    ACCEPTED: "The same on the work with which the task was finished.",
-  },
-  ReplayStatus: {
-    QUEUED: "It waits to start.",
-    RUNNING: "It is under way.",
-    ENDED: "It has an outcome.",
-    STOPPED: "It was stopped before it had one.",
-  },
-  ReplayOutcome: {
-    PASSED: "The work passed the case's check.",
-    FAILED: "The work failed it.",
-    UNDECIDED: "It says nothing of the work, as after an outage.",
   },
 };

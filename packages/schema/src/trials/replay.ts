@@ -12,7 +12,9 @@ const ReplayKindType = builder.enumType("ReplayKind", {
 });
 const ReplayStatusType = builder.enumType("ReplayStatus", {
   values: {
-    QUEUED: { description: "It waits for a worker, a place on its credential, the budget or its case's checks." },
+    QUEUED: {
+      description: "It waits for a worker, a place on its credential, the budget or its case's checks.",
+    },
     RUNNING: { description: "The agent or the check is at work." },
     ENDED: { description: "It has an outcome." },
     STOPPED: { description: "It was called off, and has no outcome." },
@@ -22,7 +24,9 @@ const ReplayOutcomeType = builder.enumType("ReplayOutcome", {
   values: {
     PASSED: { description: "The work meets the case's command and criterion." },
     FAILED: { description: "It does not." },
-    UNDECIDED: { description: "An outage, a broken case, a command that hung, or a judge that made no sense." },
+    UNDECIDED: {
+      description: "An outage, a broken case, a command that hung, or a judge that made no sense.",
+    },
   },
 });
 

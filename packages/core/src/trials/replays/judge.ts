@@ -54,9 +54,9 @@ export async function judge(core: Core, replay: Replay, work: Work, signal: Abor
   return { failure: `The judge's answer could not be understood: ${JSON.stringify(shortened(said, 200))}` };
 }
 
-/** Only an answer that is one object counts, so that a verdict which the judge quotes from the work is none. */
+/** The answer must hold one object. A verdict that the judge has copied from the work is none. */
 function verdictIn(answer: string, { writes, diff }: Work): z.output<typeof answerShape> | undefined {
-  const bare = answer.replace(/^```\w*\s*([\s\S]*?)\s*```$/, "$1");
+  const bare = answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1);
   const squeezed = (text: string): string => text.replace(/\s/g, "");
   if ([...writes.map(({ text }) => text), diff ?? ""].some((text) => squeezed(text).includes(squeezed(bare))))
     return undefined;
