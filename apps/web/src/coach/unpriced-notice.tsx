@@ -6,16 +6,16 @@ interface Props {
 }
 
 export function UnpricedNotice({ byModel }: Props): ReactNode {
-  const names = byModel
-    .filter((each) => each.unpricedTokens > 0)
-    .map((each) => each.model ?? "external agents");
+  const models = byModel.filter((each) => each.unpricedTokens > 0).map((each) => each.model);
+  const names = new Intl.ListFormat("en").format(models.map((model) => model ?? "external agents"));
   return (
-    names.length > 0 && (
+    models.length > 0 && (
       <p className="notice warn">
         <TriangleAlert />
         <span>
-          No price is known for tokens of {new Intl.ListFormat("en").format(names)}, so costs and limits in
-          dollars leave them out. A global admin can give a credential's prices in Settings.
+          Some tokens of {names} had no known price, so costs and limits in dollars leave them out.
+          {models.some(Boolean) && " A global admin can give a credential's prices in Settings."}
+          {models.includes(null) && " An external agent reports its own cost."}
         </span>
       </p>
     )

@@ -2,7 +2,6 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Outcome } from "../api/refusal.ts";
 import { act } from "../api/use-action.ts";
-import { BudgetNotice } from "../board/budget-notice.tsx";
 import { paths } from "../shell/paths.ts";
 import { Card } from "../ui/card.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
@@ -31,7 +30,6 @@ export function Budget({
   return (
     <Card title="Daily budget" note="Runs wait once it is spent">
       <Form form={form}>
-        <BudgetNotice plain />
         <div className="form-row">
           <NumberField
             label="Runs a day"

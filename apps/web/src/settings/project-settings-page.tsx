@@ -2,6 +2,7 @@ import { Lock } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { act } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
+import { BudgetNotice } from "../board/budget-notice.tsx";
 import { Page } from "../shell/page.tsx";
 import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
@@ -47,6 +48,7 @@ export function ProjectSettingsPage(): ReactNode {
           {tab === "general" && <General project={project} />}
           {tab === "general" && <ArchiveOrDelete />}
           {tab === "members" && <Members />}
+          {tab === "limits" && <BudgetNotice plain />}
           {tab === "limits" && <Budget project={project} />}
           {tab === "limits" && <CostLimits />}
           {tab === "limits" && <TrialShare />}

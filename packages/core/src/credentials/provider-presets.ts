@@ -86,7 +86,7 @@ export function addressOf(
   if (!/^[a-z\d][a-z\d-]{0,62}$/i.test(given ?? ""))
     refuse(
       "BAD_INPUT",
-      `${name} needs its ${location.label.toLowerCase()} as \`location\`. Give one like ${location.example}.`,
+      `${name} needs its ${location.label.toLowerCase()}. Give a location like ${location.example}.`,
       {
         field: "location",
       },

@@ -17,7 +17,9 @@ export function finishRunTool(finish: Finish, editing: boolean): BoardTool {
   // A run that Dugout hosts brings its own `finish`, which takes the note for the agent's last reply.
   // Dugout cannot tell what an outside model has been shown, so that one is only advised.
   const hosted = finish !== finishRun;
-  const advice = hosted ? "" : " Call it alone, once you have your other calls' results.";
+  const advice = hosted
+    ? " Put it beside your last calls, unless you need their results."
+    : " Call it alone, once you have your other calls' results.";
   return operationTool({
     name: "finish_run",
     description: `Ends your turn, and applies the rest to your task. FAILED is retried later; say why.${advice}`,

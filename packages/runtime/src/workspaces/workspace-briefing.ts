@@ -51,7 +51,10 @@ function describeBranch({ project, task, agent }: Turn, repository: CodeReposito
     `It is a checkout of ${name}, which merges into ${base}. ${state}`,
     !reviewing && "Commit on that branch; Dugout fetches and pushes for you.",
     pullState && `Its pull request is ${pullState.toLowerCase()}${pullUrl ? `: ${pullUrl}` : "."}`,
-    assigned && task.status !== "IN_REVIEW" && "Call open_pull_request as you hand in commits.",
+    assigned &&
+      task.status !== "IN_REVIEW" &&
+      pullState !== "OPEN" &&
+      "Call open_pull_request as you hand in commits.",
     reviewing &&
       ahead > 0 &&
       personMerges &&

@@ -53,7 +53,11 @@ export const waitingReasons = Object.keys(waits) as WaitingOn[];
 
 /** Why an open task is not being worked: the first reason that applies. Its live `runs` matter only where it `isOutOfBudget`. */
 export function waitingOn(directory: Directory, task: WaitingTask, runs: Runs = []): WaitingOn | null {
-  return (isOpen(task) && waitingReasons.find((reason) => waits[reason](task, directory, runs))) || null;
+  const reason = (isOpen(task) && waitingReasons.find((each) => waits[each](task, directory, runs))) || null;
+  // An agent that has spent its own limit gets no runs, as one that is not connected, but the remedy is the budget's.
+  return reason === "CONNECTION" && directory.actor(task.assigneeId).costLevel === "SPENT"
+    ? "BUDGET"
+    : reason;
 }
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -66,7 +70,10 @@ const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) =
   HOLD: holdText,
   QUESTION: ({ askerIds }, directory) =>
     `Waiting for a person to answer ${askerIds.map((id) => `@${directory.actor(id).handle}`).join(" and ")}.`,
-  BUDGET: (task, directory) => budgetText(directory.project(task.projectId)),
+  BUDGET: (task, directory) =>
+    isOutOfBudget(directory, task)
+      ? budgetText(directory.project(task.projectId))
+      : waitTexts.CONNECTION(task, directory),
   HAND_BACK(task, directory) {
     const assignee = directory.actor(task.assigneeId);
     if (task.takenById) return `Waiting for @${directory.actor(task.takenById).handle} to wind it down.`;

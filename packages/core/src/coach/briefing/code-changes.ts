@@ -61,10 +61,12 @@ async function causesOf(
       ({ kind, authorId, source }) =>
         kind === "COMMENT" && authorId !== task.assigneeId && source !== "STRANGER",
     );
+    const sentBack = between.find(({ field, before }) => field === "STATUS" && before === "IN_REVIEW");
     const cause =
+      comments.find(({ authorId }) => authorId && authorId === sentBack?.authorId) ??
       comments.find((comment) => isByPerson(directory, comment)) ??
       comments[0] ??
-      between.find(({ field, before }) => field === "STATUS" && before === "IN_REVIEW") ??
+      sentBack ??
       between[0];
     return cause?.id ?? [];
   });

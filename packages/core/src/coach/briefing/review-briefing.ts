@@ -41,7 +41,7 @@ export async function reviewBriefing(
   ]);
   const handles = agents.map(({ handle }) => `@${handle}`).join(", ");
   const start = [
-    `You are @coach, and this run is a review of ${taskKey(directory, task)}. ${occasion(task, subject)}`,
+    `You are @coach, and this run is a review of ${taskKey(directory, task)}. ${occasion(task, subject)} Today is ${timeIn(directory.project(task.projectId), run.startedAt ?? run.createdAt, "yyyy-MM-dd")}.`,
     `You may teach ${clip(handles, 1000, "read_task")}${task.projectId === directory.hq.id ? "" : ", or the whole roster"}. End with submit_review.`,
     legend,
     team,

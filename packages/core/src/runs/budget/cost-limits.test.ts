@@ -75,7 +75,7 @@ it("keeps back only the agent whose own limit is spent", async () => {
     "CANCELLED",
   );
   expect((await admin.task(task, "waitingOnText")).waitingOnText).toContain("has spent its monthly limit");
-  expect(await kinds(team.key)).toEqual(["BUDGET"]);
+  expect([await kinds(team.key), (await admin.task(task)).waitingOn]).toEqual([["BUDGET"], "BUDGET"]);
   await refused(team.engineer.start(task), "CONFLICT");
   await use(team.captain, await team.task({ assignee: "captain" }), { inputTokens: 1, cost: 50 });
 
