@@ -9,6 +9,7 @@ export const programs = {
   pgbouncer: { title: "PgBouncer", brew: "pgbouncer", apt: "pgbouncer" },
   bwrap: { title: "bubblewrap", conda: "bubblewrap", apt: "bubblewrap" },
   gitea: { title: "Gitea", conda: "gitea", brew: "gitea" },
+  "git-lfs": { title: "Git LFS", conda: "git-lfs", brew: "git-lfs", apt: "git-lfs" },
   chromium: {
     title: "Chromium",
     apt: "chromium",
