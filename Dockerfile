@@ -7,7 +7,7 @@ RUN node scripts/build.js && npm pack --ignore-scripts && mkdir /package \
 # The release of Debian fixes PostgreSQL's major version, which the data in the volume depends on.
 FROM node:22-bookworm-slim
 RUN apt-get update \
-  && apt-get install -y --no-install-recommends bubblewrap ca-certificates git openssh-client postgresql-15 tini \
+  && apt-get install -y --no-install-recommends bubblewrap ca-certificates git git-lfs openssh-client postgresql-15 tini \
   && rm -rf /var/lib/apt/lists/* \
   && install -d -o node -g node -m 700 /data \
   && ln -s /opt/dugout/bin/dugout.js /usr/local/bin/dugout

@@ -34,6 +34,15 @@ it("goes from the sign-in link to a rule that the Coach learned, and reverts it"
   await inspect(page, "welcome-project");
   await button("Create project").click();
 
+  await survivesReload(page, page.getByLabel("Address"));
+  await page.getByLabel("Address").fill("/no/such/folder");
+  await button("Test and save").click();
+  await expect(page.getByRole("main").getByRole("alert")).toContainText(
+    "The server has no folder /no/such/folder",
+  );
+  await inspect(page, "welcome-repository");
+  await button("Skip for now").click();
+
   provider.script(
     { agent: "engineer" },
     call("add_comment", { body: "The Team plan is $8 a month." }),

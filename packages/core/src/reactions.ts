@@ -44,6 +44,7 @@ import { eraseFromReplays, noteReplay } from "./trials/index.ts";
 import { eraseFromDeliveries, queueInboxItem, queueTaskEvents } from "./webhooks/index.ts";
 import {
   checkOnReview,
+  codeBriefing,
   grantedSecrets,
   keepChecksMoving,
   leaveRepository,
@@ -95,7 +96,7 @@ export const reactions: Reactions = {
   directoryChanged: [serveWakes, noteReturnedAgents],
   deletedTask,
   briefings: { WORK: workBriefing, REVIEW: coachBriefing, RETROSPECTIVE: coachBriefing },
-  briefingParts: [earlierWork],
+  briefingParts: [codeBriefing, earlierWork],
   runInput: maskInput,
   runSecrets: [grantedSecrets],
 };

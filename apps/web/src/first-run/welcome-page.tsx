@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { graphql } from "../api/graphql.ts";
 import { useRead } from "../api/use-read.ts";
 import { ConnectProvider } from "../providers/connect-provider.tsx";
+import { RepositoryForm } from "../settings/repository-form.tsx";
 import { Page } from "../shell/page.tsx";
 import { paths } from "../shell/paths.ts";
 import { useParam, useSetParams } from "../shell/use-param.ts";
@@ -13,15 +14,21 @@ import { Waiting } from "../ui/states.tsx";
 import { ProjectForm } from "./project-form.tsx";
 
 const Connected = graphql(`query Connected { credentials { id name model isDefault } }`);
+const Repository = graphql(
+  `query FirstRepository($key: String!) { project(key: $key) { id repository { url } } }`,
+);
 
 /** The steps follow from what exists and from the address, so a reload stays where it was. */
 export function WelcomePage(): ReactNode {
   const { data, refusal } = useRead(Connected, {});
   const setParams = useSetParams();
   const skipped = useParam("provider") === "later";
+  const withoutCode = useParam("repository") === "later";
   const project = useParam("in");
   const credential = data?.credentials.find(({ isDefault }) => isDefault);
-  const step = project ? 3 : credential || skipped ? 2 : 1;
+  const { data: made } = useRead(Repository, { key: project }, { pause: !project });
+  const repository = made?.project.repository?.url ?? (withoutCode ? "Skipped" : undefined);
+  const step = project ? (repository ? 4 : 3) : credential || skipped ? 2 : 1;
 
   return (
     <Page title="Welcome" width="narrow">
@@ -51,7 +58,23 @@ export function WelcomePage(): ReactNode {
           <Step number={2} current={step} title="Create a project" result={project}>
             <ProjectForm onDone={(key) => setParams({ in: key })} />
           </Step>
-          <Step number={3} current={step} title="File the first task">
+          <Step number={3} current={step} title="Connect your code" result={repository}>
+            {made && (
+              <div className="stack">
+                <p className="muted">
+                  Each task then gets a branch of its own and ends in a pull request, which you merge. Without
+                  code, the team delivers comments and documents.
+                </p>
+                <RepositoryForm
+                  project={project}
+                  cancel="Skip for now"
+                  onCancel={() => setParams({ repository: "later" })}
+                  onDone={() => setParams({ repository: "" })}
+                />
+              </div>
+            )}
+          </Step>
+          <Step number={4} current={step} title="File the first task">
             <NewTaskForm place={{ project }} onDone={(key) => Router.push(paths.task(key))} />
           </Step>
         </ol>

@@ -8,11 +8,13 @@ export const Settings = graphql(`
       retrospectiveEveryDays retrospectiveWindowDays effortRuns effortPercent fanOutSubtasks lookAlikeTasks
       unreadDocuments reworkTimes repeatPercent findings
     }
-    repository { url forge apiUrl username defaultBranch hasToken agentsMayMerge }
+    repositories { name isMain url forge apiUrl username defaultBranch hasToken agentsMayMerge setupCommand }
   }
 `);
 
 export type Settings = ResultOf<typeof Settings>;
+
+export type Repository = Settings["repositories"][number];
 
 export const SettingsQuery = graphql(
   `query Settings($key: String!) { project(key: $key) { ...ProjectSettings } }`,

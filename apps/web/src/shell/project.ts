@@ -11,6 +11,7 @@ export const ProjectQuery = graphql(`
       viewerCanComment viewerCanEditTasks viewerCanSteer viewerCanAdminister
       agents { __typename id handle name connected }
       reviewers { __typename id handle name }
+      repositories { name }
       mentionable { __typename id handle name }
     }
   }

@@ -13,6 +13,7 @@ import { Info } from "../ui/info.tsx";
 import { Time } from "../ui/time.tsx";
 import { toast } from "../ui/toast.tsx";
 import { useHotkeys } from "../ui/use-hotkeys.ts";
+import { CodeProperties } from "./code-properties.tsx";
 import { DueDate, Labels } from "./organising.tsx";
 import { Property } from "./property.tsx";
 import { Blockers, Parent, Schedule } from "./relations.tsx";
@@ -104,6 +105,7 @@ export function Properties({ task }: { task: Task }): ReactNode {
       </Property>
       <Labels task={task} />
       <DueDate task={task} />
+      <CodeProperties task={task} />
       <Parent task={task} />
       <Blockers task={task} />
       <Blocks task={task} />

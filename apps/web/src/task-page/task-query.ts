@@ -10,7 +10,7 @@ export const TaskQuery = graphql(
       ...TaskRow
       ...TaskTexts
       reviewerVersion: versionOf(field: REVIEWER) parentVersion: versionOf(field: PARENT)
-      holdText waitingOnText awaitingAdmin nextRoundAt
+      holdText waitingOnText awaitingAdmin nextRoundAt onePullRequest
       viewerCanComment viewerCanEdit viewerCanSteer viewerCanReopen viewerCanCancel
       viewerCanRequestCancellation viewerCanReleaseHold
       project { id key }

@@ -1,3 +1,4 @@
+import { FolderGit2 } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { graphql } from "../api/graphql.ts";
 import { act } from "../api/use-action.ts";
@@ -19,7 +20,7 @@ import { useForm } from "../ui/use-form.ts";
 import { useIdempotencyKey } from "../ui/use-idempotency-key.ts";
 import { CadenceField } from "./cadence-field.tsx";
 import { LabelsAndDate } from "./labels-and-date.tsx";
-import { Picker } from "./picker.tsx";
+import { Picker, repositoryChoices } from "./picker.tsx";
 import { type Priority, priorityChoices } from "./priority.tsx";
 import { isClosed, type Status, statusChoices } from "./status.tsx";
 import { workerChoices, workerInput } from "./workers.ts";
@@ -57,6 +58,7 @@ export function NewTaskForm({
   const { project, parent } = place;
   const team = useRead(ProjectQuery, { key: project }).data?.project;
   const agents = team?.agents ?? [];
+  const repositories = team?.repositories ?? [];
   const draft = `new-task:${parent?.id ?? project}`;
   const once = useIdempotencyKey(draft);
   const form = useForm({
@@ -67,6 +69,7 @@ export function NewTaskForm({
       rules: "",
       cadence: "",
       assignee: "",
+      repository: null as string | null,
       status: "TODO" as Status,
       priority: "NORMAL" as Priority,
       labels: [] as string[],
@@ -155,6 +158,17 @@ export function NewTaskForm({
             />
           )}
           {team && <LabelsAndDate project={team} values={form.values} onChange={form.set} />}
+          {repositories.length > 1 && (
+            <Picker
+              label="Repository"
+              value={form.values.repository ?? (parent ? "" : (repositories[0]?.name ?? ""))}
+              choices={[
+                ...(parent ? [{ value: "", label: "Its parent's repository", icon: <FolderGit2 /> }] : []),
+                ...repositoryChoices(repositories),
+              ]}
+              onChange={(repository) => form.set({ repository: repository || null })}
+            />
+          )}
         </div>
         <FormActions form={form} submit="Create task" disabled={uploads.pending}>
           <AttachButton uploads={uploads} />

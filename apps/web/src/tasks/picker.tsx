@@ -1,3 +1,4 @@
+import { FolderGit2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Avatar, type Someone } from "../ui/avatar.tsx";
 import { Button } from "../ui/button.tsx";
@@ -46,4 +47,8 @@ export function actorChoices(actors: readonly (Someone & { connected?: boolean }
     icon: <Avatar of={actor} />,
     note: actor.connected === false ? "Not connected" : undefined,
   }));
+}
+
+export function repositoryChoices(repositories: readonly { name: string }[]): Choice<string>[] {
+  return repositories.map(({ name }) => ({ value: name, label: name, icon: <FolderGit2 /> }));
 }

@@ -94,6 +94,7 @@ const nouns: Partial<Record<Change["field"], string>> = {
   CADENCE: "schedule",
   ATTACHMENTS: "files",
   DUE_DATE: "due date",
+  ONE_PULL_REQUEST: "delivery",
 };
 
 export function fieldName(field: Change["field"]): string {

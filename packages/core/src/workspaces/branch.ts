@@ -15,6 +15,7 @@ import {
 } from "../kernel/index.ts";
 import { recordVersion } from "./branch-versions.ts";
 import { trackChecks } from "./checks/settle-checks.ts";
+import { gatheringTask } from "./gathering-task.ts";
 import type { Remote } from "./machine.ts";
 import { mergeSubject } from "./merge-request.ts";
 
@@ -53,7 +54,7 @@ export async function branchOf(core: Core, taskId: string): Promise<Branch | und
   return (await core.db.byIds("Branch", [taskId])).get(taskId);
 }
 
-/** The task's branch, begun from its parent's or else the default one if it has none. Fetch first. */
+/** The task's branch, begun from that of the task which gathers it, or else from the default one if it has none. Fetch first. */
 export async function beginBranch(work: BranchWork): Promise<Branch> {
   const { core, remote, task } = work;
   const stored = await branchOf(core, task.id);
@@ -167,9 +168,9 @@ export async function requireTip(remote: Remote, name: string): Promise<string> 
 
 /** A pull request needs its base on the remote, so a parent's branch without commits is put there now. */
 async function parentBranch({ core, remote, task }: BranchWork): Promise<string | null> {
-  const parent = task.parentId ? await branchOf(core, task.parentId) : undefined;
-  if (!parent || parent.deleted || (parent.mergedHead && parent.ahead === 0)) return null;
-  if (parent.repositoryId !== task.repositoryId) return null;
+  const above = await gatheringTask(core, task);
+  if (!above) return null;
+  const parent = above.branch ?? (await beginBranch({ core, remote, task: above.task }));
   if (await remote.tip(parent.name)) return parent.name;
   const { defaultBranch } = remote.repository;
   const start =

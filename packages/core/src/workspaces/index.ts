@@ -6,6 +6,7 @@ export {
   withdrawApproval,
 } from "./approval.ts";
 export {
+  BRANCH_PREFIX,
   type BranchWork,
   beginBranch,
   branchName,
@@ -22,6 +23,7 @@ export { checksOf, defaultMergeRules } from "./checks/check-state.ts";
 export { overrideChecks, rerunCheckCommand } from "./checks/override-checks.ts";
 export { checkOnReview, keepChecksMoving } from "./checks/settle-checks.ts";
 export { sweepChecks } from "./checks/sweep-checks.ts";
+export { codeBriefing } from "./code-briefing.ts";
 export { labelsOf } from "./file-labels.ts";
 export { fetchAndFollow, followBranch } from "./follow-branch.ts";
 export type { Check, ForgeApi, ForgeCheck, ForgeNote, MergeRequest, Pull, PullReviews } from "./forge.ts";
@@ -67,7 +69,7 @@ export {
   setupCommandOf,
 } from "./repository.ts";
 export { describeGuide, repositoryGuide } from "./repository-guide.ts";
-export { locateOnForge } from "./repository-input.ts";
+export { locateOnForge, parseAddress } from "./repository-input.ts";
 export { recordStrayWork, saveCommits } from "./save-commits.ts";
 export { sweepBranches } from "./sweep-branches.ts";
 export { removeMcpServer, setAgentSecret, setMcpServer, updateGrants } from "./update-grants.ts";

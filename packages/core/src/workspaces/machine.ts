@@ -17,6 +17,8 @@ export interface Remote {
   repository: CodeRepository;
   /** Null on a plain remote. */
   forge: ForgeApi | null;
+  /** Refuses a remote on which branches could not be made, with the reason. It changes nothing there. */
+  examine(): Promise<void>;
   /** Asks the remote itself for this branch, or with null for its default one. Returns its name. */
   findBranch(name: string | null): Promise<string | null>;
   fetch(): Promise<void>;

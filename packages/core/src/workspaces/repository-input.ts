@@ -25,6 +25,8 @@ export interface RepositoryAddress {
 export function parseAddress(written: string): RepositoryAddress {
   if (/^(\/|file:\/\/\/)\P{Cc}+$/u.test(written))
     return { url: written, username: null, password: null, site: null };
+  if (/^(~|\.\.?(\/|$))/.test(written))
+    refuse("BAD_INPUT", "A folder's `url` is its whole path on the server, like /home/me/app.");
   const [, host, path] = /^(?:\w[\w.-]*@)?(\w[\w.-]*):(?!\/\/|:)(\S+)$/.exec(written) ?? [];
   const full = host ? `ssh://${host}/${path}` : written;
   const url = /^(https?|ssh):\/\/\w\S*$/i.test(full) && URL.canParse(full) ? new URL(full) : null;

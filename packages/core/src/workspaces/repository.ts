@@ -164,6 +164,7 @@ function projectForGlobalAdmin({ viewer }: Caller, input: { project: string }): 
 
 /** Returns the branch that work starts from. */
 async function checkRemote(remote: Remote): Promise<string> {
+  await remote.examine();
   const wanted = remote.repository.defaultBranch;
   const found = await remote.findBranch(wanted || null);
   if (!found && wanted)

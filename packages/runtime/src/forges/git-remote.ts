@@ -1,27 +1,79 @@
+import { hash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { type CodeRepository, refuse } from "@dugout/core/kernel";
-import type { CodeDiff, ForgeApi, MergeCommit, Remote } from "@dugout/core/workspaces";
+import {
+  BRANCH_PREFIX,
+  type CodeDiff,
+  type ForgeApi,
+  type MergeCommit,
+  parseAddress,
+  type Remote,
+} from "@dugout/core/workspaces";
 import type { ProgramResult } from "../sandbox/run-program.ts";
 import { findFilesAt, listFolderAt, searchAt } from "./browse-code.ts";
+import { hasObject, lfsSettings, newLargeFiles } from "./large-files.ts";
+import { LocalFolder } from "./local-folder.ts";
 import { gitsWords, type Mirror } from "./mirror.ts";
 import { type ListedFile, listChanges, readDiff } from "./read-diff.ts";
 import { readFileAt, readFilesAt } from "./read-file.ts";
+import { adviceFor } from "./remote-advice.ts";
 
 const TRANSFER_SECONDS = 900;
 const ASK_SECONDS = 30;
-const HELPER = `!f() { printf 'username=%s\\npassword=%s\\n' "$DUGOUT_GIT_USER" "$DUGOUT_GIT_TOKEN"; }; f`;
+/** Git LFS writes the variables whose names hold `GIT_` to its logs, which checkouts can read. */
+const HELPER = `!f() { printf 'username=%s\\npassword=%s\\n' "$DUGOUT_REMOTE_USER" "$DUGOUT_REMOTE_TOKEN"; }; f`;
+/** In a working folder the hooks may be tracked files, which a merge can change, and they would run outside any sandbox. */
+const WITHOUT_HOOKS = "--receive-pack=git -c core.hooksPath=/dev/null receive-pack";
+const FETCH = ["fetch", "--quiet", "--no-write-fetch-head", "--no-recurse-submodules"];
 
 /** The mirror's branches are the remote's. The credential is in no file and no command line, and goes to one origin. */
 export class GitRemote implements Remote {
   forge: ForgeApi | null = null;
+  /** Null unless the remote is a folder on the server. */
+  readonly folder: LocalFolder | null;
   private nextFetch: Promise<void> | undefined;
 
   constructor(
     readonly repository: CodeRepository,
     private readonly token: string | null,
     readonly mirror: Mirror,
-  ) {}
+  ) {
+    this.folder = LocalFolder.at(repository.url, mirror);
+  }
+
+  async examine(): Promise<void> {
+    await this.folder?.examine();
+    const blocking = BRANCH_PREFIX.slice(0, -1);
+    const listed = await this.ask("HEAD", `refs/heads/${blocking}`);
+    if (/^[0-9a-f]{64}\t/m.test(listed))
+      refuse(
+        "UNAVAILABLE",
+        "The repository names its commits by SHA-256, and Dugout works only with Git's usual SHA-1.",
+      );
+    if (listed.includes(`\trefs/heads/${blocking}\n`))
+      refuse(
+        "UNAVAILABLE",
+        `The repository has a branch named ${blocking}, and Git then allows none that starts with ${BRANCH_PREFIX}. Rename it.`,
+      );
+    // It sends nothing, but the remote first decides whether this caller may push.
+    const trial = await this.talk(
+      ["push", "--dry-run", "--", this.repository.url, `:refs/heads/${BRANCH_PREFIX}trial`],
+      ASK_SECONDS,
+    );
+    if (trial.code !== 0) this.refuseFor(trial, "The code repository can be read, but takes no push");
+  }
+
+  /** Another repository, mirrored within this one's mirror. It gets the token only on the same site. */
+  other(url: string): GitRemote {
+    const sameSite = parseAddress(url).site?.origin === parseAddress(this.repository.url).site?.origin;
+    const mirror = this.mirror.inner(`${hash("sha1", url)}.git`);
+    return new GitRemote({ ...this.repository, url }, sameSite ? this.token : null, mirror);
+  }
 
   async findBranch(name: string | null): Promise<string | null> {
+    const main = !name && this.folder?.isWorkedIn && (await this.folder.mainBranch());
+    if (main) return main;
     const listed = await this.ask(name ? `refs/heads/${name}` : "HEAD");
     if (name) return listed.split("\n").some((line) => line.endsWith(`\trefs/heads/${name}`)) ? name : null;
     return /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(listed)?.[1] ?? null;
@@ -35,16 +87,28 @@ export class GitRemote implements Remote {
   fetch(): Promise<void> {
     this.nextFetch ??= this.mirror.turn.runExclusive(async () => {
       this.nextFetch = undefined;
-      const options = ["--quiet", "--prune", "--no-write-fetch-head", "--no-recurse-submodules"];
       const refspecs = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"];
       const result = await this.talk(
-        ["fetch", ...options, "--", this.repository.url, ...refspecs],
+        [...FETCH, "--prune", "--", this.repository.url, ...refspecs],
         TRANSFER_SECONDS,
       );
       this.mirror.refsMoved();
-      if (result.code !== 0) this.refuseUnreachable(result);
+      if (result.code !== 0) this.refuseFor(result);
     });
     return this.nextFetch;
+  }
+
+  async fetchCommit(commit: string): Promise<void> {
+    const result = await this.talk(
+      [...FETCH, "--", this.repository.url, `${commit}:refs/kept/${commit}`],
+      TRANSFER_SECONDS,
+    );
+    if (result.code !== 0) this.refuseFor(result, `Commit ${commit.slice(0, 12)} cannot be fetched`);
+  }
+
+  /** Brings the LFS objects of these commits' files into the mirror. */
+  fetchLargeFiles(commits: string[]): Promise<void> {
+    return this.lfs(["fetch", "origin", ...commits], "Git LFS cannot fetch from the repository");
   }
 
   async tip(branch: string): Promise<string | null> {
@@ -73,9 +137,15 @@ export class GitRemote implements Remote {
   push(branch: string, from: string | null, to: string | null): Promise<boolean> {
     const ref = `refs/heads/${branch}`;
     return this.mirror.turn.runExclusive(async () => {
-      const lease = `--force-with-lease=${ref}:${from ?? ""}`;
+      if (to) await this.pushLargeFiles(to);
+      const workedIn = this.folder?.isWorkedIn ? this.folder : null;
+      const advanced = await workedIn?.advance(branch, from, to);
+      if (advanced) await this.mirror.setRef(ref, to);
+      if (advanced !== undefined) return advanced;
+
+      const options = [`--force-with-lease=${ref}:${from ?? ""}`, ...(workedIn ? [WITHOUT_HOOKS] : [])];
       const result = await this.talk(
-        ["push", "--porcelain", lease, "--", this.repository.url, `${to ?? ""}:${ref}`],
+        ["push", "--porcelain", ...options, "--", this.repository.url, `${to ?? ""}:${ref}`],
         TRANSFER_SECONDS,
       );
       const rejection = /^!\t.*\t\[.*?\] \((.*)\)$/m.exec(result.stdout.toString())?.[1];
@@ -87,7 +157,7 @@ export class GitRemote implements Remote {
           : "Mend what it objects to, in the commits or in its rules for that branch.";
         refuse("UNAVAILABLE", `The remote rejected the push of ${branch}: ${words}. ${fix}`);
       }
-      if (result.code !== 0) this.refuseUnreachable(result);
+      if (result.code !== 0) this.refuseFor(result);
       await this.mirror.setRef(ref, to);
       return true;
     });
@@ -137,7 +207,7 @@ export class GitRemote implements Remote {
     return listChanges(this.mirror, from, to);
   }
 
-  /** Where this fails, as on a node that lacks the commit, nothing is lost yet: the mirror prunes nothing by itself. */
+  /** Where this fails, as on a node that lacks the commit, nothing is lost yet: the remote still has its branch. */
   async keep(name: string, commit: string): Promise<void> {
     await this.mirror.attempt(["update-ref", `refs/kept/${name}`, commit]);
   }
@@ -162,28 +232,50 @@ export class GitRemote implements Remote {
     return searchAt(this.mirror, commit, pattern, path);
   }
 
-  private async ask(ref: string): Promise<string> {
-    const result = await this.talk(["ls-remote", "--symref", "--", this.repository.url, ref], ASK_SECONDS);
-    return result.code === 0 ? result.stdout.toString() : this.refuseUnreachable(result);
+  /** Before the commits that point at them, so that nobody can fetch a pointer without its file. */
+  private async pushLargeFiles(head: string): Promise<void> {
+    if (!this.mirror.programs.lfs || !existsSync(join(this.mirror.folder, "lfs", "objects"))) return;
+    const oids = (await newLargeFiles(this.mirror, head))
+      .map(({ oid }) => oid)
+      .filter((oid) => hasObject(this.mirror, oid));
+    while (oids.length > 0)
+      await this.lfs(
+        ["push", "--object-id", "origin", ...oids.splice(0, 500)],
+        "Git LFS cannot upload to the repository",
+      );
   }
 
-  private talk(args: string[], seconds: number): Promise<ProgramResult> {
+  private async lfs(args: string[], fault: string): Promise<void> {
+    const result = await this.talk(["lfs", ...args], TRANSFER_SECONDS, lfsSettings(this.repository.url));
+    if (result.code !== 0)
+      refuse(
+        "UNAVAILABLE",
+        `${fault}: ${this.masked(gitsWords(result.stderr))}. Check that LFS is turned on there, and that the token may use it.`,
+      );
+  }
+
+  private async ask(...refs: string[]): Promise<string> {
+    const result = await this.talk(
+      ["ls-remote", "--symref", "--", this.repository.url, ...refs],
+      ASK_SECONDS,
+    );
+    return result.code === 0 ? result.stdout.toString() : this.refuseFor(result);
+  }
+
+  private talk(args: string[], seconds: number, settings: [string, string][] = []): Promise<ProgramResult> {
     const { url, username } = this.repository;
-    if (!this.token || !/^https?:/.test(url)) return this.mirror.attempt(args, { seconds });
+    if (!this.token || !/^https?:/.test(url)) return this.mirror.attempt(args, { seconds, settings });
     return this.mirror.attempt(args, {
       seconds,
-      settings: [[`credential.${new URL(url).origin}.helper`, HELPER]],
-      env: { DUGOUT_GIT_USER: username ?? "x-access-token", DUGOUT_GIT_TOKEN: this.token },
+      settings: [...settings, [`credential.${new URL(url).origin}.helper`, HELPER]],
+      env: { DUGOUT_REMOTE_USER: username ?? "x-access-token", DUGOUT_REMOTE_TOKEN: this.token },
     });
   }
 
-  private refuseUnreachable({ stderr }: ProgramResult): never {
+  private refuseFor({ stderr }: ProgramResult, fault = "The code repository cannot be reached"): never {
     // Without the milliseconds, the same fault reads the same, and the thread hears of it once.
     const words = this.masked(gitsWords(stderr)).replace(/ after \d+ ms/, "");
-    const fix = /authenticat|username|permission|denied|\b40[13]\b/i.test(words)
-      ? "A global admin must give the project a credential that may write to it."
-      : "Check that it is up, and its address in the project's settings.";
-    refuse("UNAVAILABLE", `The code repository cannot be reached: ${words}. ${fix}`);
+    refuse("UNAVAILABLE", `${fault}: ${words}. ${adviceFor(words)}`);
   }
 
   private masked(text: string): string {

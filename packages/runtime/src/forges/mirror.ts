@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rename } from "node:fs/promises";
-import { dirname } from "node:path";
+import { mkdir, rename, rm } from "node:fs/promises";
+import { delimiter, dirname, join } from "node:path";
 import { proxyVariables, refuse } from "@dugout/core/kernel";
 import { Mutex } from "async-mutex";
 import { type ProgramResult, runProgram } from "../sandbox/run-program.ts";
+import { clearLeftovers } from "./leftovers.ts";
 
 /** What Git needs of the server's environment to find programs, keys, certificates and the way out. */
 const INHERITED =
@@ -12,7 +13,7 @@ const INHERITED =
 const SETTINGS: [string, string][] = [
   ["core.hooksPath", "/dev/null"],
   ["credential.helper", ""],
-  // Checkouts borrow the mirror's objects, so none is ever thrown away.
+  // Checkouts borrow the mirror's objects, so only `pruneMirror` throws any away.
   ["gc.pruneExpire", "never"],
   ["gc.autoDetach", "false"],
   ["maintenance.autoDetach", "false"],
@@ -20,35 +21,57 @@ const SETTINGS: [string, string][] = [
   ["http.lowSpeedTime", "120"],
 ];
 
+/** The times of files are coarser than the clock's. */
+const FILE_TIME_SLACK_MILLISECONDS = 2000;
+
+export interface GitPrograms {
+  git: string;
+  /** Undefined where it is not installed. */
+  lfs: string | undefined;
+}
+
 export interface GitOptions {
   settings?: [string, string][];
-  env?: Record<string, string>;
+  env?: Record<string, string | undefined>;
   seconds?: number;
   maxBytes?: number;
   input?: string;
+  /** It is left to finish when the server stops. */
+  uninterrupted?: boolean;
 }
 
-/** A project's bare repository on this node: the only one in which the server itself runs Git. */
+/** A repository's bare copy on this node. The server itself runs Git here, and never in a task's checkout. */
 export class Mirror {
   /** Held while the remote's branches are read or moved, so that an older answer never overwrites a newer. */
   readonly turn = new Mutex();
   private creating: Promise<void> | undefined;
   private known: Promise<Map<string, string>> | undefined;
+  private readonly running = new Set<{ since: number }>();
+  private readonly inners = new Map<string, Mirror>();
+  /** Undefined while there may be leftovers: at first, since the last server may have been killed, and after any Git is. */
+  private cleared: Promise<void> | undefined;
 
   constructor(
     readonly folder: string,
-    private readonly program: string,
+    readonly programs: GitPrograms,
     private readonly stopping: AbortSignal,
   ) {}
 
   async attempt(args: string[], options: GitOptions = {}): Promise<ProgramResult> {
-    if (!existsSync(this.folder)) {
-      this.creating ??= this.create().finally(() => {
-        this.creating = undefined;
-      });
-      await this.creating;
-    }
-    return this.spawn([`--git-dir=${this.folder}`, ...args], options);
+    const result = await this.attemptOnce(args, options);
+    const locked =
+      result.code !== 0 && result.stderr.includes(this.folder) && result.stderr.includes("File exists");
+    if (locked || (result.code === null && !result.cut)) this.cleared = undefined;
+    return locked ? this.attemptOnce(args, options) : result;
+  }
+
+  /** The mirror of a submodule. It lies within this one, so that checkouts can read it. */
+  inner(name: string): Mirror {
+    const inner =
+      this.inners.get(name) ??
+      new Mirror(join(this.folder, "submodules", name), this.programs, this.stopping);
+    this.inners.set(name, inner);
+    return inner;
   }
 
   async git(args: string[], options: GitOptions = {}): Promise<string> {
@@ -80,18 +103,38 @@ export class Mirror {
     );
   }
 
+  private async attemptOnce(args: string[], options: GitOptions): Promise<ProgramResult> {
+    if (!existsSync(this.folder)) {
+      this.creating ??= this.create().finally(() => {
+        this.creating = undefined;
+      });
+      await this.creating;
+    }
+    const starts = [...this.running].map(({ since }) => since - FILE_TIME_SLACK_MILLISECONDS);
+    this.cleared ??= clearLeftovers(this.folder, Math.min(...starts)).catch(() => {});
+    await this.cleared;
+    const own = { since: Date.now() };
+    this.running.add(own);
+    return this.outside([`--git-dir=${this.folder}`, ...args], options).finally(() =>
+      this.running.delete(own),
+    );
+  }
+
   private async create(): Promise<void> {
-    await mkdir(dirname(this.folder), { recursive: true, mode: 0o700 });
-    const fresh = await mkdtemp(`${this.folder}-`);
-    outputOf(await this.spawn(["init", "--quiet", "--bare", "--template=", fresh], {}));
+    const fresh = `${this.folder}.new`;
+    await rm(fresh, { recursive: true, force: true });
+    await mkdir(fresh, { recursive: true, mode: 0o700 });
+    outputOf(await this.outside(["init", "--quiet", "--bare", "--template=", fresh]));
     await rename(fresh, this.folder);
     this.refsMoved();
   }
 
-  private spawn(
+  /** Git with the mirror's settings, and no repository unless the arguments name one. */
+  outside(
     args: string[],
-    { settings = [], env, seconds = 120, maxBytes, input }: GitOptions,
+    { settings = [], env, seconds = 120, maxBytes, input, uninterrupted }: GitOptions = {},
   ): Promise<ProgramResult> {
+    const { git, lfs } = this.programs;
     const all = [...SETTINGS, ...settings];
     const variables = {
       GIT_SSH_COMMAND: "ssh -o BatchMode=yes -o ConnectTimeout=30",
@@ -103,6 +146,7 @@ export class Mirror {
           [`GIT_CONFIG_VALUE_${at}`, value],
         ]),
       ),
+      ...(lfs && { PATH: [process.env.PATH, dirname(lfs), dirname(git)].join(delimiter) }),
       GIT_CONFIG_COUNT: `${all.length}`,
       GIT_CONFIG_GLOBAL: "/dev/null",
       GIT_TERMINAL_PROMPT: "0",
@@ -110,17 +154,17 @@ export class Mirror {
       LC_ALL: "C",
       ...env,
     };
-    return runProgram([this.program, ...args], {
+    return runProgram([git, ...args], {
       env: variables,
       seconds,
       maxBytes,
       input,
-      signal: this.stopping,
+      signal: uninterrupted ? undefined : this.stopping,
     });
   }
 }
 
-function outputOf({ code, stdout, stderr }: ProgramResult): string {
+export function outputOf({ code, stdout, stderr }: ProgramResult): string {
   if (code !== 0)
     refuse(
       "UNAVAILABLE",

@@ -5,6 +5,7 @@ import { reportRun } from "@dugout/core/runs";
 import { callTool } from "../tools/call-tool.ts";
 import { boardTools } from "../tools/catalogue.ts";
 import { heedingNews } from "../tools/heed-news.ts";
+import { withCodeFields } from "../workspaces/code-fields.ts";
 import { codeTools } from "../workspaces/code-tool.ts";
 import { pullRequestTools } from "../workspaces/pull-request-tools.ts";
 import { serveMcp } from "./serve-mcp.ts";
@@ -18,9 +19,10 @@ export async function serveBoard(
   const { run } = caller.viewer;
   if (run) await reportRun(caller, {});
   const task = run?.taskId ? await findTask(caller, run.taskId) : null;
+  const [board, ofRepository] = [boardTools(caller, task), await pullRequestTools(caller)];
   const tools = [
-    ...boardTools(caller, task),
-    ...(await pullRequestTools(caller)),
+    ...(ofRepository.length > 0 ? await withCodeFields(caller, board) : board),
+    ...ofRepository,
     ...(await codeTools(caller)),
   ];
   const heeding = tools.map((tool) => heedingNews(caller, tool));

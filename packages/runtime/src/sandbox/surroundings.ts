@@ -24,12 +24,13 @@ const NOT_PROGRAMS = [
 ];
 
 /** The system's programs, the server's own Node.js and Git wherever they lie, and the folders that the operator adds. */
-export function surroundingsOf(dataDir: string, git: string, added: string[]): Surroundings {
+export function surroundingsOf(dataDir: string, git: string, added: string[], gitLfs?: string): Surroundings {
   const bins = [process.execPath, git].filter(isAbsolute).map((program) => dirname(realpathSync(program)));
   const installations = bins
     .filter((bin) => !isWithin(bin, "/usr") && bin !== "/bin")
     .flatMap((bin) => [bin, ...["lib", "libexec", "include"].map((name) => join(bin, "..", name))]);
-  const shown = present([...installations, ...added]);
+  const lfs = present(gitLfs ? [gitLfs] : []).filter((program) => !isWithin(program, "/usr"));
+  const shown = present([...installations, ...added, ...lfs]);
   const addedBins = present(added).map((folder) =>
     existsSync(join(folder, "bin")) ? join(folder, "bin") : folder,
   );
@@ -39,7 +40,9 @@ export function surroundingsOf(dataDir: string, git: string, added: string[]): S
   return {
     programs: shown,
     hidden: [...present([dataDir, ...NOT_PROGRAMS]), ...own.filter((folder) => !shown.includes(folder))],
-    path: [...new Set([...addedBins, ...bins, ...SYSTEM_PATH.filter(existsSync)])].join(delimiter),
+    path: [...new Set([...addedBins, ...bins, ...SYSTEM_PATH.filter(existsSync), ...lfs.map(dirname)])].join(
+      delimiter,
+    ),
   };
 }
 

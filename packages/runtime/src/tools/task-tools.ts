@@ -82,7 +82,7 @@ export const createTaskTool: BoardTool = operationTool({
   name: "create_task",
   description: "Files a task and wakes its assignee, by default the Captain. With `parent` it is a sub-task.",
   operation: createTask,
-  fields: { attachments: null, repository: null, takenBy: null },
+  fields: { attachments: null, repository: null, onePullRequest: null, takenBy: null },
   present: standing,
 });
 
@@ -95,6 +95,7 @@ export const updateTaskTool: BoardTool = operationTool({
     version: "The one you read",
     blockedBy: null,
     repository: null,
+    onePullRequest: null,
     attachments: null,
     addAttachments: null,
     removeAttachments: null,

@@ -5,17 +5,21 @@ import { shortened } from "@dugout/core/runs";
 import { gitsWords, type Mirror } from "../forges/mirror.ts";
 import type { Folders } from "../sandbox/confinement.ts";
 import type { Sandboxes } from "../sandbox/sandboxes.ts";
+import { captureLargeFiles } from "./capture-large-files.ts";
 import { removeTree, type TaskFolder } from "./task-folder.ts";
 
 const SECONDS = 600;
 
-const PRELUDE = `set -e
+export const PRELUDE = `set -e
+export GIT_LFS_SKIP_SMUDGE=1
 git() { command git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c gc.auto=0 -c maintenance.auto=false "$@"; }
 `;
 
 /** Arguments: the branch, the commit that it should be at, and commits that are safe elsewhere. */
 const UPDATE = `${PRELUDE}
 branch=$1 target=$2; shift 2
+# Nothing else runs here now, so a lock is one that a killed Git has left.
+[ ! -d .git ] || find .git -path '.git/objects/??' -prune -o -type f -name '*.lock' -exec rm -f {} +
 if ! git config remote.origin.receivepack >/dev/null 2>&1; then
   git init --quiet --template=
   mkdir -p .git/objects/info .git/hooks .git/info
@@ -24,7 +28,9 @@ if ! git config remote.origin.receivepack >/dev/null 2>&1; then
   git config remote.origin.fetch '+refs/heads/*:refs/remotes/origin/*'
   git config remote.origin.receivepack 'echo There is no need to push: Dugout pushes your commits. >&2; false'
 fi
-rm -f .git/index.lock .git/HEAD.lock ".git/refs/heads/$branch.lock"
+if command -v git-lfs >/dev/null && ! grep -q '^.filter "lfs"' .git/config; then
+  printf '%s\\n' '[filter "lfs"]' 'clean = git-lfs clean -- %f' 'smudge = git-lfs smudge -- %f' 'process = git-lfs filter-process' 'required = true' '[lfs]' 'skipdownloaderrors = true' >> .git/config
+fi
 git fetch --quiet --prune --force --tags --no-recurse-submodules ../origin.git '+refs/heads/*:refs/remotes/origin/*'
 if ! own=$(git rev-parse --quiet --verify "refs/heads/$branch"); then
   git -c checkout.workers=0 checkout --quiet -b "$branch" "$target"
@@ -37,12 +43,17 @@ fi
 git rev-parse "refs/heads/$branch"
 `;
 
+/** Prints the path of each submodule that has commits of its own. */
+const SUBMODULES_AHEAD = `[ ! -f .gitmodules ] || git submodule --quiet foreach --recursive '
+  [ -z "$(git rev-list -1 HEAD --branches --not --remotes --tags $(git config dugout.pinned))" ] || printf "%s\\n" "$displaypath"' 2>/dev/null`;
+
 /** Arguments: commits that are safe elsewhere. Ignored files count as made by a program. */
 const UNSAVED = `${PRELUDE}
 changes=$(git status --porcelain --untracked-files=normal --ignore-submodules=none)
 commits=$(git rev-list --count --ignore-missing --all HEAD --not --remotes=origin "$@")
 [ -z "$changes" ] || echo "changes that are not committed"
 [ "$commits" = 0 ] || echo "commits that are not pushed"
+[ -z "$(${SUBMODULES_AHEAD})" ] || echo "commits in a submodule"
 [ "$(git worktree list | wc -l)" -le 1 ] || echo "other work trees"
 `;
 
@@ -54,6 +65,7 @@ changes=$(git --no-optional-locks status --porcelain --untracked-files=normal)
 for ref in $(git for-each-ref --count=200 --format='%(refname)' refs/heads refs/stash) $(git symbolic-ref --quiet HEAD >/dev/null || echo HEAD); do
   [ "$ref" = "$own" ] || [ -z "$(git rev-list -1 --ignore-missing "$ref" --not "$own" --remotes=origin "$@")" ] || printf 'ref %s\\n' "$ref"
 done
+(${SUBMODULES_AHEAD}) | sed 's/^/submodule /'
 `;
 
 const REF_WORDS: Record<string, string> = { HEAD: "commits on a detached HEAD", "refs/stash": "a stash" };
@@ -120,13 +132,13 @@ export class Checkout {
     );
     this.mirror.refsMoved();
     const head = code === 0 && (await this.mirror.refs()).get(this.ref("head"));
-    return (
-      head ||
+    if (!head)
       refuse(
         "UNAVAILABLE",
         `The commits on ${branch} cannot be read: ${gitsWords(stderr)}. Mend the checkout's .git folder.`,
-      )
-    );
+      );
+    if (this.mirror.programs.lfs) await captureLargeFiles(this.sandboxes, this.folders(), this.mirror, head);
+    return head;
   }
 
   /** In words, what would be lost with this checkout. Empty where nothing would. */
@@ -154,6 +166,8 @@ export class Checkout {
     const places = refs.map(
       (ref) => REF_WORDS[ref] ?? `commits on the branch ${ref.replace("refs/heads/", "")}`,
     );
+    for (const path of named("submodule ").slice(0, 5))
+      places.push(`commits in the submodule ${path}, which Dugout cannot push`);
     return (
       [...(listed ? [`changes that are not committed (${listed})`] : []), ...places].join(" and ") || null
     );
@@ -164,7 +178,8 @@ export class Checkout {
     for (const kind of ["seen", "head"] as const) await this.mirror.setRef(this.ref(kind), null);
   }
 
-  private async script(script: string, args: string[], work?: string): Promise<string> {
+  /** Runs shell text in the checkout, in a sandbox without a network. */
+  async script(script: string, args: string[], work?: string): Promise<string> {
     const { code, stdout, stderr } = await this.sandboxes.runOnce(
       this.folders(work),
       ["sh", "-c", script, "sh", ...args],

@@ -2,6 +2,7 @@ import { authenticate } from "@dugout/core/kernel";
 import { grantsOf, hasWorkspace } from "@dugout/core/workspaces";
 import type { Equipment, Turn } from "../runtime.ts";
 import { withDistinctNames } from "../tools/portable-tools.ts";
+import { withCodeFields } from "./code-fields.ts";
 import { codeTools } from "./code-tool.ts";
 import { pullRequestTools } from "./pull-request-tools.ts";
 import { tellOfRepository } from "./tell-of-repository.ts";
@@ -15,6 +16,7 @@ export async function equipRun(turn: Turn): Promise<Equipment | null> {
   const caller = await authenticate(core, claim.token);
   const repositoryTools = await pullRequestTools(caller);
   const checkout = workspace && turn.project.id !== caller.viewer.directory.hq.id;
+  if (repositoryTools.length > 0) turn.tools = await withCodeFields(caller, turn.tools);
   turn.tools.push(...repositoryTools);
   if (repositoryTools.length > 0 && !checkout) turn.tools.push(...(await codeTools(caller)));
   if (agent.runtime === "ACP") {

@@ -7,19 +7,19 @@ import { GitRemote } from "../forges/git-remote.ts";
 import { gitea } from "../forges/gitea.ts";
 import { github } from "../forges/github.ts";
 import { gitlab } from "../forges/gitlab.ts";
-import { Mirror } from "../forges/mirror.ts";
+import { type GitPrograms, Mirror } from "../forges/mirror.ts";
 import { delegatedCgroup } from "../sandbox/cgroups.ts";
 import { Sandboxes } from "../sandbox/sandboxes.ts";
 import { locateProgram, surroundingsOf } from "../sandbox/surroundings.ts";
 import { Watchdog } from "../sandbox/watchdog.ts";
 
-export type FindProgram = (name: "git" | "bwrap") => string | undefined;
+export type FindProgram = (name: "git" | "git-lfs" | "bwrap") => string | undefined;
 
 /** This node's sandboxes and mirrors. */
 export class LocalMachine implements Machine {
   readonly root: string;
   readonly sandboxes: Sandboxes;
-  private readonly git: string;
+  private readonly programs: GitPrograms;
   private readonly mirrors = new Map<string, Mirror>();
   private readonly remotes = new Map<string, GitRemote>();
 
@@ -32,7 +32,7 @@ export class LocalMachine implements Machine {
     const { dataDir } = core.settings;
     mkdirSync(join(dataDir, "workspaces"), { recursive: true, mode: 0o700 });
     this.root = realpathSync(join(dataDir, "workspaces"));
-    this.git = findProgram("git") ?? "git";
+    this.programs = { git: findProgram("git") ?? "git", lfs: findProgram("git-lfs") };
     if (shared) {
       this.sandboxes = shared;
       return;
@@ -43,7 +43,7 @@ export class LocalMachine implements Machine {
       return null;
     });
     this.sandboxes = new Sandboxes(
-      surroundingsOf(dataDir, this.git, added),
+      surroundingsOf(dataDir, this.programs.git, added, this.programs.lfs),
       () => findProgram("bwrap"),
       stopping,
       new Watchdog(core.settings.sandboxLimits, cgroups),
@@ -70,7 +70,7 @@ export class LocalMachine implements Machine {
   mirror(repositoryId: string): Mirror {
     const mirror =
       this.mirrors.get(repositoryId) ??
-      new Mirror(join(this.root, repositoryId, "origin.git"), this.git, this.stopping);
+      new Mirror(join(this.root, repositoryId, "origin.git"), this.programs, this.stopping);
     this.mirrors.set(repositoryId, mirror);
     return mirror;
   }

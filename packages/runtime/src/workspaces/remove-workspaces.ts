@@ -6,6 +6,7 @@ import { type Core, Refusal, type Task } from "@dugout/core/kernel";
 import { branchOf, closedAndIdle, remoteOf, storedTask, tellThread } from "@dugout/core/workspaces";
 import { Checkout } from "./checkout.ts";
 import { type LocalMachine, localMachine } from "./local-machine.ts";
+import { pruneMirror } from "./prune-mirror.ts";
 import { removeDeleted } from "./remove-deleted.ts";
 import { TaskCode } from "./task-code.ts";
 import {
@@ -51,6 +52,10 @@ async function removeWithin(
       release();
     }
   }
+  if (stopping.aborted) return;
+  await pruneMirror(core, machine, repositoryId).catch((err) =>
+    core.log.warn({ err, repositoryId }, "a mirror could not be pruned"),
+  );
 }
 
 /** A run without a task removes its own folder, unless the server dies first. */

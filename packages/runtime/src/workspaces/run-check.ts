@@ -8,6 +8,7 @@ import { Sandbox } from "../sandbox/sandbox.ts";
 import { runShell } from "../sandbox/shell.ts";
 import { UNATTENDED } from "./agent-sandbox.ts";
 import { Checkout } from "./checkout.ts";
+import { fillIn } from "./fill-in.ts";
 import { localMachine, unsealed } from "./local-machine.ts";
 import { isInUse, removeTree, type TaskFolder, takeFolder, taskFolder } from "./task-folder.ts";
 
@@ -36,7 +37,9 @@ export async function runCheck(
     await clear();
     const [home, tmp] = [join(folder.state, "home"), join(folder.state, "tmp")];
     for (const each of [home, tmp]) await mkdir(each, { recursive: true, mode: 0o700 });
-    await new Checkout(machine.sandboxes, mirror, folder, "check").update(branch.name, branch.head, []);
+    const checkout = new Checkout(machine.sandboxes, mirror, folder, "check");
+    await checkout.update(branch.name, branch.head, []);
+    const { faults } = await fillIn(core, remote, checkout, branch.head);
     const refusals = new Set<string>();
     const sandbox = await Sandbox.open(machine.sandboxes, {
       folders: { work: folder.work, home, tmp, mirror: mirror.folder },
@@ -58,7 +61,7 @@ export async function runCheck(
         // A host's name arrives in lower case, and is the code's to choose.
         const mask = maskOf(secrets.flatMap(([, secret]) => [secret, secret.toLowerCase()]));
         const heading = what === "check" ? `$ ${script}` : `The set-up command failed.\n$ ${script}`;
-        return [heading, failingPart(mask(text)), ...[...refusals].map(mask)].join("\n");
+        return [heading, failingPart(mask(text)), ...[...refusals].map(mask), ...faults].join("\n");
       }
       return null;
     } finally {

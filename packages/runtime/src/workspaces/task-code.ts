@@ -18,6 +18,7 @@ import {
   tellThread,
 } from "@dugout/core/workspaces";
 import type { Checkout } from "./checkout.ts";
+import { fillIn } from "./fill-in.ts";
 import type { TaskFolder } from "./task-folder.ts";
 
 /** Keeps a task's checkout, its branch on the remote and Dugout's record of both in step. */
@@ -26,6 +27,8 @@ export class TaskCode {
   branch: Branch | null = null;
   /** In words, the work in the checkout that is not on the branch. Undefined until it has been looked for. */
   strayWork: string | null | undefined;
+  /** What the agent should know of the checkout's submodules and LFS files. */
+  notes: string[] = [];
   /** The checkout's head when it was last looked at. */
   private last: string | null = null;
 
@@ -62,6 +65,10 @@ export class TaskCode {
       }
       return target;
     });
+    const filling = await fillIn(core, remote, this.checkout, target);
+    this.notes = filling.notes;
+    faults.push(...filling.faults);
+    if (filling.faults.length > 0) await tellThread(core, task, filling.faults.join(" "));
     if (this.last === target && !this.branch?.unpushed) await this.noteView(target);
     else {
       this.last = null;

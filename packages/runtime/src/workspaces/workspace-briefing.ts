@@ -29,6 +29,7 @@ export function workspaceBriefing(
       (code.branch && repository
         ? describeBranch(turn, repository, code.branch)
         : "It is a checkout of the default branch. The task is closed, so commits are not pushed."),
+    ...(code?.notes ?? []),
     code?.strayWork &&
       `The checkout holds ${code.strayWork}. No agent can merge or finish the task until that is on its branch or discarded.`,
     ...faults,

@@ -74,6 +74,12 @@ builder.prismaObjectField(TaskType, "repository", (t) =>
   }),
 );
 
+builder.prismaObjectField(TaskType, "onePullRequest", (t) =>
+  t.exposeBoolean("onePullRequest", {
+    description: "Its sub-tasks merge into its branch, which ships as one pull request.",
+  }),
+);
+
 export const BY_NAME = { description: "A repository's name. Without one, the main repository." };
 
 const SetRepositoryInput = builder.inputType("SetRepositoryInput", {

@@ -52,6 +52,7 @@ export const createTask = projectOperation({
       repositoryId: input.repository
         ? await repositoryIdFor(draft, input.repository)
         : (parent?.repositoryId ?? null),
+      onePullRequest: input.onePullRequest ?? false,
       blockerIds: blockers.map((blocker) => blocker.id),
       openBlockers: blockers.filter(isOpen).length,
       attachments: await takeUploads(draft, input.attachments),

@@ -28,6 +28,7 @@ export async function openRound(draft: Draft, standing: Task): Promise<void> {
     parentId: standing.id,
     creatorId: null,
     repositoryId: standing.repositoryId,
+    onePullRequest: standing.onePullRequest,
     attachments: standing.attachments,
     ...{ description, rules, priority, assigneeId, reviewerId, requesterId, labelIds, takenById },
   });

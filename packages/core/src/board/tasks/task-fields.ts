@@ -39,6 +39,10 @@ const sharedInput = {
   reviewer: reference.nullish(),
   parent: identifier.nullish(),
   blockedBy: blockerList,
+  onePullRequest: z.boolean().nullish().meta({
+    apiDescription:
+      "Sub-tasks that start from now on merge into this task's branch, so that all of it ships as one pull request.",
+  }),
   repository: reference.nullish().meta({
     apiDescription:
       "The name of one of the project's repositories. A new task has its parent's, or else the main one.",
@@ -134,6 +138,7 @@ export function blankTask(): Omit<Task, Placement> {
     attachments: null,
     askerIds: [],
     repositoryId: null,
+    onePullRequest: false,
     unmerged: false,
     awaitingMerge: false,
     checks: null,

@@ -49,3 +49,15 @@ export async function setTaskRepository(draft: Draft, task: Task, name: string |
   const shown = { before: await nameOf(task), after: await nameOf({ ...task, repositoryId }) };
   changeField(draft, task, "REPOSITORY", { repositoryId }, shown);
 }
+
+export function setOnePullRequest(draft: Draft, task: Task, onePullRequest: boolean): void {
+  const shown = (value: boolean): string => (value ? "one pull request" : "a pull request for each sub-task");
+  if (onePullRequest === task.onePullRequest) return;
+  changeField(
+    draft,
+    task,
+    "ONE_PULL_REQUEST",
+    { onePullRequest },
+    { before: shown(!onePullRequest), after: shown(onePullRequest) },
+  );
+}

@@ -19,7 +19,7 @@ import { clearCadence, setCadence } from "./set-cadence.ts";
 import { isOpen, keysOf, openSubtasks } from "./task.ts";
 import { plainFields, taskChangesInput } from "./task-fields.ts";
 import { taskOperation } from "./task-operation.ts";
-import { setTaskRepository } from "./task-repository.ts";
+import { setOnePullRequest, setTaskRepository } from "./task-repository.ts";
 
 type Changes = z.output<typeof taskChangesInput>;
 
@@ -34,6 +34,7 @@ const replacedFields: { name: keyof Changes; field: TaskField }[] = [
   { name: "reviewer", field: "REVIEWER" },
   { name: "parent", field: "PARENT" },
   { name: "repository", field: "REPOSITORY" },
+  { name: "onePullRequest", field: "ONE_PULL_REQUEST" },
   { name: "cadence", field: "CADENCE" },
   { name: "blockedBy", field: "BLOCKERS" },
   { name: "attachments", field: "ATTACHMENTS" },
@@ -77,6 +78,7 @@ async function applyChanges(draft: CallerDraft, task: Task, input: Changes): Pro
       changeField(draft, task, field, { [name]: after }, { before, after });
   }
   if (input.repository !== undefined) await setTaskRepository(draft, task, input.repository);
+  if (input.onePullRequest !== undefined) setOnePullRequest(draft, task, input.onePullRequest ?? false);
   if (input.dueOn !== undefined) await setDueDate(draft, task, input.dueOn);
   changeLabels(draft, task, input.addLabels ?? [], input.removeLabels ?? []);
   if (input.placeAbove && input.placeBelow)
