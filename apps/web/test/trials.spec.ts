@@ -96,7 +96,7 @@ it("stops a comparison of models, proposes to remove a spare rule, and gives tri
   await inspect(page, "try-model");
   await press("Compare the models");
   await startTrial(page, /8 replays/);
-  await expect(page.getByRole("heading", { name: "small for @engineer" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "The model small for @engineer" })).toBeVisible();
   await expect(card("small")).toBeVisible();
   await inspect(page, "trial-running");
   await press("Stop");

@@ -39,8 +39,6 @@ export const firstReview = graphql(`
     task(id: $task) { review { commit { oid message files { path patch } } } }
   }`);
 
-export const createCase = graphql("mutation ($input: CreateCaseInput!) { createCase(input: $input) { id } }");
-
 export const startTrial = graphql("mutation ($input: StartTrialInput!) { startTrial(input: $input) { id } }");
 
 export const trialProgress = graphql(

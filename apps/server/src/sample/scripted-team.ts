@@ -81,10 +81,6 @@ export class ScriptedTeam {
     return submitted.commit;
   }
 
-  async makeCase(input: { run: string; rule: string; criterion: string }): Promise<void> {
-    await this.admin.request(documents.createCase, { input });
-  }
-
   /** Leaves an ordinary project, whose agents work as soon as there is a credential. */
   async dismiss(): Promise<void> {
     for (const { id, name, tokenId } of this.members.values()) {

@@ -4,6 +4,7 @@ import type { CoachCommit, ScriptedTeam } from "./scripted-team.ts";
 type Print = (line: string) => void;
 
 export const RULE = "Keep money in whole cents, as integers, and format it only where it is shown.";
+const CRITERION = "Money is kept as a whole number of cents.";
 const CORRECTION =
   "0.1 + 0.2 is not 0.3 in floating point, so totals will drift. We keep money in whole cents.";
 
@@ -22,7 +23,7 @@ export async function tellStory(
 ): Promise<{ commit: CoachCommit; rule: string }> {
   const first = await team.file("Show the cart's total", scripted("Add up the items in the cart."));
   print(`1. You file ${first}: "Show the cart's total".`);
-  const mistake = await team.turn("engineer", first, (run) => deliver(run, IN_FLOATS).then(() => run.id));
+  await team.turn("engineer", first, (run) => deliver(run, IN_FLOATS));
   print("   @engineer delivers it, with prices as floating-point numbers.");
 
   const correction = await team.turn("reviewer", first, async (run) => {
@@ -37,15 +38,24 @@ export async function tellStory(
     summary: scripted(
       "The work went back once because money was kept in floats. The engineer has a rule for it now.",
     ),
-    rules: [{ add: { agent: "engineer", text: RULE, addsCheck: false, evidence: [correction] } }],
+    rules: [
+      {
+        add: {
+          agent: "engineer",
+          text: RULE,
+          addsCheck: false,
+          evidence: [correction],
+          case: { criterion: CRITERION },
+        },
+      },
+    ],
   });
   if (!commit) throw new Error("The Coach's review made no commit.");
   print(
-    `3. @engineer mends it and ${first} is done. The Coach turns the correction into a rule, as a Git commit:`,
+    `3. @engineer mends it and ${first} is done. The Coach turns the correction into a rule and a test case, as a Git commit:`,
   );
   printCommit(commit, print);
   const rule = commit.files.find(({ path }) => path.includes("/rules/"))?.path as string;
-  await team.makeCase({ run: mistake, rule, criterion: "Money is kept as a whole number of cents." });
 
   const second = await team.file("Add a 10% discount code", scripted("Take 10% off the cart's total."));
   print(`4. You file ${second}: "Add a 10% discount code".`);

@@ -54,7 +54,7 @@ export function AgentTrials({ handle }: { handle: string }): ReactNode {
           <TrialButton
             input={{ project: key, agent: handle, prune: true }}
             title="Which rules does its model not need?"
-            description="Each rule is left out in turn. Those whose cases pass every time without them come to the admins as a proposal to remove them."
+            description="With the model that the agent has now, each rule is left out in turn. Those whose cases pass every time without them come to the admins as a proposal to remove them."
           >
             Find spare rules
           </TrialButton>

@@ -6,6 +6,7 @@ import type { FileChange } from "../diff/file-diffs.tsx";
 import { LogSteps } from "../runs/log-steps.tsx";
 import { Button } from "../ui/button.tsx";
 import { LazyDiffs } from "../ui/lazy-diffs.ts";
+import { Markdown } from "../ui/markdown.tsx";
 import { short } from "../ui/numbers.ts";
 import { Sentence } from "../ui/problem.tsx";
 import { Waiting } from "../ui/states.tsx";
@@ -68,9 +69,9 @@ export function ReplayView({ id }: { id: string }): ReactNode {
         <div key={index} className="stack tight">
           <h3>{title}</h3>
           {text && (
-            <p className="plain-text" dir="auto">
-              {text}
-            </p>
+            <div className="replay-write">
+              <Markdown text={text} />
+            </div>
           )}
         </div>
       ))}
@@ -84,8 +85,8 @@ export function ReplayView({ id }: { id: string }): ReactNode {
       {kind === "REPLAY" && status !== "QUEUED" && (
         <div className="stack tight">
           <h3>
-            Its steps{model && `, with ${model}`}
-            {outcome && ` and ${short(tokens)} tokens`}
+            Its steps{model && ` · ${model}`}
+            {outcome && ` · ${short(tokens)} tokens`}
           </h3>
           <Log key={id + status} id={id} after={null} live={status === "RUNNING"} />
         </div>

@@ -21,17 +21,17 @@ export function TrialNote({ id, stale = [] }: { id: string; stale?: readonly str
   if (!trial) return <Problem refusal={refusal} />;
   return (
     <div className="stack tight">
+      {stale.length > 0 && (
+        <p className="trial-note">
+          <span className="chip warn">Stale</span> {stale.join(" ")} The result from before:
+        </p>
+      )}
       <p className="trial-note" role="status">
         <Standing trial={trial} dim={stale.length > 0} /> {trial.summary ?? "A trial is under way."}{" "}
         <Link className="link" prefetch={false} href={paths.trial(trial.project.key, id)}>
           View the trial
         </Link>
       </p>
-      {stale.length > 0 && (
-        <p className="trial-note">
-          <span className="chip warn">Stale</span> {stale.join(" ")}
-        </p>
-      )}
     </div>
   );
 }

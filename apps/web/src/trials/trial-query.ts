@@ -20,7 +20,7 @@ const Progress = graphql(
   `subscription TrialProgress($project: String!) { trialProgress(project: $project) { id status } }`,
 );
 
-/** Has the queries on "trials" read again whenever a replay of the project ends. */
+/** Has the queries on "trials" read again whenever a replay of the project moves on. */
 export function useTrialNews(project: string, pause = false): void {
   useLive(Progress, { project }, { pause, onData: () => announce("trials") });
 }

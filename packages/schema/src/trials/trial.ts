@@ -279,7 +279,7 @@ builder.subscriptionField("trialProgress", (t) =>
   t.field({
     type: [TrialType],
     description:
-      "The project's running trials and any that have just ended: at once, and then whenever a replay ends.",
+      "The project's running trials and any that have just ended: at once, and then whenever a replay moves on.",
     args: { project: t.arg.string({ required: true }) },
     subscribe: (_, { project }, caller) => watchTrials(caller, project),
     resolve: (trials: Trial[]) => trials,

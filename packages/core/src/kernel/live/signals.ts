@@ -16,7 +16,7 @@ export type Topic =
   | `commits:${string}`
   /** By project: it has used tokens or money, or started a run. */
   | `spending:${string}`
-  /** By project. Carries the id of a trial that began or ended, or of a replay that ended. */
+  /** By project. Carries the id of a trial that began or ended, or of a replay that moved on. */
   | `trials:${string}`
   /** By person. Carries the ids of items that appeared or changed. */
   | `inbox:${string}`

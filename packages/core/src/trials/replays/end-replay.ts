@@ -62,6 +62,7 @@ export async function bookReplay(
     const { tokens } = await bookSpending(draft, asker.agentId, asker.model, used);
     const replay = await draft.row("Replay", begun.id);
     if (!replay) return;
+    draft.signal(`trials:${replay.projectId}`, replay.id);
     const agents = {
       inputTokens: replay.inputTokens + used.inputTokens,
       cachedTokens: replay.cachedTokens + used.cachedTokens,

@@ -79,6 +79,7 @@ export async function startReplays(core: Core, room: number): Promise<Replay[]> 
       if (replay?.status !== "QUEUED") return null;
       const player = await firstPlayer(core, directory, replay);
       if (player && !isFree(player.credential)) return void held.add(trialId ?? id);
+      draft.signal(`trials:${projectId}`, id);
       return draft.update("Replay", replay, {
         status: "RUNNING",
         starts: replay.starts + 1,

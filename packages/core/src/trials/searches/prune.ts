@@ -97,6 +97,6 @@ export async function nextInPrune(draft: Draft, search: Trial, steps: Step[]): P
   return {
     verdict: verdict ?? "UNCLEAR",
     proposalId: proposal.id,
-    summary: `With ${model}, @${agent.handle} does not need ${count} of the ${suspects.length} tried. A proposal asks the admins to remove ${paths.length === 1 ? "it" : "them"}.`,
+    summary: `With ${model}, @${agent.handle} does not need ${count} (of ${suspects.length} tried). A proposal asks the admins to remove ${paths.length === 1 ? "it" : "them"}.`,
   };
 }

@@ -64,7 +64,7 @@ it("proposes to remove the rules that the model does not need, and keeps one of 
   const head = await tried.memory.head();
   const trial = await tried.trial(input);
   expect(trial.proposal.files).toEqual([twin, spare].map((path) => ({ path, after: null })));
-  expect(trial.summary).toContain("does not need 2 rules of the 3 tried");
+  expect(trial.summary).toContain("does not need 2 rules (of 3 tried)");
   expect(await tried.memory.head()).toBe(head);
   expect((await admin.inbox()).filter(({ kind }) => kind === "APPROVAL")).toHaveLength(1);
 

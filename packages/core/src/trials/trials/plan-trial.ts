@@ -101,7 +101,7 @@ export async function planTrial(caller: Caller, project: Project, input: TrialIn
     return withinLimits({ ...plan, kind: "PROPOSAL", title, proposalId: proposal.id });
   }
   if (otherModel && paths.length === 0) {
-    const title = `${candidate.model ?? "Another credential"} for ${agent ? `@${agent.handle}` : "the team"}`;
+    const title = `${candidate.model ? `The model ${candidate.model}` : "Another credential"} for ${agent ? `@${agent.handle}` : "the team"}`;
     return withinLimits({ ...plan, kind: "MODEL", title });
   }
   const rule = await provedRule(caller, project, baseline, candidate);

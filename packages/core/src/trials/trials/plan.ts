@@ -1,4 +1,5 @@
 import type { Core, Directory, Project, Trial } from "../../kernel/index.ts";
+import { placeOf } from "../../memory/index.ts";
 import { type Case, listCases } from "../cases/read-cases.ts";
 import { type Setup, setupsDiffer } from "../replays/setup.ts";
 
@@ -26,9 +27,19 @@ export async function casesBetween(
   baseline: Setup,
   candidate: Setup,
 ): Promise<Case[]> {
+  // Each case has the documents of its own run. All else is the same for every case of an agent.
+  const byCase = [...baseline.files, ...candidate.files].some(
+    ({ path }) => placeOf(path).kind === "DOCUMENT",
+  );
+  const differs = new Map<string, boolean>();
   const cases: Case[] = [];
-  for (const each of (await listCases(core, project)).filter(mayCount))
-    if (each.run && (await setupsDiffer(core, baseline, candidate, { run: each.run }))) cases.push(each);
+  for (const each of (await listCases(core, project)).filter(mayCount)) {
+    const { run } = each;
+    if (!run) continue;
+    const key = byCase ? run.id : run.agentId;
+    if (!differs.has(key)) differs.set(key, await setupsDiffer(core, baseline, candidate, { run }));
+    if (differs.get(key)) cases.push(each);
+  }
   return cases;
 }
 

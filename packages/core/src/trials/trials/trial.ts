@@ -75,7 +75,7 @@ export async function stepsOf(core: Core, ids: readonly string[]): Promise<Trial
   return ids.map((id) => steps.filter(({ parentId }) => parentId === id));
 }
 
-/** The project's running trials and any that have just ended: at once, and then whenever a replay has ended. */
+/** The project's running trials and any that have just ended: at once, and then whenever a replay moves on. */
 export function watchTrials(caller: Caller, key: string): AsyncIterableIterator<Trial[]> {
   const { prisma } = caller.core.db;
   const { id: projectId } = projectOfTrials(caller.viewer, key);

@@ -220,6 +220,20 @@ describe("a rule with the case that taught it, and another", () => {
     expect(trial.summary).toMatch(/^No case has a result under both arms.*gone/);
   });
 
+  it("gives a case whose run is gone a result of its own, which spoils no other", async () => {
+    tried.instead = () => undefined;
+    await tried.memory.write({
+      "cases/gone.md": "---\nrun: 00000000-0000-7000-8000-000000000000\n---\nAnything.",
+    });
+    const trial = await tried.trial({ rule, cases: [`${tried.folder}/cases/gone.md`, own], repeats: 4 });
+    expect(trial).toMatchObject({
+      verdict: "BETTER",
+      candidate: { attempts: 4, undecided: 4 },
+      others: { difference: null },
+    });
+    expect(trial.summary).toContain("8 of 16 replays count for neither side: Its run no longer exists.");
+  });
+
   it("ends at Stop, hangs up on the model, and keeps the rule's earlier result", async () => {
     const earlier = await proof();
     const asked = provider.requests.length;
@@ -246,6 +260,12 @@ describe("a rule with the case that taught it, and another", () => {
     await refused(tried.begin({ rule }), "CONFLICT");
     await dugout.restart();
     await dugout.advance({ days: 1 });
+    // A job that the stopped server held can swallow the first sweep's, as it cannot the later ones.
+    await expect
+      .poll(() => dugout.advance({}).then(async () => (await readTrial(admin, id)).verdict), {
+        interval: 500,
+      })
+      .not.toBeNull();
     expect(await endedTrial(admin, id)).toMatchObject({ verdict: "BETTER", candidate: { attempts: 4 } });
   });
 });
