@@ -122,6 +122,7 @@ async function serverWithClock(
     secondReaderSeconds: 120,
     requestsPerSecond: 10_000,
     soleNode: true,
+    packageCacheMb: 0,
     sandboxLimits: { memoryMb: 4096, processes: 2048, diskMb: 10_240, nice: 0 },
     role: "all",
     drainSeconds: 1,

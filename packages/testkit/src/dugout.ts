@@ -61,6 +61,7 @@ export class TestDugout {
       soleNode: true,
       // Tests share the processors with each other, and a sandbox of lower priority would starve.
       sandboxLimits: { memoryMb: 4096, processes: 2048, diskMb: 10_240, nice: 0 },
+      packageCacheMb: 100,
       role: "all",
       drainSeconds: 1,
       clock: { now: () => this.now },

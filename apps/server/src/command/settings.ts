@@ -28,6 +28,7 @@ export interface CommandSettings {
   requestsPerSecond: number;
   soleNode: boolean;
   sandboxLimits: SandboxLimits;
+  packageCacheMb: number;
   role: NodeRole;
   drainSeconds: number;
   /** How many daily backups of a private cluster stay, and how many from before upgrades. */
@@ -60,6 +61,8 @@ export function readSettings(flags: Flags): CommandSettings {
     requestsPerSecond: whole("DUGOUT_RATE_LIMIT", variable("DUGOUT_RATE_LIMIT"), 1, 1_000_000) ?? 10_000,
     soleNode: !variable("DUGOUT_DATABASE_URL"),
     sandboxLimits: sandboxLimits(),
+    packageCacheMb:
+      whole("DUGOUT_PACKAGE_CACHE_MB", variable("DUGOUT_PACKAGE_CACHE_MB"), 0, 100_000_000) ?? 5120,
     role: role(variable("DUGOUT_ROLE") ?? "all"),
     drainSeconds: seconds("DUGOUT_DRAIN_SECONDS") ?? 8,
     backups: whole("DUGOUT_BACKUPS", variable("DUGOUT_BACKUPS"), 0, 365) ?? 3,

@@ -18,13 +18,13 @@ const GrantsQuery = graphql(`
   query Grants($key: String!, $handle: String!) {
     sandboxProblem
     project(key: $key) {
-      id agent(handle: $handle) { id grants { workspace hosts inTrials secrets mcpServers { name url command hasToken } } }
+      id agent(handle: $handle) { id grants { workspace hosts downloadOnlyHosts inTrials secrets mcpServers { name url command hasToken } } }
     }
   }
 `);
 
 const Update = graphql(`
-  mutation UpdateGrants($input: UpdateGrantsInput!) { updateGrants(input: $input) { id grants { workspace hosts inTrials } } }
+  mutation UpdateGrants($input: UpdateGrantsInput!) { updateGrants(input: $input) { id grants { workspace hosts downloadOnlyHosts inTrials } } }
 `);
 
 export type Granted = NonNullable<ResultOf<typeof GrantsQuery>["project"]["agent"]["grants"]>;
@@ -53,17 +53,24 @@ function Workspace({
   grants: Granted;
   problem?: string | null;
 }): ReactNode {
-  const initial = { workspace: grants.workspace, hosts: grants.hosts.join("\n") };
+  const initial = {
+    workspace: grants.workspace,
+    hosts: grants.hosts.join("\n"),
+    downloadOnlyHosts: grants.downloadOnlyHosts.join("\n"),
+  };
+  const listed = (text: string, before: string): string[] | undefined =>
+    text === before ? undefined : (text.match(/[^\s,]+/g) ?? []);
   const restore = useAction(Update);
   const form = useForm({
     setting: `grants:${agent}`,
     initial,
-    submit: ({ hosts }, { workspace }) =>
+    submit: ({ hosts, downloadOnlyHosts }, { workspace }) =>
       act(Update, {
         input: {
           agent,
           workspace,
-          hosts: hosts === initial.hosts ? undefined : (hosts.match(/[^\s,]+/g) ?? []),
+          hosts: listed(hosts, initial.hosts),
+          downloadOnlyHosts: listed(downloadOnlyHosts, initial.downloadOnlyHosts),
         },
       }),
     onDone: () => toast("Saved. It applies from the next run."),
@@ -90,13 +97,19 @@ function Workspace({
           hint="One to a line: example.com, *.example.com, or with a port."
           {...form.field("hosts")}
         />
+        <TextArea
+          label="Of those, for downloads only"
+          className="input mono agent-hosts"
+          hint="Take a registry out to let it publish there. It can send your code to any host that is not listed here."
+          {...form.field("downloadOnlyHosts")}
+        />
         <Problem refusal={restore.refusal} />
         <FormActions form={form} submit="Save" disabled={!form.dirty}>
           <Button
             look="quiet"
             disabled={form.dirty}
             pending={restore.pending}
-            onClick={() => restore.run({ input: { agent, hosts: null } })}
+            onClick={() => restore.run({ input: { agent, hosts: null, downloadOnlyHosts: null } })}
           >
             Reset to the package registries
           </Button>

@@ -38,6 +38,7 @@ export interface Settings {
   /** No other process writes to the database, as holds for a private cluster. */
   soleNode: boolean;
   sandboxLimits: SandboxLimits;
+  packageCacheMb: number;
   singleSignOn?: SingleSignOn | undefined;
 }
 

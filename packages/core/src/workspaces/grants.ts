@@ -25,7 +25,15 @@ export type Grants = Omit<Grant, "secrets" | "mcpServers"> & {
 };
 
 export function noGrants(agentId: string): Grants {
-  return { id: agentId, workspace: false, hosts: defaultHosts, secrets: {}, mcpServers: [], inTrials: false };
+  return {
+    id: agentId,
+    workspace: false,
+    hosts: defaultHosts,
+    downloadOnlyHosts: defaultHosts,
+    secrets: {},
+    mcpServers: [],
+    inTrials: false,
+  };
 }
 
 export async function storedGrants(

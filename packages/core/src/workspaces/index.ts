@@ -18,6 +18,13 @@ export {
 export { branchDiff, changedFileText, readBranchDiff } from "./branch-diff.ts";
 export { versionsOf } from "./branch-versions.ts";
 export { lastLookOf, markBranchViewed, recordView, viewsOf } from "./branch-views.ts";
+export {
+  type Carried,
+  carriedBytesOf,
+  carriedWorkOf,
+  storeCarriedWork,
+  takeCarriedWork,
+} from "./carried-work.ts";
 export { type CheckJob, checksStopped } from "./checks/check-command.ts";
 export { checksOf, defaultMergeRules } from "./checks/check-state.ts";
 export { overrideChecks, rerunCheckCommand } from "./checks/override-checks.ts";

@@ -36,3 +36,18 @@ export const storeView = statement<{ taskId: string; actorId: string; head: stri
     ON CONFLICT ("taskId", "actorId") DO UPDATE SET head = excluded.head, "earlierHead" = seen.head
     WHERE seen.head <> excluded.head`,
 );
+
+// As for attachments, Prisma would turn the bytes into text and back several times over.
+
+export const readCarriedBytes = statement<{ id: string }, { base64: string }>(
+  ({ id }) => sql`SELECT encode(bytes, 'base64') AS base64 FROM "CarriedWork" WHERE id = ${id}`,
+);
+
+export const storeCarriedBytes = statement<
+  { id: string; holder: string; atWork: boolean; form: string | null; bytes: Buffer | null },
+  { id: string }
+>(
+  ({ id, holder, atWork, form, bytes }) => sql`
+    UPDATE "CarriedWork" SET "atWork" = ${atWork}, form = coalesce(${form}, form), bytes = coalesce(${bytes}, bytes)
+    WHERE id = ${id} AND holder = ${holder} RETURNING id`,
+);

@@ -37,12 +37,18 @@ export const updateGrants = globalOperation({
     /** Null brings the package registries back. */
     hosts: z.array(grantedHost).max(200).nullish(),
     inTrials: z.boolean().optional(),
+    /** Null stands for the registries. A host here that is not granted is not reached at all. */
+    downloadOnlyHosts: z.array(grantedHost).max(200).nullish(),
   }),
-  handle: (draft, { agent, workspace, hosts, inTrials }) =>
+  handle: (draft, { agent, workspace, hosts, downloadOnlyHosts, inTrials }) =>
     changeGrants(draft, agent, (grants) => ({
       workspace: workspace ?? grants.workspace,
       inTrials: inTrials ?? grants.inTrials,
       hosts: hosts === undefined ? grants.hosts : [...new Set(hosts ?? defaultHosts)],
+      downloadOnlyHosts:
+        downloadOnlyHosts === undefined
+          ? grants.downloadOnlyHosts
+          : [...new Set(downloadOnlyHosts ?? defaultHosts)],
     })),
 });
 

@@ -6,6 +6,7 @@ import { networkInterfaces } from "node:os";
 import { type Duplex, pipeline } from "node:stream";
 import { type HostRule, parseHost, showHost } from "@dugout/core/workspaces";
 import { allowedAddresses, isGranted, type Target } from "./egress-rule.ts";
+import { DownloadGate, type Registries } from "./registries/download-gate.ts";
 import { dialUpstream, headersFor, upstreamFor } from "./upstream-proxy.ts";
 
 const MAX_CONNECTIONS = 256;
@@ -17,9 +18,13 @@ export type OnRefusal = (host: string, words: string) => void;
 class Refused extends Error {}
 
 /** An HTTP proxy that connects only to granted hosts, and only at the very addresses that it has checked. */
-export function egressProxy(rules: HostRule[], onRefusal: OnRefusal): Server {
+export function egressProxy(
+  rules: HostRule[],
+  onRefusal: OnRefusal,
+  registries: Registries | null = null,
+): Server {
   // `plain` is for `forward` alone: it may give a connection to the server's proxy, which no agent may hold.
-  const dial = async (target: Target | null, client: Duplex, plain = false): Promise<Socket> => {
+  const dial = async (target: Target | null, client?: Duplex, plain = false): Promise<Socket> => {
     if (!target) throw new Error("the request names no host");
     const { host, port } = target;
     const shown = (name: string): string =>
@@ -52,9 +57,20 @@ export function egressProxy(rules: HostRule[], onRefusal: OnRefusal): Server {
         found.filter((each) => allowed.includes(each.address)),
       );
     const socket = await (upstream ? dialUpstream(upstream, target, plain) : dialDirectly(target, checked));
-    if (client.destroyed) socket.destroy();
+    if (client?.destroyed) socket.destroy();
     return socket;
   };
+
+  const fail = (response: ServerResponse, error: unknown): void => {
+    const { status, words } = explain(error);
+    response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(words);
+  };
+  const refuse = (host: string, words: string): never => {
+    onRefusal(host, words);
+    throw new Refused(words);
+  };
+  // The gate is asked after `dial`, so that not even the cache answers for a host that may not be reached.
+  const gate = registries && new DownloadGate(registries, { dial, refuse, fail });
 
   const server = createServer({ requestTimeout: 0 }, async (incoming, response) => {
     const url =
@@ -62,18 +78,25 @@ export function egressProxy(rules: HostRule[], onRefusal: OnRefusal): Server {
         ? new URL(incoming.url ?? "")
         : null;
     try {
-      const socket = await dial(url && targetOf(url.host, 80), incoming.socket, true);
-      forward(incoming, response, url as URL, socket);
+      const target = url && targetOf(url.host, 80);
+      const socket = await dial(target, incoming.socket, true);
+      if (!target || !gate?.guards(target)) return forward(incoming, response, url as URL, socket);
+      socket.destroy();
+      await gate.serve(target, false, url.pathname + url.search, incoming, response);
     } catch (error) {
-      const { status, words } = explain(error);
-      response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(words);
+      fail(response, error);
     }
   });
   server.on("connect", async (incoming, client, head) => {
     client.on("error", () => client.destroy());
     try {
-      const socket = await dial(targetOf(incoming.url ?? "", 443), client);
+      const target = targetOf(incoming.url ?? "", 443);
+      const socket = await dial(target, client);
       client.write("HTTP/1.1 200 Connection established\r\n\r\n");
+      if (target && gate?.guards(target)) {
+        socket.destroy();
+        return await gate.takeOver(target, client, head).catch(() => client.destroy());
+      }
       socket.write(head);
       pipeline(client, socket, client, () => {
         socket.destroy();
@@ -87,6 +110,7 @@ export function egressProxy(rules: HostRule[], onRefusal: OnRefusal): Server {
         .end(`HTTP/1.1 ${status} ${reason}\r\ncontent-length: ${Buffer.byteLength(words)}\r\n\r\n${words}`);
     }
   });
+  server.on("close", () => gate?.close());
   server.maxConnections = MAX_CONNECTIONS;
   return server;
 }

@@ -5,11 +5,12 @@ import { type AddressInfo, createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { refuse } from "@dugout/core/kernel";
-import { type HostRule, showHost } from "@dugout/core/workspaces";
+import { defaultHosts, type HostRule, parseHost, showHost } from "@dugout/core/workspaces";
 import { SANDBOX_USER } from "./bubblewrap.ts";
 import type { Confinement, Folders } from "./confinement.ts";
 import { egressProxy, type OnRefusal } from "./egress-proxy.ts";
 import { isLoopback } from "./egress-rule.ts";
+import { sharedTrust, trustVariables } from "./registries/trust.ts";
 import type { Sandboxes } from "./sandboxes.ts";
 import { Supervised } from "./supervised.ts";
 import { type Bridge, supervisorSource } from "./supervisor.ts";
@@ -21,6 +22,8 @@ const FIRST_DOOR_PORT = 61_128;
 export interface SandboxOptions {
   folders: Folders;
   hosts: HostRule[];
+  /** Those of them that take only downloads. Unless they are named, the package registries. */
+  downloadOnly?: string[];
   env: Record<string, string>;
   onRefusal: OnRefusal;
   /** Told why, when it has passed a limit. Its processes are ended, and it starts no more. */
@@ -47,9 +50,11 @@ export class Sandbox {
 
   static async open(
     sandboxes: Sandboxes,
-    { folders, hosts, env, onRefusal, onBreach, door }: SandboxOptions,
+    { folders, hosts, downloadOnly, env, onRefusal, onBreach, door }: SandboxOptions,
   ): Promise<Sandbox> {
     const confinement = await sandboxes.confinement();
+    const rules = (downloadOnly ?? defaultHosts).flatMap((host) => parseHost(host) ?? []);
+    const trust = rules.length > 0 && hosts.length > 0 ? await sharedTrust() : null;
     // Not in the data directory: the path of a Unix socket is limited to about 100 bytes.
     const run = await realpath(await mkdtemp(join(tmpdir(), "dugout-run-")));
     const ownPort = door && (confinement.ownNetwork ? FIRST_DOOR_PORT : await freePort());
@@ -64,12 +69,15 @@ export class Sandbox {
       sandbox.addFile("passwd", `agent:x:${SANDBOX_USER}:${SANDBOX_USER}::${sandbox.inside.home}:/bin/sh\n`),
       sandbox.addFile("group", `agent:x:${SANDBOX_USER}:\n`),
       sandbox.addFile("hosts", "127.0.0.1 localhost sandbox\n::1 localhost\n"),
+      ...Object.entries(trust?.files ?? {}).map(([name, content]) => sandbox.addFile(name, content)),
     ]);
-    const proxy = await sandbox.addDoor(egressProxy(hosts, onRefusal));
+    const registries = trust && { rules, trust, cache: sandboxes.packageCache };
+    const proxy = await sandbox.addDoor(egressProxy(hosts, onRefusal, registries));
     if (door) await sandbox.addDoor(door);
     for (const rule of hosts) sandbox.bridgeLoopback(rule);
     const variables = { http_proxy: proxy, https_proxy: proxy, no_proxy: "localhost,127.0.0.1,::1" };
     sandbox.env = {
+      ...(trust && trustVariables(sandbox.inside.run, new URL(proxy))),
       ...env,
       ...sandboxes.environment(confinement, sandbox.folders),
       ...variables,
@@ -95,7 +103,7 @@ export class Sandbox {
   }
 
   /** A file that the sandbox can read and not change. Returns its path in there. */
-  async addFile(name: string, content: string): Promise<string> {
+  async addFile(name: string, content: string | Buffer): Promise<string> {
     await writeFile(join(this.folders.run, name), content);
     return join(this.inside.run, name);
   }

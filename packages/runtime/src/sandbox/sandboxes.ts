@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { refuse } from "@dugout/core/kernel";
 import { bubblewrap, GIVEN_PLACES } from "./bubblewrap.ts";
 import type { Confinement, Folders, Surroundings } from "./confinement.ts";
+import type { PackageCache } from "./registries/package-cache.ts";
 import { type ProgramResult, runProgram } from "./run-program.ts";
 import { seatbelt } from "./seatbelt.ts";
 import { restraints, type Watchdog } from "./watchdog.ts";
@@ -19,6 +20,7 @@ export class Sandboxes {
     private readonly findBubblewrap: () => string | undefined,
     private readonly stopping: AbortSignal,
     readonly watchdog: Watchdog,
+    readonly packageCache: PackageCache | null = null,
   ) {}
 
   /** Why no sandbox works, with the fix. A fault is looked at again, so mending it needs no restart. */

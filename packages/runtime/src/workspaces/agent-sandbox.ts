@@ -36,6 +36,7 @@ export async function openAgentSandbox(
     folders,
     door,
     hosts: grants.hosts.flatMap((host) => parseHost(host) ?? []),
+    downloadOnly: grants.downloadOnlyHosts,
     env: {
       ...UNATTENDED,
       ...{

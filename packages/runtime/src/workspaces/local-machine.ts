@@ -9,6 +9,7 @@ import { github } from "../forges/github.ts";
 import { gitlab } from "../forges/gitlab.ts";
 import { type GitPrograms, Mirror } from "../forges/mirror.ts";
 import { delegatedCgroup } from "../sandbox/cgroups.ts";
+import { PackageCache } from "../sandbox/registries/package-cache.ts";
 import { Sandboxes } from "../sandbox/sandboxes.ts";
 import { locateProgram, surroundingsOf } from "../sandbox/surroundings.ts";
 import { Watchdog } from "../sandbox/watchdog.ts";
@@ -29,7 +30,7 @@ export class LocalMachine implements Machine {
     private readonly stopping: AbortSignal,
     shared?: Sandboxes,
   ) {
-    const { dataDir } = core.settings;
+    const { dataDir, packageCacheMb } = core.settings;
     mkdirSync(join(dataDir, "workspaces"), { recursive: true, mode: 0o700 });
     this.root = realpathSync(join(dataDir, "workspaces"));
     this.programs = { git: findProgram("git") ?? "git", lfs: findProgram("git-lfs") };
@@ -47,6 +48,9 @@ export class LocalMachine implements Machine {
       () => findProgram("bwrap"),
       stopping,
       new Watchdog(core.settings.sandboxLimits, cgroups),
+      packageCacheMb > 0
+        ? new PackageCache(join(dataDir, "package-cache"), packageCacheMb * 2 ** 20, () => core.clock.now())
+        : null,
     );
   }
 

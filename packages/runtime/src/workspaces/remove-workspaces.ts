@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { repositoryIdOf } from "@dugout/core/board";
 import { type Core, Refusal, type Task } from "@dugout/core/kernel";
 import { branchOf, closedAndIdle, remoteOf, storedTask, tellThread } from "@dugout/core/workspaces";
+import { isHandedOn } from "./carrier.ts";
 import { Checkout } from "./checkout.ts";
 import { type LocalMachine, localMachine } from "./local-machine.ts";
 import { pruneMirror } from "./prune-mirror.ts";
@@ -78,7 +79,9 @@ async function removeOrKeep(
   const checkout = existsSync(mirror.folder)
     ? new Checkout(machine.sandboxes, mirror, folder, task.id)
     : null;
-  const unsaved = await unsavedIn(core, task, folder, checkout, repositoryIdOf(task) === repositoryId);
+  const unsaved =
+    !(await isHandedOn(core, folder, task, repositoryId)) &&
+    (await unsavedIn(core, task, folder, checkout, repositoryIdOf(task) === repositoryId));
   if (stopping.aborted) return;
   if (unsaved) {
     const place = `workspaces/${repositoryId}/${task.id} in the server's data directory`;

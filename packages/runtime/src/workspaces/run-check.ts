@@ -44,6 +44,7 @@ export async function runCheck(
     const sandbox = await Sandbox.open(machine.sandboxes, {
       folders: { work: folder.work, home, tmp, mirror: mirror.folder },
       hosts: grants.hosts.flatMap((host) => parseHost(host) ?? []),
+      downloadOnly: grants.downloadOnlyHosts,
       env: { ...UNATTENDED, ...Object.fromEntries(secrets) },
       onRefusal: (_, words) => void (refusals.size < 3 && refusals.add(`A connection was refused. ${words}`)),
     });

@@ -17,6 +17,7 @@ import {
   storedTask,
   tellThread,
 } from "@dugout/core/workspaces";
+import type { Carrier } from "./carrier.ts";
 import type { Checkout } from "./checkout.ts";
 import { fillIn } from "./fill-in.ts";
 import type { TaskFolder } from "./task-folder.ts";
@@ -40,7 +41,7 @@ export class TaskCode {
   ) {}
 
   /** Returns what the agent should know of faults. Only one that leaves it without any checkout is thrown. */
-  async prepare(): Promise<string[]> {
+  async prepare(carrier: Carrier | null, signal: AbortSignal): Promise<string[]> {
     const { core, remote, task } = this.work;
     const faults: string[] = [];
     const tolerate = async (error: unknown, possible: boolean): Promise<void> => {
@@ -59,6 +60,10 @@ export class TaskCode {
       const target = await this.target();
       try {
         this.last = await this.checkout.update(this.name, target, [this.branch?.mergedHead ?? null]);
+        if (carrier) {
+          faults.push(...(await carrier.arrive(target, signal)));
+          this.last = (await this.checkout.head(this.name)) ?? this.last;
+        }
         if (this.last === (await remote.tip(this.name))) await this.checkout.markSeen(this.last);
       } catch (error) {
         await tolerate(error, existsSync(join(this.folder.work, ".git")));

@@ -10,6 +10,7 @@ import type { Sandbox } from "../sandbox/sandbox.ts";
 import { runShell } from "../sandbox/shell.ts";
 import { installationOf } from "../sandbox/surroundings.ts";
 import { openAgentSandbox, tell } from "./agent-sandbox.ts";
+import { Carrier } from "./carrier.ts";
 import { Checkout } from "./checkout.ts";
 import { type Given, GivenFiles } from "./given-files.ts";
 import type { LocalMachine } from "./local-machine.ts";
@@ -32,6 +33,7 @@ export class Workspace {
   readonly faults: string[] = [];
   readonly files: GivenFiles;
   private readonly folder: TaskFolder;
+  private carrier: Carrier | null = null;
   private opening: Promise<Sandbox> | undefined;
   private release: (() => void) | undefined;
 
@@ -69,7 +71,11 @@ export class Workspace {
     if (!this.release) return;
     try {
       await sandbox?.close();
-      if (sandbox) await this.code?.takeStock();
+      try {
+        if (sandbox) await this.code?.takeStock();
+      } finally {
+        await this.carrier?.leave();
+      }
       const { work, state } = this.folder;
       for (const each of this.task ? [join(state, "tmp")] : [work, state]) await removeTree(each);
     } finally {
@@ -100,14 +106,29 @@ export class Workspace {
   private async checkOut(task: Task, asLeft: boolean): Promise<string | undefined> {
     const { core, claim } = this.turn;
     const remote = await remoteOf(core, task);
-    if (!remote) return undefined;
+    if (!remote) return this.bringFiles(task);
     const mirror = this.machine.mirror(repositoryIdOf(task));
     if (asLeft) return mirror.folder;
     const checkout = new Checkout(this.machine.sandboxes, mirror, this.folder, task.id);
     const name = branchName(await core.directories.known(), task);
     this.code = new TaskCode({ core, remote, task, run: claim.run }, checkout, this.folder, name);
-    this.faults.push(...(await this.code.prepare()));
+    const pushed = (): string[] => {
+      const { unpushed, head, mergedHead } = this.code?.branch ?? {};
+      return [unpushed ? null : head, mergedHead].flatMap((commit) => commit ?? []);
+    };
+    this.carrier = await Carrier.open(core, this.machine.sandboxes, this.folder, task, {
+      mirror: mirror.folder,
+      branch: name,
+      pushed,
+    });
+    this.faults.push(...(await this.code.prepare(this.carrier, this.turn.signal)));
     return mirror.folder;
+  }
+
+  /** Without a repository, nothing in the folder is anywhere else. */
+  private async bringFiles(task: Task): Promise<undefined> {
+    this.carrier = await Carrier.open(this.turn.core, this.machine.sandboxes, this.folder, task, null);
+    for (const note of (await this.carrier?.arrive("", this.turn.signal)) ?? []) await tell(this.turn, note);
   }
 
   /** Once for each agent and command, since each agent has its own home and hosts. A failure is for the agent to mend. */

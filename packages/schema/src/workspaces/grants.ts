@@ -42,6 +42,10 @@ const GrantsType = builder.objectRef<Grants & { agent: Actor }>("Grants").implem
       description:
         "Its replays get the secrets, the MCP servers and all the hosts too, and so can act outside.",
     }),
+    downloadOnlyHosts: t.exposeStringList("downloadOnlyHosts", {
+      description:
+        "Those of its hosts from which it may only download. They begin as the package registries.",
+    }),
     secrets: t.stringList({
       description: "The names of the variables. Their values cannot be read.",
       resolve: (grants) => Object.keys(grants.secrets).sort(),
@@ -97,6 +101,10 @@ const UpdateGrantsInput = builder.inputType("UpdateGrantsInput", {
     hosts: t.stringList({
       description:
         "The whole list: `example.com`, `*.example.com` or an address, with a port unless that is 80 or 443. Null brings the package registries back.",
+    }),
+    downloadOnlyHosts: t.stringList({
+      description:
+        "The whole list, written as `hosts`. Leave a registry out to let the agent publish there. Null brings the package registries back.",
     }),
   }),
 });

@@ -62,7 +62,7 @@ const watched: { [T in TableWithId]?: Watched<T> } = {
   },
   Grant: {
     subject: ({ id }, handleOf) => ({ area: "GRANTS", name: `the grants of ${handleOf(id)}` }),
-    keyed: ["hosts", "secrets", "mcpServers"],
+    keyed: ["hosts", "downloadOnlyHosts", "secrets", "mcpServers"],
   },
   CodeRepository: {
     subject: ({ name, projectId }) => ({ area: "REPOSITORIES", name: `the repository “${name}”`, projectId }),

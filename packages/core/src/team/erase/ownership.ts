@@ -102,6 +102,7 @@ export const ownership: { [T in Table]: Ties<T> } = {
   SetupCommand: { of: { id: ["Project", "CodeRepository"] } },
   MergeRules: { of: { id: "CodeRepository" } },
   Branch: { of: { projectId: "Project", id: "Task" } },
+  CarriedWork: { of: { id: "Task" } },
   BranchChecks: { of: { id: "Task" } },
   ForgeReviews: { of: { id: "Task" } },
   ForgeReply: { of: { taskId: "Task" } },

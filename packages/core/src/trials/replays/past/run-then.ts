@@ -149,7 +149,7 @@ async function replayGrants(core: Core, agent: Actor, { projectId }: Run): Promi
   const workspace = await hasWorkspace(core, agent, grants);
   if (!grants.inTrials) {
     const hosts = grants.hosts.filter((host) => defaultHosts.includes(host));
-    return { ...grants, workspace, hosts, secrets: {}, mcpServers: [] };
+    return { ...grants, workspace, hosts, downloadOnlyHosts: defaultHosts, secrets: {}, mcpServers: [] };
   }
   const repositories = await repositoriesOf(core, [projectId]);
   const addresses = [...repositories.flatMap(({ url, apiUrl }) => [url, apiUrl]), core.settings.publicUrl];
