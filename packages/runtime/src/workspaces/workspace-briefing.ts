@@ -56,10 +56,8 @@ function describeBranch({ project, task, agent }: Turn, repository: CodeReposito
       task.status !== "IN_REVIEW" &&
       pullState !== "OPEN" &&
       "Call open_pull_request as you hand in commits.",
-    reviewing &&
-      ahead > 0 &&
-      personMerges &&
-      `${personMerges} So your approval asks one, and the task stays in review.`,
+    personMerges,
+    personMerges && reviewing && ahead > 0 && "So your approval asks one, and the task stays in review.",
     project.requireReview && reviewing && ahead > 0 && "You cannot approve once you have committed.",
     project.requireReview &&
       assigned &&
