@@ -45,23 +45,24 @@ export default async function lists(bench: Bench): Promise<void> {
   await fillBoards(sides[0], { projects: 1, tasks: 200 });
   await fillBoards(sides[1], { projects: 50, tasks: bench.size(100_000) });
 
-  /** The two take turns, so that a slow moment hits both. The first round is long enough for the query to be compiled. */
+  /** The two take turns, so that a slow moment hits both. The first calls let the server and PostgreSQL settle on a plan. */
   async function compare(name: string, variables: object, { late = false } = {}): Promise<void> {
     const samples: [number[], number[]] = [[], []];
-    for (let round = 0; round < 4; round++) {
+    const cursors = await Promise.all(
+      sides.map(async ({ ask }) =>
+        late ? (await ask<Cards>(CARDS, { ...variables, first: 100 })).pageInfo.endCursor : null,
+      ),
+    );
+    for (let round = -10; round < 50; round++) {
       for (const index of [0, 1] as const) {
-        const { ask } = sides[index];
-        const after = late
-          ? (await ask<Cards>(CARDS, { ...variables, first: 100 })).pageInfo.endCursor
-          : null;
-        const taken = await times(round === 0 ? 10 : 15, async () =>
-          assert.equal(
-            (await ask<Cards>(CARDS, { ...variables, first: PAGE, after })).nodes.length,
-            PAGE,
-            name,
-          ),
-        );
-        if (round > 0) samples[index].push(...taken);
+        const start = performance.now();
+        const { nodes } = await sides[index].ask<Cards>(CARDS, {
+          ...variables,
+          first: PAGE,
+          after: cursors[index],
+        });
+        if (round >= 0) samples[index].push(performance.now() - start);
+        assert.equal(nodes.length, PAGE, name);
       }
     }
     bench.growth(name, ...samples, 1.5);
@@ -78,6 +79,8 @@ export default async function lists(bench: Bench): Promise<void> {
     for (const [name, filter] of Object.entries(FILTERS))
       await compare(`${name}, ${where}`, { filter: { ...scope, ...filter } });
   }
+  for (const orderBy of ORDERS)
+    await compare(`${orderBy} across two of the projects`, { filter: { projects: ["P1", "HQ"] }, orderBy });
   for (const orderBy of ORDERS)
     await compare(`a column by ${orderBy}`, { filter: { projects: ["P1"], status: ["TODO"] }, orderBy });
   await changeMany(bench, sides[1]);

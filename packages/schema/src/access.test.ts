@@ -178,12 +178,6 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "subscription trialProgress": ["project: $project", READ],
 };
 
-/** Fields below the root that need arguments. */
-const nestedArguments = {
-  "Project.agent": 'handle: "ceo"',
-  "Task.versionOf": "field: TITLE",
-  "Branch.fileText": 'path: "README.md"',
-};
 const NOT_WITH_A_RUN_TOKEN = ["mutation finishRun", "mutation reportRun", "subscription assignedRuns"];
 
 const dugout = useDugout();
@@ -345,7 +339,7 @@ async function readEverything(client: Client, wanted: (row: string) => boolean):
   const rows = new Set(["query projects", ...Object.keys(fields)]);
   for (const row of [...rows].filter((each) => each.startsWith("query") && wanted(each))) {
     const { field, query } = operation(row);
-    await crawl(schema, field, (selection) => client.raw(query(selection)), nestedArguments, result);
+    await crawl(schema, field, (selection) => client.raw(query(selection)), result);
   }
   return result;
 }

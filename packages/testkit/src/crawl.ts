@@ -13,6 +13,13 @@ type Field = GraphQLField<unknown, unknown>;
 /** Sends the root field with this selection, and answers with the whole response. */
 export type Ask = (selection: string) => Promise<any>;
 
+/** Fields below the root that need arguments, by `Type.field`. */
+const nestedArguments: Record<string, string> = {
+  "Project.agent": 'handle: "ceo"',
+  "Task.versionOf": "field: TITLE",
+  "Branch.fileText": 'path: "README.md"',
+};
+
 export interface Crawl {
   /** Each response as JSON, by the path of fields that led to it. */
   answers: Map<string, string>;
@@ -24,15 +31,8 @@ export interface Crawl {
 
 /**
  * Follows every field from a root field until no new object turns up, so that whatever a caller can reach is read.
- * `nestedArguments` has the arguments of the fields that require some, by `Type.field`.
  */
-export async function crawl(
-  schema: GraphQLSchema,
-  root: Field,
-  ask: Ask,
-  nestedArguments: Record<string, string>,
-  result: Crawl,
-): Promise<void> {
+export async function crawl(schema: GraphQLSchema, root: Field, ask: Ask, result: Crawl): Promise<void> {
   const concrete = (type: GraphQLNamedType) =>
     isAbstractType(type) ? schema.getPossibleTypes(type) : [type as GraphQLObjectType];
   const call = (type: GraphQLObjectType, field: Field) => {

@@ -9,6 +9,7 @@ import {
   type Where,
 } from "../../kernel/index.ts";
 import { canAct } from "../inbox/inbox-items.ts";
+import { inProjects } from "./in-projects.ts";
 
 /** All who go by a handle in these projects. Those who have left count, since their tasks stay. */
 export function actorsNamed(
@@ -42,7 +43,7 @@ export function reviewedBy(directory: Directory, projects: Project[], handle: st
   const ways: Where<"Task">[] = [{ reviewerId: ids(agents) }];
   if (asTeams.length > 0) {
     const theirs = projects.filter((project) => asTeams.some(({ projectId }) => projectId === project.id));
-    ways.push({ projectId: ids(theirs), assigneeId: { not: ids(asTeams) }, ...unnamed });
+    ways.push({ projectId: inProjects(theirs, projects), assigneeId: { not: ids(asTeams) }, ...unnamed });
   }
   for (const { id } of actors.filter(({ kind }) => kind === "PERSON")) {
     const able = projects.filter((project) => canAct(directory, project.id, id));
@@ -50,7 +51,7 @@ export function reviewedBy(directory: Directory, projects: Project[], handle: st
       OR: [{ projectId: ids(able.filter((each) => !teamsOf(each))) }, { assigneeId: ids(teams) }],
     };
     ways.push({
-      projectId: ids(able),
+      projectId: inProjects(able, projects),
       OR: [{ reviewerId: id }, { requesterId: id, AND: [unnamed, noTeams] }],
     });
   }
@@ -61,16 +62,16 @@ function namesNobodyAble(directory: Directory, projects: Project[]): Where<"Task
   const retired = directory.rows.actors.filter((actor) => actor.retiredAt);
   const { people } = directory;
   // Projects with the same people share a condition.
-  const groups = new Map<string, { unable: string[]; projectIds: string[] }>();
-  for (const { id } of projects) {
-    const unable = idsOf(people.filter((person) => !canAct(directory, id, person.id)));
-    const group = groups.get(unable.join()) ?? { unable, projectIds: [] };
+  const groups = new Map<string, { unable: string[]; alike: Project[] }>();
+  for (const project of projects) {
+    const unable = idsOf(people.filter((person) => !canAct(directory, project.id, person.id)));
+    const group = groups.get(unable.join()) ?? { unable, alike: [] };
     groups.set(unable.join(), group);
-    group.projectIds.push(id);
+    group.alike.push(project);
   }
-  const lapsed = [...groups.values()].map(({ unable, projectIds }) => ({
+  const lapsed = [...groups.values()].map(({ unable, alike }) => ({
     reviewerId: { in: padded(unable) },
-    projectId: { in: padded(projectIds) },
+    projectId: inProjects(alike, projects),
   }));
   return { OR: [{ reviewerId: null }, { reviewerId: { in: padded(idsOf(retired)) } }, ...lapsed] };
 }

@@ -18,7 +18,7 @@ import {
   type Where,
 } from "../../kernel/index.ts";
 import { readTaskPages } from "../tasks/task-pages.ts";
-import { type TaskFilter, taskFilter, tasksWhere } from "./task-filter.ts";
+import { namesDays, type TaskFilter, taskFilter, tasksWhere } from "./task-filter.ts";
 import { readOrdered, type TaskOrder } from "./task-order.ts";
 
 type Paging = Pick<PageRequest, "first" | "after"> & { orderBy?: TaskOrder | null | undefined };
@@ -52,7 +52,7 @@ export function listTasksAcross(
   return listIn(caller, [...new Set(projects)], filter, request, selected);
 }
 
-function listIn(
+async function listIn(
   { core, viewer }: Caller,
   projects: Project[],
   filter: TaskFilter,
@@ -61,10 +61,17 @@ function listIn(
 ): Promise<Page<Task>> {
   const where = tasksWhere(viewer.directory, projects, filter, core.clock.now());
   const [order, inOneProject] = [orderBy ?? "NEWEST", projects.length === 1];
-  // Here a task's number is the cursor, which is short enough for a model to copy.
-  if (inOneProject && order === "NEWEST")
+  // Here a task's number is the cursor, which is short enough for a model to copy. Days are found faster by age.
+  if (inOneProject && order === "NEWEST" && !namesDays(filter))
     return readPage(core.db, "Task", { where, key: "number", newestFirst: true }, { first, after }, selected);
-  return readOrdered(core.db, { where, order, inOneProject }, { first, after }, selected);
+  const page = await readOrdered(
+    core.db,
+    { where, order, inOneProject },
+    { first, after },
+    including(selected, "projectId"),
+  );
+  // A project that was made since this request began has been checked for nobody.
+  return { ...page, nodes: page.nodes.filter(({ projectId }) => viewer.directory.projects.has(projectId)) };
 }
 
 /** For each task, those that name it as a blocker, oldest first. */

@@ -7,12 +7,14 @@ import {
   type Project,
   padded,
   reference,
+  secondsAfter,
   type Where,
 } from "../../kernel/index.ts";
 import { labelKey } from "../labels/label.ts";
 import { dayIn, dayOrSpan, startOfDay } from "../tasks/days.ts";
 import { priorityInput, statusInput } from "../tasks/task-fields.ts";
 import { actorsNamed, reviewedBy } from "./filter-actors.ts";
+import { inProjects } from "./in-projects.ts";
 
 const handle = reference.nullish().meta({ apiDescription: "A handle." });
 const from = dayOrSpan.nullish().meta({
@@ -50,6 +52,7 @@ export const taskFilter = z.object({
 
 export type TaskFilter = z.output<typeof taskFilter>;
 
+/** With several projects, it may also pass the tasks of one that is newer than `directory`. */
 export function tasksWhere(
   directory: Directory,
   projects: Project[],
@@ -61,7 +64,7 @@ export function tasksWhere(
     handle ? oneId(actorsNamed(directory, projects, handle, kind)) : undefined;
   // Each column is named outright, since the compiler does not check the names in a spread.
   return {
-    projectId: oneId(projects),
+    projectId: inProjects(projects, directory.rows.projects),
     status: oneOf(filter.status),
     priority: oneOf(filter.priority),
     assigneeId: among(assignee, "AGENT"),
@@ -81,7 +84,6 @@ export function tasksWhere(
 
 type OneOf = string | { in: string[] };
 
-/** PostgreSQL reads an index in order under an equality, and not under a list of one. */
 function oneId(rows: { id: string }[]): OneOf {
   return rows.length === 1 && rows[0] ? rows[0].id : { in: padded(idsOf(rows)) };
 }
@@ -99,9 +101,13 @@ function labelled(directory: Directory, projects: Project[], names: string[]): W
   return [{ labelIds: { hasSome: idsOf(labels) } }, { labelIds: { isEmpty: false } }];
 }
 
+export function namesDays(filter: TaskFilter): boolean {
+  return Object.entries(filter).some(([name, value]) => value && /(From|To)$/.test(name));
+}
+
 /** A day begins at another moment in each time zone. */
 function dated(projects: Project[], filter: TaskFilter, now: Date): Where<"Task">[] {
-  if (!Object.entries(filter).some(([name, value]) => value && /(From|To)$/.test(name))) return [];
+  if (!namesDays(filter)) return [];
   const zones = [...new Set(projects.map(({ timeZone }) => timeZone))];
   const inZone = (zone: string): Where<"Task"> => {
     type Day = string | null | undefined;
@@ -110,17 +116,29 @@ function dated(projects: Project[], filter: TaskFilter, now: Date): Where<"Task"
       lt: last ? startOfDay(last, zone, now).plus({ days: 1 }).toJSDate() : undefined,
     });
     const day = (given: Day): string | undefined => (given ? dayIn(given, zone, now) : undefined);
+    const [updatedAt, closedAt] = [
+      between(filter.updatedFrom, filter.updatedTo),
+      between(filter.closedFrom, filter.closedTo),
+    ];
+    // A task is made before it is changed or closed. Told so, PostgreSQL skips the newer ones. The hour is for clocks that differ.
+    const made = [updatedAt, closedAt].flatMap(({ lt }) =>
+      lt ? { createdAt: { lt: secondsAfter(lt, 3600) } } : [],
+    );
     return {
+      AND: made,
       dueOn: { gte: day(filter.dueFrom), lte: day(filter.dueTo) },
       createdAt: between(filter.createdFrom, filter.createdTo),
-      updatedAt: between(filter.updatedFrom, filter.updatedTo),
-      closedAt: between(filter.closedFrom, filter.closedTo),
+      updatedAt,
+      closedAt,
     };
   };
   if (zones.length <= 1) return zones.map(inZone);
   const each = zones.map((zone) => ({
     ...inZone(zone),
-    projectId: oneId(projects.filter(({ timeZone }) => timeZone === zone)),
+    projectId: inProjects(
+      projects.filter(({ timeZone }) => timeZone === zone),
+      projects,
+    ),
   }));
   return [{ OR: each }];
 }

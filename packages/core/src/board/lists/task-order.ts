@@ -42,14 +42,13 @@ interface Stretch {
 
 function stretchesOf(order: TaskOrder, inOneProject: boolean): Stretch[] {
   const last = inOneProject ? "number" : "id";
-  const newest: Column[] = inOneProject ? [last] : ["createdAt", last];
   const stretches: Record<TaskOrder, Stretch[]> = {
-    NEWEST: [{ where: {}, by: newest }],
+    NEWEST: [{ where: {}, by: ["createdAt", last] }],
     UPDATED: [{ where: {}, by: ["updatedAt", last] }],
     PRIORITY: [{ where: {}, by: ["priority", last] }],
     DUE: [
       { where: { dueOn: { not: null } }, by: ["dueOn", last] },
-      { where: { dueOn: null }, by: newest },
+      { where: { dueOn: null }, by: inOneProject ? [last] : ["createdAt", last] },
     ],
     MANUAL: [{ where: {}, by: inOneProject ? ["rank", last] : ["projectId", "rank", last] }],
   };

@@ -62,13 +62,11 @@ async function errorsFrom(roots: string[]): Promise<string[]> {
   const { admin } = dugout;
   const schema = buildClientSchema((await admin.raw(getIntrospectionQuery())).data);
   const result = { answers: new Map(), visited: new Set<string>(), seen: new Set<string>() };
-  const nested = { "Project.agent": 'handle: "ceo"', "Task.versionOf": "field: TITLE" };
   for (const root of roots)
     await crawl(
       schema,
       schema.getQueryType().getFields()[root],
       (selection) => admin.raw(`{ ${root} ${selection} }`),
-      nested,
       result,
     );
   return [...result.answers].filter(([, answer]) => answer.includes('"UNAVAILABLE"')).map(([path]) => path);
