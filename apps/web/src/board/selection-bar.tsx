@@ -19,7 +19,7 @@ import { actorChoices } from "../tasks/picker.tsx";
 import { type Priority, priorityChoices } from "../tasks/priority.tsx";
 import { type Status, statusChoices } from "../tasks/status.tsx";
 import { TaskRow } from "../tasks/task-row.ts";
-import { ablePeople, workerChoices, workerInput } from "../tasks/workers.ts";
+import { workerChoices, workerInput } from "../tasks/workers.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Chooser } from "../ui/chooser.tsx";
 import { Confirm } from "../ui/dialog.tsx";
@@ -70,13 +70,7 @@ export function SelectionBar({ selection: { tasks, clear } }: { selection: Selec
     Priority: [priorityChoices, (priority) => ({ priority: priority as Priority })],
     Assignee: [workerChoices(project), workerInput],
     Reviewer: [
-      [
-        { value: "", label: "Automatic", icon: <UserRound /> },
-        ...actorChoices([
-          ...project.agents.filter(({ handle }) => handle !== "coach"),
-          ...ablePeople(project),
-        ]),
-      ],
+      [{ value: "", label: "Automatic", icon: <UserRound /> }, ...actorChoices(project.reviewers)],
       (reviewer) => ({ reviewer: reviewer || null }),
     ],
   };

@@ -4,6 +4,7 @@ import {
   KeyRound,
   type LucideIcon,
   ScrollText,
+  Tag,
   Users,
   Wallet,
   Webhook,
@@ -27,6 +28,7 @@ export function placesIn(key: string): Place[] {
       icon: Users,
       href: `${settings}members`,
     },
+    { label: "Labels", words: "project settings tags", icon: Tag, href: `${settings}labels` },
     {
       label: "Budget and limits",
       words: "project settings costs money tokens",

@@ -35,6 +35,7 @@ export const boardMeanings = {
     LABELS: "The names of its labels.",
     DUE_DATE: "The day on which it is due.",
     TAKER: "The handle of the person who has taken it.",
+    ONE_PULL_REQUEST: "Whether its sub-tasks merge into its own branch.",
     REPOSITORY: "The name of the repository that it works in.",
   },
   TaskEventType: {
@@ -58,6 +59,7 @@ export const boardMeanings = {
     CHECKS: "The checks of its branch.",
     REVIEWER: "Its reviewer's verdict.",
     MERGE: "A person to merge its branch.",
+    TIME: "The time at which its assignee has asked to be woken.",
     TAKEN: "The person who has taken it.",
     CONNECTION: "Its assignee, which is not connected.",
     NOTHING_TO_DO: "A person, since its assignee found nothing to do.",

@@ -14,6 +14,11 @@ export const runMeanings = {
     OPENAI: "OpenAI's own API.",
     OPENAI_COMPATIBLE: "Any server that speaks OpenAI's chat completions.",
   },
+  ReasoningEffort: {
+    LOW: "The model thinks briefly, which is quickest and cheapest.",
+    MEDIUM: "Between the two.",
+    HIGH: "The model thinks at length, which takes more tokens.",
+  },
   RunKind: {
     WORK: "A turn on a task.",
     REVIEW: "The Coach's review of a finished task.",
@@ -44,6 +49,7 @@ export const runMeanings = {
     SUBTASKS_CLOSED: "The last open sub-task closed or left.",
     HAND_BACK: "A hand-back was requested or answered.",
     HEARTBEAT: "The task is open, and nothing else would move it.",
+    WAKE_LATER: "The time has come for which the agent asked.",
     RUN_NOW: "A person asked for a run, or the agent started one itself.",
     REVIEW: "A finished task is owed the Coach's review.",
     RETROSPECTIVE: "A retrospective has signals for the Coach.",

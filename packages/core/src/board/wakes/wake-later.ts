@@ -46,7 +46,9 @@ export async function wakeThoseDue(core: Core): Promise<void> {
     where: { wakeAt: { lte: core.clock.now() } },
     select: { id: true, projectId: true },
   });
+  const { projects } = await core.directories.known();
   for (const { id, projectId } of due) {
+    if (projects.get(projectId)?.archived) continue;
     await write(core, projectId, async (draft) => {
       const task = await draft.task(id);
       if (!task.wakeAt || task.wakeAt > draft.now) return;

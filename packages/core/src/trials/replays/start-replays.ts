@@ -73,6 +73,7 @@ export async function startReplays(core: Core, room: number): Promise<Replay[]> 
     const early = notBefore !== null && notBefore > now;
     if (status !== "QUEUED" || early || admission.isOverBudget(projectId) || held.has(trialId ?? id))
       continue;
+    if (directory.projects.get(projectId)?.archived) continue;
     if (kind === "REPLAY" && checking.has(digest)) continue;
     const replay = await write(core, projectId, async (draft) => {
       const replay = await draft.row("Replay", id);
