@@ -9,6 +9,7 @@ const layers = [
   "credentials",
   "search",
   "webhooks",
+  "notifications",
   "workspaces",
   "coach",
   "trials",

@@ -12,6 +12,7 @@ import {
   useProxies,
 } from "@dugout/core/kernel";
 import { replicaOf } from "@dugout/core/memory";
+import { startNotifying } from "@dugout/core/notifications";
 import { keepIndexed } from "@dugout/core/search";
 import { foundInstance } from "@dugout/core/team";
 import { startDeliveries } from "@dugout/core/webhooks";
@@ -113,6 +114,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
     const hosting = startHosting(core, { ...settings, executes: role !== "api" });
     undo.push(hosting.stop);
     undo.push(startDeliveries(core));
+    undo.push(startNotifying(core));
     const ticker = startTicker(core, !clock);
     undo.push(ticker.stop);
     undo.push(keepIndexed(core));

@@ -1,12 +1,16 @@
 import { pair } from "@dugout/client";
 import { codeFor } from "@dugout/testkit/authenticator";
 import { Client } from "@dugout/testkit/client";
+import { freePort } from "@dugout/testkit/services";
 import { it } from "vitest";
 import { expect, useBrowser } from "./browser.ts";
 import { confirm, controls } from "./controls.ts";
 import { inspect } from "./inspect.ts";
 
-const { dugout, open, linkFor } = useBrowser();
+const { dugout, open, linkFor } = useBrowser({
+  clock: undefined,
+  mail: { url: `smtp://127.0.0.1:${await freePort()}`, from: "board@example.com" },
+});
 
 it("carries no cancelled right into the next invitation, names the role, and withdraws the link", async () => {
   await dugout.project({ key: "WEB", name: "Website" });
@@ -100,4 +104,54 @@ it("sets up an authenticator app, signs in with a recovery code, and pairs a pro
   await expect(there.card("Tokens")).toContainText("Shop only · Read-only · Used");
   await expect(there.card("Where you are signed in").getByRole("listitem")).toHaveCount(2);
   await inspect(second, "account-full");
+});
+
+it("saves a person's notification choices, says why mail fails, and shows what is pushed", async () => {
+  const person = await dugout.person();
+  const page = await open("/account", {
+    as: person,
+    permissions: ["notifications"],
+    timezoneId: "Asia/Tokyo",
+  });
+  const { press, field, card } = controls(page);
+  await field("Mail").selectOption("One digest a day");
+  await field("Budgets").uncheck();
+  await press("Save choices");
+  await expect
+    .poll(() => person.ask("{ notifications { mail timeZone muted } }"))
+    .toEqual({
+      mail: "DAILY",
+      timeZone: "Asia/Tokyo",
+      muted: ["DONE", "LESSON", "BUDGET", "BUDGET_WARNING"],
+    });
+  await press("Send a test mail");
+  await expect(card("Notifications").getByRole("alert")).toContainText("ECONNREFUSED");
+  await inspect(page, "notifications");
+
+  // Subscribing would reach for the browser maker's service, so the message is handed to the worker directly.
+  const tools = await page.context().newCDPSession(page);
+  const registered = new Promise<string>((resolve) =>
+    tools.on(
+      "ServiceWorker.workerRegistrationUpdated",
+      ({ registrations: [first] }) => first && resolve(first.registrationId),
+    ),
+  );
+  await tools.send("ServiceWorker.enable");
+  await page.evaluate(() =>
+    navigator.serviceWorker
+      .register("/push-worker.js")
+      .then(() => navigator.serviceWorker.ready)
+      .then(() => {}),
+  );
+  const worker = page.context().serviceWorkers()[0] ?? (await page.context().waitForEvent("serviceworker"));
+  await worker.evaluate(
+    "registration.showNotification = async (title, { body, data }) => { self.shown = [title, body, data]; }; 0",
+  );
+  const data = JSON.stringify({ title: "WEB-1 Prices", body: "Euros?", path: "/tasks/WEB-1" });
+  await tools.send("ServiceWorker.deliverPushMessage", {
+    origin: dugout.url,
+    registrationId: await registered,
+    data,
+  });
+  await expect.poll(() => worker.evaluate("self.shown")).toEqual(["WEB-1 Prices", "Euros?", "/tasks/WEB-1"]);
 });

@@ -184,7 +184,14 @@ it("adds a webhook that delivers, and deletes it", async () => {
   await inspect(page, "settings-webhooks");
   await team.task({ title: "Be heard" });
   await expect.poll(() => receiver.requests[0]?.url).toBe("/secret-path");
-  await press(`Delete ${receiver.url}`);
+  await press(`Test ${receiver.url}`);
+  await press(`Details of ${receiver.url}`);
+  await expect(page.getByRole("dialog").getByRole("listitem").first()).toHaveText(/^Delivered/);
+  await fill({ Name: "Team channel" });
+  await press("Rename");
+  await expect(page.getByRole("dialog", { name: "Team channel" })).toBeVisible();
+  await confirm(page, "Close");
+  await press("Delete Team channel");
   await confirm(page, "Delete");
   await expect(page.getByRole("heading", { name: "No webhooks" })).toBeVisible();
 });

@@ -16,11 +16,23 @@ const READ = { stranger: "NOT_FOUND", agents: "NOT_FOUND", viewer: "OK" };
 const WRITE = { stranger: "NOT_FOUND", agents: "NOT_FOUND", viewer: "FORBIDDEN" };
 const NOBODY = { stranger: "FORBIDDEN", agents: "FORBIDDEN", viewer: "FORBIDDEN" };
 const HIDDEN = { stranger: "NOT_FOUND", agents: "NOT_FOUND", viewer: "NOT_FOUND" };
+/** For what changes only the caller's own choices. */
+const MALFORMED = { stranger: "BAD_INPUT", agents: "BAD_INPUT", viewer: "BAD_INPUT" };
 
 // `$name` stands for one of the names in `twoProjects`, or in `beforeAll` below.
 const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "query acpPresets": ["", EVERYONE],
   "query comment": ["id: $comment", READ],
+  "query notifications": ["", { ...EVERYONE, agents: "FORBIDDEN" }],
+  "mutation updateNotifications": ["input: { digestHour: 24 }", MALFORMED],
+  "mutation sendTestMail": ["", { stranger: "CONFLICT", agents: "FORBIDDEN", viewer: "CONFLICT" }],
+  "mutation startPush": [
+    `endpoint: $providerUrl, p256dh: "${"A".repeat(87)}", auth: "${"A".repeat(22)}"`,
+    NOBODY,
+  ],
+  "mutation stopPush": ["", NOBODY],
+  "mutation renameWebhook": ['id: "none", name: "x"', NOBODY],
+  "mutation testWebhook": ['id: "none"', NOBODY],
   "query auditLog": ["", NOBODY],
   "query pairing": ['code: "x"', NOBODY],
   "query sessions": ["", { ...EVERYONE, agents: "FORBIDDEN" }],
@@ -386,7 +398,7 @@ it("gives a global admin's token for another project what a stranger gets, and a
   for (const [row, [, { stranger }]] of Object.entries(fields)) {
     const { kind, plain, args } = operation(row);
     if (kind === "mutation") expect.soft(outcomeOf(await send(reading, plain)), row).toBe("FORBIDDEN");
-    if (stranger === "OK") continue;
+    if (stranger === "OK" || stranger === "BAD_INPUT") continue;
     const response = await send(elsewhere, plain);
     expect.soft(["FORBIDDEN", "NOT_FOUND"], row).toContain(outcomeOf(response));
     expect.soft(leaks(JSON.stringify(response), secrets, args), row).toEqual([]);

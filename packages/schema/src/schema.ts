@@ -19,6 +19,8 @@ import "./inbox/inbox.ts";
 import "./memory/memory-mutations.ts";
 import "./memory/project-memory.ts";
 
+import "./notifications/notifications.ts";
+
 import "./people/account.ts";
 import "./people/audit.ts";
 import "./people/people-mutations.ts";

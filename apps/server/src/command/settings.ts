@@ -1,6 +1,6 @@
 import { homedir, totalmem } from "node:os";
 import { join, resolve } from "node:path";
-import type { SandboxLimits, SingleSignOn } from "@dugout/core/kernel";
+import type { SandboxLimits, Settings, SingleSignOn } from "@dugout/core/kernel";
 import { isRoot } from "../programs/folders.ts";
 import { SetupError } from "../setup-error.ts";
 
@@ -34,6 +34,8 @@ export interface CommandSettings {
   /** How many daily backups of a private cluster stay, and how many from before upgrades. */
   backups: number;
   singleSignOn: SingleSignOn | undefined;
+  mail: Settings["mail"];
+  pushServices: string[];
 }
 
 export const defaultPort = 4700;
@@ -67,6 +69,8 @@ export function readSettings(flags: Flags): CommandSettings {
     drainSeconds: seconds("DUGOUT_DRAIN_SECONDS") ?? 8,
     backups: whole("DUGOUT_BACKUPS", variable("DUGOUT_BACKUPS"), 0, 365) ?? 3,
     singleSignOn: singleSignOn(),
+    mail: mail(),
+    pushServices: variable("DUGOUT_PUSH_SERVICES")?.match(/https?:\/\/[^\s,/]+/g) ?? [],
   };
 }
 
@@ -92,12 +96,7 @@ export function sandboxLimits(): SandboxLimits {
 function singleSignOn(): SingleSignOn | undefined {
   const issuer = address("DUGOUT_OIDC_ISSUER", ["https", "http"]);
   if (!issuer) return undefined;
-  const needed = (name: string): string => {
-    const value = variable(name);
-    if (!value)
-      throw new SetupError(`Single sign-on also needs ${name}: set it, or unset DUGOUT_OIDC_ISSUER.`);
-    return value;
-  };
+  const needed = (name: string): string => neededBeside("DUGOUT_OIDC_ISSUER", name);
   needed("DUGOUT_PUBLIC_URL");
   return {
     issuer,
@@ -109,6 +108,19 @@ function singleSignOn(): SingleSignOn | undefined {
         .match(/[^\s,;@]+/g) ?? [],
     adminGroup: variable("DUGOUT_OIDC_ADMIN_GROUP"),
   };
+}
+
+function mail(): Settings["mail"] {
+  const url = address("DUGOUT_SMTP_URL", ["smtp", "smtps"]);
+  if (!url) return undefined;
+  neededBeside("DUGOUT_SMTP_URL", "DUGOUT_PUBLIC_URL");
+  return { url, from: neededBeside("DUGOUT_SMTP_URL", "DUGOUT_MAIL_FROM") };
+}
+
+function neededBeside(first: string, name: string): string {
+  const value = variable(name);
+  if (!value) throw new SetupError(`${first} also needs ${name}: set that, or neither.`);
+  return value;
 }
 
 function variable(name: string): string | undefined {

@@ -11,6 +11,7 @@ import { TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { toast } from "../ui/toast.tsx";
 import { useForm } from "../ui/use-form.ts";
+import { Notifications } from "./notifications.tsx";
 import { SecondFactor } from "./second-factor.tsx";
 import { Sessions } from "./sessions.tsx";
 import { Tokens } from "./tokens.tsx";
@@ -32,6 +33,7 @@ export function AccountPage(): ReactNode {
           <FormActions form={form} submit="Save" disabled={!form.dirty} />
         </Form>
       </Card>
+      <Notifications />
       <Card title="Password">
         {singleSignOn ? (
           <p className="muted">You sign in through your company, and need none here.</p>

@@ -6,24 +6,18 @@ import { useRead } from "../api/use-read.ts";
 import { useViewer } from "../shell/viewer.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
-import { ConfirmButton } from "../ui/confirm-button.tsx";
 import { ShownOnce } from "../ui/copyable.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { CheckField, SelectField, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
-import { Problem } from "../ui/problem.tsx";
 import { Empty, Waiting } from "../ui/states.tsx";
 import { useForm } from "../ui/use-form.ts";
+import { formats, WebhookFields, WebhookRow } from "./webhook-row.tsx";
 
-const WebhooksQuery = graphql(`
-  query Webhooks { webhooks { id origin format inbox taskEvents project { id name } backlog { count lastError } } }
-`);
+const WebhooksQuery = graphql(`query Webhooks { webhooks { ...WebhookRow } }`, [WebhookFields]);
 const Create = graphql(
   `mutation CreateWebhook($input: CreateWebhookInput!) { createWebhook(input: $input) { secret } }`,
 );
-const Delete = graphql(`mutation DeleteWebhook($id: ID!) { deleteWebhook(id: $id) }`);
-
-const formats: Record<Enum<"WebhookFormat">, string> = { JSON: "Signed JSON", SLACK: "Slack message" };
 
 export function Webhooks(): ReactNode {
   const { data, refusal } = useRead(WebhooksQuery, {}, { on: ["inbox"] });
@@ -43,31 +37,8 @@ export function Webhooks(): ReactNode {
       ) : (
         <Card flush title="Webhooks" actions={add}>
           <ul className="rows">
-            {data.webhooks.map(({ id, origin, format, inbox, taskEvents, project, backlog }) => (
-              <li key={id} className="settings-row">
-                <div className="stack tight grow">
-                  <strong>{origin}</strong>
-                  <p className="faint">
-                    {[
-                      project?.name ?? "All projects",
-                      inbox && "Inbox items",
-                      taskEvents && "Task events",
-                      formats[format],
-                    ]
-                      .filter(Boolean)
-                      .join(" · ")}
-                  </p>
-                  {backlog.lastError && <Problem refusal={{ message: backlog.lastError }} />}
-                </div>
-                {backlog.count > 0 && <span className="chip warn">{backlog.count} waiting</span>}
-                <ConfirmButton
-                  action="Delete"
-                  subject={origin}
-                  title="Delete this webhook?"
-                  description={`Nothing more is sent to ${origin}, not even what is waiting.`}
-                  onConfirm={() => act(Delete, { id })}
-                />
-              </li>
+            {data.webhooks.map((webhook) => (
+              <WebhookRow key={webhook.id} webhook={webhook} />
             ))}
           </ul>
         </Card>
@@ -83,13 +54,17 @@ function NewWebhook({ onClose }: { onClose(): void }): ReactNode {
   // No draft: the address may be a secret.
   const form = useForm({
     initial: {
+      name: "",
       url: "",
       project: "",
       format: "JSON" as Enum<"WebhookFormat">,
       inbox: true,
       taskEvents: false,
     },
-    submit: (values) => act(Create, { input: { ...values, project: values.project || undefined } }),
+    submit: (values) =>
+      act(Create, {
+        input: { ...values, name: values.name || undefined, project: values.project || undefined },
+      }),
     onDone: ({ createWebhook }): void =>
       form.values.format === "JSON" ? setSecret(createWebhook.secret) : onClose(),
   });
@@ -103,6 +78,7 @@ function NewWebhook({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Dialog title="Add a webhook" onClose={onClose}>
       <Form form={form}>
+        <TextField label="Name" placeholder="Team channel" {...form.field("name")} />
         <TextField label="URL" type="url" hint="Only its host is shown afterwards." {...form.field("url")} />
         <div className="form-row">
           <SelectField

@@ -40,6 +40,10 @@ export interface Settings {
   sandboxLimits: SandboxLimits;
   packageCacheMb: number;
   singleSignOn?: SingleSignOn | undefined;
+  /** An SMTP server. It comes with `publicUrl`. */
+  mail?: { url: string; from: string } | undefined;
+  /** Origins of push services besides those of the browsers' makers. */
+  pushServices?: string[] | undefined;
 }
 
 /** The company's OpenID Connect provider. */

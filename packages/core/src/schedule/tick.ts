@@ -15,7 +15,7 @@ export async function tick(core: Core): Promise<void> {
   }
   // A node may die between a write and its signal, and Redis may lose one.
   if (core.settings.soleNode)
-    for (const topic of ["workspaces", "webhooks"] as const) core.signals.receive(topic, []);
+    for (const topic of ["workspaces", "webhooks", "notifications"] as const) core.signals.receive(topic, []);
   else core.signals.resync();
   await tryNewRules(core);
   if (!(await takeHeartbeat(core))) return;

@@ -1,14 +1,8 @@
-import {
-  type Core,
-  type Delivery,
-  latestPossible,
-  secondsAfter,
-  unseal,
-  type Webhook,
-} from "../kernel/index.ts";
+import { type Core, latestPossible, secondsAfter, type Webhook } from "../kernel/index.ts";
+import { ANSWER_SECONDS, send } from "./send.ts";
 import { claimDelivery } from "./sql.ts";
+import { forgetOldTries, recordTry } from "./tries.ts";
 
-const ANSWER_SECONDS = 15;
 const FIRST_RETRY_SECONDS = 5;
 const LAST_RETRY_SECONDS = 3600;
 const KEPT_DAYS = 30;
@@ -49,7 +43,7 @@ export function startDeliveries(core: Core): () => Promise<void> {
 /** A failure ends the pass, so a receiver that is down gets one request for each pass, however much waits. */
 async function deliverDue(core: Core, webhook: Webhook, signal: AbortSignal): Promise<void> {
   const { db, clock } = core;
-  while (!signal.aborted) {
+  for (let sent = 0; !signal.aborted; sent++) {
     const now = clock.now();
     const until = secondsAfter(now, 2 * ANSWER_SECONDS);
     const waits = {
@@ -60,6 +54,8 @@ async function deliverDue(core: Core, webhook: Webhook, signal: AbortSignal): Pr
     const delivery = await db.first(claimDelivery({ webhookId: webhook.id, now, until, ...waits }));
     if (!delivery) return;
     const error = await send(core, webhook, delivery, signal);
+    await recordTry(core, webhook, delivery.type, error);
+    if (sent % 100 === 0) await forgetOldTries(core, webhook);
     if (!error) {
       await db.prisma.delivery.deleteMany({ where: { id: delivery.id } });
       continue;
@@ -76,36 +72,5 @@ async function deliverDue(core: Core, webhook: Webhook, signal: AbortSignal): Pr
     if (delivery.createdAt < expired && delivery.failures >= LEAST_FAILURES)
       await db.prisma.delivery.deleteMany({ where: { webhookId: webhook.id, createdAt: { lt: expired } } });
     return;
-  }
-}
-
-/** Null once the receiver has it, and otherwise why not, in words that do not give away its address. */
-async function send(
-  core: Core,
-  webhook: Webhook,
-  { id, body }: Delivery,
-  stop: AbortSignal,
-): Promise<string | null> {
-  const { Webhook: Signer } = await import("standardwebhooks");
-  // Receivers compare this with their own clocks.
-  const sentAt = new Date();
-  try {
-    const response = await fetch(unseal(core, webhook.sealedUrl), {
-      method: "POST",
-      headers: {
-        "content-type": "application/json",
-        "webhook-id": id,
-        "webhook-timestamp": String(Math.floor(sentAt.getTime() / 1000)),
-        "webhook-signature": new Signer(unseal(core, webhook.sealedSecret)).sign(id, sentAt, body),
-      },
-      body,
-      redirect: "manual",
-      signal: AbortSignal.any([stop, AbortSignal.timeout(ANSWER_SECONDS * 1000)]),
-    });
-    await response.body?.cancel();
-    return response.ok ? null : `The receiver answered ${response.status}.`;
-  } catch (error) {
-    const { name, cause } = error as Error & { cause?: { code?: string } };
-    return `The receiver could not be reached (${cause?.code ?? name}).`;
   }
 }

@@ -1,6 +1,7 @@
 export { startDeliveries } from "./deliver.ts";
 export { eraseFromDeliveries } from "./erase-from-deliveries.ts";
 export { queueInboxItem, queueTaskEvents } from "./queue-deliveries.ts";
+export { type DeliveryTry, recentTries, testWebhook } from "./tries.ts";
 export {
   type Backlog,
   backlogOf,
@@ -8,4 +9,5 @@ export {
   deleteWebhook,
   listWebhooks,
   type NewWebhook,
+  renameWebhook,
 } from "./webhooks.ts";

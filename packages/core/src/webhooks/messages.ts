@@ -1,5 +1,14 @@
 import { authorName, taskKey, wordsOf } from "../board/index.ts";
-import type { Actor, Draft, Entry, NewInboxItem, Task, TaskEvent, WebhookFormat } from "../kernel/index.ts";
+import type {
+  Actor,
+  Core,
+  Draft,
+  Entry,
+  NewInboxItem,
+  Task,
+  TaskEvent,
+  WebhookFormat,
+} from "../kernel/index.ts";
 
 const SLACK_EXCERPT = 1000;
 
@@ -60,6 +69,13 @@ export function bodyOf(draft: Draft, message: Message, format: WebhookFormat): s
         : null,
     },
   });
+}
+
+export function testBody({ clock }: Core, format: WebhookFormat): string {
+  const text = "A test from Dugout.";
+  return JSON.stringify(
+    format === "SLACK" ? { text } : { type: "test", timestamp: clock.now(), data: { text } },
+  );
 }
 
 function contentOf({ kind, body, field, before, after, lines }: Entry): object {

@@ -19,6 +19,7 @@ function queueDeliveries(draft: Draft, topic: "inbox" | "taskEvents", messages: 
       draft.insert("Delivery", {
         id: newId(),
         webhookId: webhook.id,
+        type: message.type,
         body,
         failures: 0,
         error: null,

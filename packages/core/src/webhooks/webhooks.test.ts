@@ -93,3 +93,32 @@ it("is for global admins, never shows the address again, and goes with its backl
   await admin.ask(`mutation { deleteWebhook(id: "${receiver.id}") }`);
   await refused(admin.ask(`mutation { deleteWebhook(id: "${receiver.id}") }`), "NOT_FOUND");
 });
+
+it("has a name, sends a test at once, and lists its last tries", async () => {
+  const team = await dugout.team();
+  const receiver = await startReceiver(dugout.admin, {
+    project: team.key,
+    name: "Team channel",
+    inbox: false,
+    taskEvents: true,
+  });
+  dugout.onStop(receiver.stop);
+  const test = () => dugout.admin.ask(`mutation { testWebhook(id: "${receiver.id}") { error } }`);
+  const listed = async () =>
+    (await dugout.admin.ask("{ webhooks { id name recentDeliveries { type error } } }")).find(
+      ({ id }) => id === receiver.id,
+    );
+  expect([await test(), receiver.messages[0].type]).toEqual([{ error: null }, "test"]);
+  await team.task({ status: "BACKLOG" });
+  await expect.poll(async () => (await listed()).recentDeliveries).toHaveLength(2);
+  receiver.status = 404;
+  await test();
+  expect(await listed()).toMatchObject({
+    name: "Team channel",
+    recentDeliveries: [
+      { type: "test", error: "The receiver answered 404." },
+      { type: "task.created", error: null },
+      { type: "test", error: null },
+    ],
+  });
+});

@@ -2,14 +2,17 @@ import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import {
   type Caller,
+  type Directory,
   findProject,
   globalOperation,
+  line,
   newId,
   notFound,
   permitGlobalAdmin,
   reference,
   refuse,
   seal,
+  textLimits,
   type Viewer,
   type Webhook,
 } from "../kernel/index.ts";
@@ -29,6 +32,7 @@ export const createWebhook = globalOperation({
     url: z
       .url({ protocol: /^https?$/, error: "is not an http or https address. Give the receiver's whole URL" })
       .max(2000),
+    name: line(textLimits.name).nullish(),
     project: reference.nullish(),
     format: z.enum(["JSON", "SLACK"]).nullish(),
     inbox: z.boolean().nullish(),
@@ -47,6 +51,7 @@ export const createWebhook = globalOperation({
     const secret = `whsec_${randomBytes(32).toString("base64")}`;
     const webhook = draft.insert("Webhook", {
       id: newId(),
+      name: input.name ?? null,
       projectId: input.project ? findProject(draft.viewer, input.project).id : null,
       sealedUrl: seal(draft.core, input.url),
       origin,
@@ -63,13 +68,20 @@ export const createWebhook = globalOperation({
 export const deleteWebhook = globalOperation({
   input: z.object({ id: reference }),
   handle(draft, { id }): boolean {
-    draft.delete(
-      "Webhook",
-      draft.directory.rows.webhooks.find((webhook) => webhook.id === id) ?? notFound("webhook", id),
-    );
+    draft.delete("Webhook", findWebhook(draft.directory, id));
     return true;
   },
 });
+
+export const renameWebhook = globalOperation({
+  input: z.object({ id: reference, name: line(textLimits.name) }),
+  handle: (draft, { id, name }): Webhook =>
+    draft.update("Webhook", findWebhook(draft.directory, id), { name }),
+});
+
+export function findWebhook(directory: Directory, id: string): Webhook {
+  return directory.rows.webhooks.find((webhook) => webhook.id === id) ?? notFound("webhook", id);
+}
 
 export function listWebhooks(viewer: Viewer): Webhook[] {
   permitGlobalAdmin(viewer);

@@ -10,7 +10,7 @@ import { selection } from "../selection.ts";
 import { TaskType } from "../tasks/task.ts";
 import { ThreadEntryType } from "../threads/thread.ts";
 
-const InboxKindType = builder.enumType(InboxKind, { name: "InboxKind" });
+export const InboxKindType = builder.enumType(InboxKind, { name: "InboxKind" });
 
 export const InboxItemType = builder.prismaObject("InboxItem", {
   select: { id: true },

@@ -3,9 +3,13 @@ import {
   type Backlog,
   backlogOf,
   createWebhook,
+  type DeliveryTry,
   deleteWebhook,
   listWebhooks,
   type NewWebhook,
+  recentTries,
+  renameWebhook,
+  testWebhook,
 } from "@dugout/core/webhooks";
 import { builder } from "../builder.ts";
 import { ProjectType } from "../projects/project.ts";
@@ -19,9 +23,24 @@ const BacklogType = builder.objectRef<Backlog>("WebhookBacklog").implement({
   }),
 });
 
+const TryType = builder.objectRef<DeliveryTry>("WebhookDelivery").implement({
+  fields: (t) => ({
+    id: t.exposeID("id"),
+    at: t.expose("at", { type: "DateTime" }),
+    type: t.exposeString("type", { nullable: true, description: "The message's, such as `inbox.question`." }),
+    error: t.exposeString("error", { nullable: true, description: "Null where the receiver took it." }),
+  }),
+});
+
 const WebhookType = builder.prismaObject("Webhook", {
   fields: (t) => ({
     id: t.exposeID("id"),
+    name: t.exposeString("name", { nullable: true }),
+    recentDeliveries: t.field({
+      type: [TryType],
+      description: "The last 20 tries, newest first.",
+      resolve: (webhook, _, { core }) => recentTries(core, webhook),
+    }),
     origin: t.exposeString("origin", {
       description: "The rest of its address may be a secret, and cannot be read.",
     }),
@@ -49,6 +68,7 @@ const NewWebhookType = builder.objectRef<NewWebhook>("NewWebhook").implement({
 const CreateWebhookInput = builder.inputType("CreateWebhookInput", {
   fields: (t) => ({
     url: t.string({ required: true }),
+    name: t.string(),
     project: t.string({ description: "All projects unless given." }),
     format: t.field({ type: WebhookFormatType, defaultValue: "JSON" }),
     inbox: t.boolean({ defaultValue: true }),
@@ -71,6 +91,18 @@ builder.mutationFields((t) => ({
       "Sends inbox items or task events to an address. Its secret is shown only now. For global admins.",
     args: { input: t.arg({ type: CreateWebhookInput, required: true }) },
     resolve: (_, { input }, caller) => createWebhook(caller, input),
+  }),
+  renameWebhook: t.field({
+    type: WebhookType,
+    description: "For global admins: changes what a webhook is called.",
+    args: { id: t.arg.id({ required: true }), name: t.arg.string({ required: true }) },
+    resolve: (_, args, caller) => renameWebhook(caller, args),
+  }),
+  testWebhook: t.field({
+    type: TryType,
+    description: "For global admins: sends one message of type `test` now, and says how that went.",
+    args: { id: t.arg.id({ required: true }) },
+    resolve: (_, args, caller) => testWebhook(caller, args),
   }),
   deleteWebhook: t.boolean({
     description: "Deletes a webhook with the messages that wait for it.",

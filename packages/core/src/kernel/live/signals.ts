@@ -10,6 +10,8 @@ export type Topic =
   | "workspaces"
   /** There may be a message for a webhook. */
   | "webhooks"
+  /** An inbox item may be due to be mailed or pushed. */
+  | "notifications"
   /** By project. Carries the newest event's number. */
   | `events:${string}`
   /** By project. */

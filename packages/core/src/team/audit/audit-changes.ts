@@ -81,7 +81,7 @@ const watched: { [T in TableWithId]?: Watched<T> } = {
   Webhook: {
     subject: ({ origin, projectId }) => ({ area: "WEBHOOKS", name: `the webhook to ${origin}`, projectId }),
     quiet: ["origin"],
-    shown: ["format"],
+    shown: ["name", "format"],
   },
 };
 

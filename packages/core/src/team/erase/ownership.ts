@@ -43,6 +43,8 @@ export const ownership: { [T in Table]: Ties<T> } = {
   Identity: ofNeither,
   Pairing: ofNeither,
   AuditEntry: ofNeither,
+  NotificationChoices: ofNeither,
+  PushDevice: ofNeither,
 
   Task: {
     ...ofProject,
@@ -95,6 +97,7 @@ export const ownership: { [T in Table]: Ties<T> } = {
   SearchText: ofTask,
   SearchCursor: { of: { id: "Project" } },
   Webhook: ofProject,
+  DeliveryTry: { of: { webhookId: "Webhook" } },
   Delivery: { of: { webhookId: "Webhook" } },
 
   Grant: { of: { id: "Actor" } },
