@@ -43,6 +43,9 @@ it("carries no cancelled right into the next invitation, names the role, and wit
     "href",
     "/audit.csv?area=ROLES",
   );
+  await page.getByRole("link", { name: "Storage" }).click();
+  await expect(page.getByRole("progressbar", { name: "Run logs" })).toBeVisible();
+  await inspect(page, "storage");
   await page.getByRole("button", { name: /^Account/ }).click();
   await page.getByRole("menuitem", { name: "First steps" }).click();
   await expect(page).toHaveURL(/welcome/);

@@ -5,7 +5,7 @@ export { GitFailure, isGitMissing, runGit } from "./git-program.ts";
 export { isOverlap, type MergePart, mergeTexts, type Overlap, printMerge } from "./merge.ts";
 export { pathFault } from "./names.ts";
 export { type GitObject, NO_COMMIT } from "./objects.ts";
-export { Pack } from "./pack.ts";
+export { Pack, sharedEnds } from "./pack.ts";
 export { trailersOf } from "./parse-commit.ts";
 export { type Patch, patchOf } from "./patch.ts";
 export { advertisePush, parsePush, type RefUpdate, reportPush, serviceHeader } from "./protocol.ts";

@@ -37,12 +37,18 @@ export class Pack {
   }
 }
 
-/** Copies the ends that the two share, and inserts what lies between. */
-function delta(base: Buffer, target: Buffer): Buffer {
+/** How many bytes two versions share at the start, and how many of the rest at the end. */
+export function sharedEnds(base: Buffer, target: Buffer): [head: number, tail: number] {
   const most = Math.min(base.length, target.length);
   let [head, tail] = [0, 0];
   while (head < most && base[head] === target[head]) head++;
   while (tail < most - head && base[base.length - 1 - tail] === target[target.length - 1 - tail]) tail++;
+  return [head, tail];
+}
+
+/** Copies the ends that the two share, and inserts what lies between. */
+function delta(base: Buffer, target: Buffer): Buffer {
+  const [head, tail] = sharedEnds(base, target);
   const parts: Uint8Array[] = [
     Buffer.from([...varint(base.length), ...varint(target.length)]),
     copy(0, head),

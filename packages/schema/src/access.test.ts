@@ -33,6 +33,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "mutation stopPush": ["", NOBODY],
   "mutation renameWebhook": ['id: "none", name: "x"', NOBODY],
   "mutation testWebhook": ['id: "none"', NOBODY],
+  "query storage": ["", NOBODY],
   "query auditLog": ["", NOBODY],
   "query pairing": ['code: "x"', NOBODY],
   "query sessions": ["", { ...EVERYONE, agents: "FORBIDDEN" }],

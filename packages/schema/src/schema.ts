@@ -30,6 +30,7 @@ import "./people/tokens.ts";
 
 import "./projects/deleting.ts";
 import "./projects/project-mutations.ts";
+import "./projects/storage.ts";
 import "./projects/settings-changed.ts";
 
 import "./threads/comment-edits.ts";

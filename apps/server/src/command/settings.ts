@@ -33,6 +33,7 @@ export interface CommandSettings {
   drainSeconds: number;
   /** How many daily backups of a private cluster stay, and how many from before upgrades. */
   backups: number;
+  diskWarningMb: number;
   singleSignOn: SingleSignOn | undefined;
   mail: Settings["mail"];
   pushServices: string[];
@@ -68,6 +69,7 @@ export function readSettings(flags: Flags): CommandSettings {
     role: role(variable("DUGOUT_ROLE") ?? "all"),
     drainSeconds: seconds("DUGOUT_DRAIN_SECONDS") ?? 8,
     backups: whole("DUGOUT_BACKUPS", variable("DUGOUT_BACKUPS"), 0, 365) ?? 3,
+    diskWarningMb: whole("DUGOUT_DISK_WARNING_MB", variable("DUGOUT_DISK_WARNING_MB"), 0, 1e9) ?? 2000,
     singleSignOn: singleSignOn(),
     mail: mail(),
     pushServices: variable("DUGOUT_PUSH_SERVICES")?.match(/https?:\/\/[^\s,/]+/g) ?? [],

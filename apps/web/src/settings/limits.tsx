@@ -62,6 +62,8 @@ const limits: Record<Limit, { label: string; hint: string }> = {
   runMinutes: { label: "Minutes for a run", hint: "Then it is stopped." },
   runSteps: { label: "Steps for a run", hint: "A step is one request to the model." },
   logMegabytes: { label: "Megabytes of a run's log", hint: "What comes after is not kept." },
+  logDays: { label: "Days to keep a run's log", hint: "With 0, for ever. Cases and rules keep theirs." },
+  uploadMegabytes: { label: "Megabytes of uploads", hint: "In the whole project." },
   retrospectiveEveryDays: { label: "Days between retrospectives", hint: "An admin can run one at any time." },
   retrospectiveWindowDays: { label: "Days that a retrospective counts", hint: "At most 84." },
   findings: { label: "Findings of a retrospective", hint: "Each puts a task on hold." },

@@ -4,7 +4,7 @@ export const Settings = graphql(`
   fragment ProjectSettings on Project {
     id key name timeZone approveCoachChanges requireReview dailyRunLimit dailyTokenLimit setupCommand viewerCanAdminister
     limits {
-      attempts handOffs idleHeartbeats logMegabytes runMinutes runSteps taskTokens
+      attempts handOffs idleHeartbeats logDays logMegabytes uploadMegabytes runMinutes runSteps taskTokens
       retrospectiveEveryDays retrospectiveWindowDays effortRuns effortPercent fanOutSubtasks lookAlikeTasks
       unreadDocuments reworkTimes repeatPercent findings
     }

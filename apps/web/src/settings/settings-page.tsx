@@ -9,6 +9,7 @@ import { useTab } from "../ui/use-tab.tsx";
 import { AuditLog } from "./audit-log.tsx";
 import { Credentials } from "./credentials.tsx";
 import { People } from "./people.tsx";
+import { Storage } from "./storage.tsx";
 import { Webhooks } from "./webhooks.tsx";
 
 export function SettingsPage(): ReactNode {
@@ -18,6 +19,7 @@ export function SettingsPage(): ReactNode {
     people: "People",
     webhooks: "Webhooks",
     audit: "Audit log",
+    storage: "Storage",
   });
   if (!globalAdmin) {
     return (
@@ -38,6 +40,7 @@ export function SettingsPage(): ReactNode {
       {tab === "people" && <People />}
       {tab === "webhooks" && <Webhooks />}
       {tab === "audit" && <AuditLog />}
+      {tab === "storage" && <Storage />}
     </Page>
   );
 }

@@ -23,6 +23,7 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 
 export function bytes(size: number): string {
   if (size < 1000) return `${size} B`;
+  if (size >= 1e9) return `${(size / 1e9).toFixed(1)} GB`;
   return size < 1e6 ? `${Math.round(size / 1000)} kB` : `${(size / 1e6).toFixed(1)} MB`;
 }
 

@@ -39,6 +39,8 @@ export interface Settings {
   soleNode: boolean;
   sandboxLimits: SandboxLimits;
   packageCacheMb: number;
+  /** Admins are warned when the data directory's disk has less free. */
+  diskWarningMb?: number | undefined;
   singleSignOn?: SingleSignOn | undefined;
   /** An SMTP server. It comes with `publicUrl`. */
   mail?: { url: string; from: string } | undefined;

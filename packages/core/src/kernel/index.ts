@@ -179,4 +179,5 @@ export {
   storableDeep,
   text,
   textLimits,
+  timeZoneInput,
 } from "./text.ts";

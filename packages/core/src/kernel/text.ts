@@ -1,3 +1,4 @@
+import { IANAZone } from "luxon";
 import { z } from "zod";
 
 /** In characters, which are Unicode code points. */
@@ -91,3 +92,8 @@ export const newHandle: z.ZodString = z
 export const commitId: z.ZodString = reference
   .toLowerCase()
   .regex(/^[0-9a-f]{40,64}$/, "is not the whole id of a commit");
+
+export const timeZoneInput: z.ZodString = reference.refine(
+  IANAZone.isValidZone,
+  "is not a time zone. Use a name such as Europe/Paris",
+);

@@ -1,6 +1,7 @@
 import type { Revision } from "../kernel/index.ts";
 import { type Sql, sql, statement, verbatim } from "../kernel/store/sql.ts";
 import type { Commit } from "./commits/commits.ts";
+import type { StoredFile } from "./files/deltas.ts";
 
 // Most of these look up one row for each item of a list. Prisma has no LATERAL, and would read each file's whole history.
 
@@ -50,16 +51,20 @@ export const lastChanges = statement<{ paths: string[]; upTo: number[] }, { numb
     ORDER BY position`,
 );
 
-/** Many revisions can hold the same blob, and one of them is enough. */
-const storedBlobs = (oids: unknown): Sql =>
-  sql`unnest(${oids}::text[]) oid, LATERAL (SELECT content FROM "Revision" WHERE after = oid LIMIT 1) blob`;
+const FILE_BYTES = sql`coalesce(length(content), 0) + coalesce("keptHead" + "keptTail", 0)`;
 
-export const blobContents = statement<{ oids: string[] }, { oid: string; content: Buffer }>(
-  ({ oids }) => sql`SELECT oid, content FROM ${storedBlobs(oids)}`,
+/** Many revisions can hold the same blob, and one of them is enough. */
+const storedBlobs = (oids: unknown): Sql => sql`
+  unnest(${oids}::text[]) oid, LATERAL (
+    SELECT number, path, before, after, content, "keptHead", "keptTail" FROM "Revision" WHERE after = oid LIMIT 1) blob`;
+
+export const blobContents = statement<{ oids: string[] }, StoredFile>(
+  ({ oids }) =>
+    sql`SELECT number, path, before, after, content, "keptHead", "keptTail" FROM ${storedBlobs(oids)}`,
 );
 
 export const blobMegabytes = statement<{ oids: string[] }, { megabytes: number | null }>(
-  ({ oids }) => sql`SELECT sum(length(content)) / 2 ^ 20 AS megabytes FROM ${storedBlobs(oids)}`,
+  ({ oids }) => sql`SELECT sum(${FILE_BYTES}) / 2 ^ 20 AS megabytes FROM ${storedBlobs(oids)}`,
 );
 
 /** The last commit of a range up to which the files' bytes add up to no more than `maxBytes`. */
@@ -69,7 +74,7 @@ export const lastCommitWithin = statement<
 >(
   ({ after, upTo, maxBytes }) => sql`
     SELECT max(number) AS number FROM (
-      SELECT number, sum(coalesce(length(content), 0)) OVER (ORDER BY number) AS bytes FROM "Revision"
+      SELECT number, sum(${FILE_BYTES}) OVER (ORDER BY number) AS bytes FROM "Revision"
       WHERE number > ${after} AND number <= ${upTo}) running
     WHERE bytes <= ${maxBytes}`,
 );

@@ -160,15 +160,13 @@ describe("Web Push", () => {
     const { browser, requests, messages } = await subscribed(person);
     const comment = await ask(`${"\u0001".repeat(2000)}?`);
     await dugout.advance({ seconds: 5 });
-    await expect
-      .poll(messages)
-      .toEqual([
-        {
-          title: expect.stringContaining(task.key),
-          body: expect.stringContaining("@owner: "),
-          path: `/tasks/${task.key}#${comment.id}`,
-        },
-      ]);
+    await expect.poll(messages).toEqual([
+      {
+        title: expect.stringContaining(task.key),
+        body: expect.stringContaining("@owner: "),
+        path: `/tasks/${task.key}#${comment.id}`,
+      },
+    ]);
 
     const [{ headers, body }] = requests();
     expect([body.length <= 4096, headers["content-encoding"], headers.ttl]).toEqual([

@@ -218,5 +218,6 @@ export const runsThatMention = statement<
     SELECT id FROM "Run" run WHERE id = ANY(${runIds}) AND (
       "taskId" = ${taskId} OR note LIKE ANY(${patterns}) OR error LIKE ANY(${patterns})
       OR (SELECT text LIKE ANY(${patterns}) FROM "Briefing" WHERE id = run.id)
-      OR (SELECT true FROM "LogLine" WHERE "runId" = run.id AND text LIKE ANY(${patterns}) LIMIT 1))`,
+      OR (SELECT true FROM "LogLine" WHERE "runId" = run.id AND text LIKE ANY(${patterns}) LIMIT 1)
+      OR (SELECT true FROM "LogPack", unnest(lines) text WHERE "runId" = run.id AND text LIKE ANY(${patterns}) LIMIT 1))`,
 );

@@ -3,6 +3,8 @@ import { catchUpReviews, rotateRetrospectives } from "../coach/index.ts";
 import type { Core } from "../kernel/index.ts";
 import { tryNewRules } from "../trials/index.ts";
 import { heartbeat, takeHeartbeat } from "./heartbeat.ts";
+import { watchDisk } from "./storage/disk.ts";
+import { tidyLogs } from "./storage/tidy-logs.ts";
 import { restartWatch, sweep } from "./sweep.ts";
 
 /** Does whatever the clock says is due. Any number of nodes may tick at once. */
@@ -18,6 +20,7 @@ export async function tick(core: Core): Promise<void> {
     for (const topic of ["workspaces", "webhooks", "notifications"] as const) core.signals.receive(topic, []);
   else core.signals.resync();
   await tryNewRules(core);
+  await watchDisk(core).catch((err) => core.log.warn({ err }, "could not look at the disk"));
   if (!(await takeHeartbeat(core))) return;
   await removeExpiredUploads(core);
   for (const project of (await core.directories.fresh()).rows.projects) {
@@ -27,4 +30,5 @@ export async function tick(core: Core): Promise<void> {
       .catch((err) => core.log.error({ err, project: project.key }, "a heartbeat failed"));
   }
   await rotateRetrospectives(core);
+  await tidyLogs(core);
 }

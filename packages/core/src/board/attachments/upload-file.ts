@@ -3,8 +3,10 @@ import {
   type Caller,
   type Core,
   findProject,
+  limitsOf,
   line,
   newId,
+  type Project,
   parseInput,
   permit,
   reference,
@@ -39,7 +41,8 @@ export async function uploadFile(
   const input = parseInput(uploadInput, given);
   const project = findProject(viewer, input.project);
   permit(viewer, "comment", project);
-  requireWithinLimit(input.size ?? 0);
+  const requireRoom = await roomIn(core, project);
+  requireRoom(input.size ?? 0);
 
   const now = core.clock.now();
   const file = { id: newId(), name: input.name, mediaType: "", size: 0 };
@@ -48,7 +51,7 @@ export async function uploadFile(
   if (core.fork) {
     for await (const chunk of inChunks(content)) {
       file.mediaType ||= mediaTypeOf(file.name, input.mediaType, chunk);
-      requireWithinLimit(file.size + chunk.length);
+      requireRoom(file.size + chunk.length);
       const bytes = new Uint8Array(chunk);
       core.fork.put("AttachmentChunk", { attachmentId: file.id, number: file.size / CHUNK_BYTES, bytes });
       file.size += chunk.length;
@@ -60,7 +63,7 @@ export async function uploadFile(
   try {
     for await (const chunk of inChunks(content)) {
       file.mediaType ||= mediaTypeOf(file.name, input.mediaType, chunk);
-      requireWithinLimit(file.size + chunk.length);
+      requireRoom(file.size + chunk.length);
       await core.db.query(addChunk({ id: file.id, number: file.size / CHUNK_BYTES, bytes: chunk }));
       file.size += chunk.length;
     }
@@ -84,6 +87,25 @@ export async function removeExpiredUploads(core: Core): Promise<void> {
   await core.db.prisma.attachment.deleteMany({
     where: { expiresAt: { lt: secondsAfter(core.clock.now(), -3600) } },
   });
+}
+
+/** Uploads that arrive together do not count each other, so each can pass the quota by one file. */
+async function roomIn({ db }: Core, project: Project): Promise<(size: number) => void> {
+  const { uploadMegabytes } = limitsOf(project);
+  const { _sum } = await db.prisma.attachment.aggregate({
+    where: { projectId: project.id },
+    _sum: { size: true },
+  });
+  const limit = uploadMegabytes * 1e6;
+  return (size) => {
+    requireWithinLimit(size);
+    if ((_sum.size ?? 0) + size <= limit) return;
+    refuse(
+      "TOO_LARGE",
+      `The files of ${project.key} may take ${uploadMegabytes.toLocaleString("en")} MB, and this one does not fit. Link to it, or ask an admin to raise the project's limit.`,
+      { limit },
+    );
+  };
 }
 
 function requireWithinLimit(size: number): void {

@@ -25,6 +25,13 @@ const table = {
   runSteps: { standard: 200, description: "Requests to the model in one run." },
   runMinutes: { standard: 60, description: "Of one run." },
   logMegabytes: { standard: 200, description: "Of one run's log." },
+  logDays: {
+    standard: 0,
+    least: 0,
+    most: 36_500,
+    description: "For which an ended run's log is kept. With 0, for ever.",
+  },
+  uploadMegabytes: { standard: 10_000, description: "Of all the project's attachments." },
   retrospectiveEveryDays: { standard: 2, most: 365, description: "From one retrospective to the next." },
   // Look-alikes are remembered for twelve weeks.
   retrospectiveWindowDays: { standard: 7, most: 84, description: "How far back a retrospective counts." },

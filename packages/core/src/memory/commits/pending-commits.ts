@@ -3,6 +3,7 @@ import { type FileChange, findMoves, readText } from "@dugout/memory";
 import { Mutex } from "async-mutex";
 import { type Draft, perNode, type Row } from "../../kernel/index.ts";
 import { rememberBlob } from "../files/blobs.ts";
+import { storedForm } from "../files/deltas.ts";
 import { foldersAbove, placeOf } from "../files/layout.ts";
 import { expectHead, type Head, headOf } from "../files/snapshots.ts";
 import type { Commit } from "./commits.ts";
@@ -53,7 +54,7 @@ export async function recordCommit(
       after: after?.oid ?? null,
       wasExecutable: before?.executable ?? false,
       executable,
-      content: (after?.bytes as Uint8Array<ArrayBuffer> | undefined) ?? null,
+      ...storedForm(oid, { path, before, after }),
       movedFrom: sources.get(path) ?? null,
       movedTo: targets.get(path) ?? null,
     });

@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import { type Core, perNode, refuse } from "../../kernel/index.ts";
 import { editToAfter, editToBefore } from "../history/revisions.ts";
 import { blobContents, blobMegabytes, type FileSpan } from "../sql.ts";
+import { wholeContents } from "./deltas.ts";
 
 const MAX_READ_MB = 64;
 
@@ -37,7 +38,10 @@ export async function readContents(
         });
       }
     }
-    for (const { oid, content } of await core.db.query(blobContents({ oids: missing }))) {
+    for (const [oid, content] of await wholeContents(
+      core,
+      await core.db.query(blobContents({ oids: missing })),
+    )) {
       blobs.set(oid, content);
       cache.set(oid, content);
     }

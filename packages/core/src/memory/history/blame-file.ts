@@ -1,6 +1,7 @@
 import { type BlameRange, blame, readText } from "@dugout/memory";
 import type { Core } from "../../kernel/index.ts";
 import { type Commit, commitsByNumber } from "../commits/commits.ts";
+import { storedColumns, wholeContents } from "../files/deltas.ts";
 import type { MemoryFile } from "../files/read-files.ts";
 import { Lineage } from "./lineage.ts";
 
@@ -25,12 +26,13 @@ async function* versionsOf(
     for (let newest = last; newest >= from; ) {
       const revisions = await core.db.prisma.revision.findMany({
         where: { path, number: { gte: from, lte: newest }, after: { not: null } },
-        select: { number: true, before: true, content: true },
+        select: storedColumns,
         orderBy: { number: "desc" },
         take: BATCH,
       });
-      for (const { number, before, content } of revisions) {
-        yield { text: (content && readText(Buffer.from(content))) ?? "", origin: number };
+      const blobs = await wholeContents(core, revisions);
+      for (const { number, before, after } of revisions) {
+        yield { text: readText(blobs.get(after as string) as Buffer) ?? "", origin: number };
         // It was created here, unless this is the move that brought it.
         if (!before && number !== from) return;
         newest = number - 1;

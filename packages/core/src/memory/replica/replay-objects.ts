@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { GitObject } from "@dugout/memory";
 import type { Core } from "../../kernel/index.ts";
+import { storedColumns, wholeContents } from "../files/deltas.ts";
 import type { MemoryState } from "../files/snapshots.ts";
 import { editToAfter } from "../history/revisions.ts";
 import { type CommitPoint, lastCommitWithin } from "../sql.ts";
@@ -26,8 +27,9 @@ export async function nextObjects(
   });
   const rows = await revision.findMany({
     where,
-    select: { number: true, path: true, after: true, executable: true, content: true },
+    select: { ...storedColumns, executable: true },
   });
+  const blobs = await wholeContents(core, rows);
   const revisions = new Map(commits.map(({ number }): [number, typeof rows] => [number, []]));
   for (const row of rows) revisions.get(row.number)?.push(row);
 
@@ -38,8 +40,8 @@ export async function nextObjects(
     const tree = state.tree.with(changed.map(editToAfter));
     if (!object.toString("latin1", 0, 45).endsWith(tree.oid))
       throw new Error(`The revisions of commit ${oid} do not make its tree`);
-    for (const { after, content } of changed)
-      if (after && content) await take({ oid: after, type: "blob", bytes: Buffer.from(content) });
+    for (const { after } of changed)
+      if (after) await take({ oid: after, type: "blob", bytes: blobs.get(after) as Buffer });
     for (const folder of tree.objectsSince(state.tree)) await take(folder);
     await take({ oid, type: "commit", bytes: object });
     state = { number, oid, tree };

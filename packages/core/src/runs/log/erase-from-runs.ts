@@ -59,6 +59,8 @@ export async function eraseFromRuns(erasure: Erasure): Promise<void> {
     await rewrite("Briefing", { id: { in: padded(ids) } }, ["text"]);
     await rewrite("Run", { id: { in: padded(ids) } }, ["note", "error"]);
     for (const id of ids) await eraseFromLog(erasure, id);
+    // After the lines, which may have been packed meanwhile.
+    await rewrite("LogPack", { runId: { in: padded(ids) } }, ["lines"]);
     after = runs.at(-1)?.id as string;
   }
 }

@@ -45,11 +45,26 @@ export async function readLog(
   permitLog(viewer, run);
   if (first != null && last != null) refuse("BAD_INPUT", "Give `first` or `last`, not both.");
   const backwards = last != null || (first == null && before != null);
-  const lines = await core.db.prisma.logLine.findMany({
-    where: { runId: run.id, number: { gt: after ?? 0, lt: before ?? MAX_INT } },
-    orderBy: { number: backwards ? "desc" : "asc" },
-    take: pageSize(first ?? last, MAX_PAGE),
+  const range = { gt: after ?? 0, lt: before ?? MAX_INT };
+  const [direction, take] = [backwards ? "desc" : "asc", pageSize(first ?? last, MAX_PAGE)] as const;
+  const { logLine, logPack } = core.db.prisma;
+  const runId = run.id;
+  const lines = await logLine.findMany({
+    where: { runId, number: range },
+    orderBy: { number: direction },
+    take,
   });
+  const mayBePacked = lines.length === 0;
+  while (mayBePacked && lines.length < take) {
+    const where = { runId, last: { gt: range.gt }, first: { lt: range.lt } };
+    const pack = await logPack.findFirst({ where, orderBy: { first: direction } });
+    if (!pack) break;
+    const within = pack.lines
+      .map((text, index) => ({ runId, number: pack.first + index, text }))
+      .filter(({ number }) => number > range.gt && number < range.lt);
+    lines.push(...(backwards ? within.reverse() : within).slice(0, take - lines.length));
+    Object.assign(range, backwards ? { lt: pack.first } : { gt: pack.last });
+  }
   return backwards ? lines.reverse() : lines;
 }
 

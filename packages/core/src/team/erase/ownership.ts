@@ -68,6 +68,7 @@ export const ownership: { [T in Table]: Ties<T> } = {
   RunMemory: sharesRunId,
   LogLine: { of: { runId: ["Run", "Replay"] } },
   // `eraseTask` takes out what one has of a task.
+  LogPack: { of: { runId: "Run" } },
   Replay: ofProject,
   Trial: { ...ofProject, mentions: { proposalId: "Proposal" } },
   Spending: ofProject,

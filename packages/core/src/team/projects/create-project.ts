@@ -1,4 +1,3 @@
-import { IANAZone } from "luxon";
 import { z } from "zod";
 import {
   addActor,
@@ -10,16 +9,12 @@ import {
   reference,
   refuse,
   textLimits,
+  timeZoneInput,
 } from "../../kernel/index.ts";
 import { customPromptPath } from "../../memory/index.ts";
 import { grantStarterWorkspace } from "../../workspaces/index.ts";
 import { seedMemory } from "./seed-memory.ts";
 import { findTemplate, type Template } from "./templates.ts";
-
-export const timeZoneInput = reference.refine(
-  IANAZone.isValidZone,
-  "is not a time zone. Use a name such as Europe/Paris",
-);
 
 export const createProject = globalOperation({
   input: z.object({

@@ -8,10 +8,10 @@ import {
   projectOperation,
   reference,
   textLimits,
+  timeZoneInput,
 } from "../../kernel/index.ts";
 import { costLimitInput, reviewBudget } from "../../runs/index.ts";
 import { shutDown } from "./archive.ts";
-import { timeZoneInput } from "./create-project.ts";
 
 export const updateProject = projectOperation({
   input: z.object({

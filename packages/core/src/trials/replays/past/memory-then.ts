@@ -1,4 +1,4 @@
-import { readText, sameFile, type Tree } from "@dugout/memory";
+import { type FileChange, readText, sameFile, type Tree } from "@dugout/memory";
 import { type Core, type ForkedCore, idsOf, type Project, type Views } from "../../../kernel/index.ts";
 import {
   filesUnder,
@@ -30,11 +30,13 @@ interface Sources {
   head: Head;
   /** As it was when the run started. */
   original: Tree;
+  /** Files of the replay's memory that no commit has. */
+  given: FileChange[];
   projects: Project[];
 }
 
 /** The views of the memory and of the search index. What differs from the stored rows is made at first use. */
-export function memoryViews({ core, cut, forked, memory, head, original, projects }: Sources): Views {
+export function memoryViews({ core, cut, forked, memory, head, original, given, projects }: Sources): Views {
   const filesOf = (state: MemoryState) =>
     projects.flatMap((project) =>
       filesUnder(state, projectFolder(project))
@@ -45,8 +47,22 @@ export function memoryViews({ core, cut, forked, memory, head, original, project
   const differing = own.filter((file) => !sameFile(file, head.tree.file(file.path)));
   const absent = filesOf(head).filter(({ path }) => !memory.tree.file(path));
   const shared = { head: head.number, differing: [...differing, ...absent].map(({ path }) => path) };
-  const blobs = own.filter((file) => !sameFile(file, original.file(file.path))).map(({ oid }) => oid);
+  const later = own.filter((file) => !sameFile(file, original.file(file.path)));
 
+  // Whole, and with no commit or path, so that they bring nothing else of the time after with them.
+  const addBlobs = once(async () => {
+    const unstored = new Map(given.flatMap(({ after }) => (after ? [[after.oid, after.bytes]] : [])));
+    const contents = await readContents(core, later, unstored);
+    const place = { number: 0, path: "", projectId: "", before: null, movedFrom: null, movedTo: null };
+    const form = { wasExecutable: false, executable: false, keptHead: null, keptTail: null };
+    const rows = later.map((file) => ({
+      ...place,
+      ...form,
+      after: file.oid,
+      content: new Uint8Array(contents(file).bytes),
+    }));
+    forked().fork.put("Revision", ...rows);
+  });
   const addFiles = once(async () => {
     const contents = await readContents(forked(), differing);
     const rows = differing.map(({ path, projectId, ...file }) => {
@@ -75,7 +91,7 @@ export function memoryViews({ core, cut, forked, memory, head, original, project
   return {
     tables: {
       Commit: () => commitsThen(memory),
-      Revision: () => revisionsThen({ number: memory.number, blobs }),
+      Revision: () => addBlobs().then(() => revisionsThen(memory)),
       MemoryFile: () => addFiles().then(() => filesThen(shared)),
       SearchText: () => addTexts().then(() => searchTextsThen({ ...cut, ...shared })),
     },

@@ -56,26 +56,12 @@ export async function runThen(
 
   const moment = { projectId: run.projectId, seq: run.wokenTo as number, time };
   const forked = await boardThen(core, directory, moment, (cut, forked) => {
-    const { tables, functions } = memoryViews({ core, cut, forked, memory, head, original, projects });
+    const { tables, functions } = memoryViews({ core, cut, forked, memory, head, original, given, projects });
     return { tables: { ...tables, SetupCommand: () => wholeTable("SetupCommand") }, functions };
   });
   const { fork } = forked;
   const point = { number: memory.number, oid: memory.oid };
   pinHead(forked, { ...memory, newest: new Map(projects.map(({ id }) => [id, point])) });
-  for (const { after } of given) {
-    if (!after) continue;
-    const sides = { before: null, after: after.oid, wasExecutable: false, executable: after.executable };
-    const content = after.bytes as Uint8Array<ArrayBuffer>;
-    fork.put("Revision", {
-      number: 0,
-      path: "",
-      projectId: run.projectId,
-      ...sides,
-      content,
-      movedFrom: null,
-      movedTo: null,
-    });
-  }
 
   const stored = await forked.db.prisma.task.findUniqueOrThrow({ where: { id: run.taskId as string } });
   fork.put("Task", { ...blankTask(), ...stored, ...scene.task });

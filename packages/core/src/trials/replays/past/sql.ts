@@ -152,15 +152,9 @@ export const commitsThen = statement<{ number: number }>(
   ({ number }) => sql`SELECT ${columnsOf("Commit")} FROM "Commit" WHERE number <= ${number}`,
 );
 
-/** `blobs` are the later ones that the replay's memory has. They come with no commit and no path. */
-export const revisionsThen = statement<{ number: number; blobs: string[] }>(
-  ({ number, blobs }) => sql`
-    SELECT ${columnsOf("Revision")} FROM "Revision" WHERE number <= ${number} AND split_part(path, '/', 3) <> 'cases'
-    UNION ALL SELECT ${columnsOf("Revision", "bare")}
-    FROM "Revision" later, jsonb_populate_record(NULL::"Revision", jsonb_build_object(
-      'number', 0, 'path', '', 'projectId', '', 'after', later.after, 'content', later.content,
-      'wasExecutable', false, 'executable', false)) bare
-    WHERE later.after = ANY(${blobs})`,
+export const revisionsThen = statement<{ number: number }>(
+  ({ number }) => sql`
+    SELECT ${columnsOf("Revision")} FROM "Revision" WHERE number <= ${number} AND split_part(path, '/', 3) <> 'cases'`,
 );
 
 /** The files that the replay's memory shares with the memory at the commit `head`. */
