@@ -39,6 +39,7 @@ it.each(["legacy", "auto"])(
       "attach_file",
       "create_task",
       "update_task",
+      "wake_later",
       "request_cancellation",
       "write_memory",
       "finish_run",

@@ -4,7 +4,7 @@ import { quoted, refuse } from "@dugout/core/kernel";
 import type { Turn } from "../runtime.ts";
 import type { Tool } from "./tool.ts";
 
-export const USE_TOOL = "use_tool";
+const USE_TOOL = "use_tool";
 
 const ALWAYS = ["finish_run", "submit_review", "submit_retrospective", "shell", "read_file"];
 const MAKING = ["write_file", "edit_file"];
