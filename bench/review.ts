@@ -101,8 +101,12 @@ async function timeJump(index: number): Promise<number> {
 
 function timeNextKey(): { result: Promise<number> } {
   const result = new Promise<number>((resolve) => {
-    const painted = (start: number) => () => setTimeout(() => resolve(performance.now() - start));
-    addEventListener("keydown", ({ timeStamp }) => requestAnimationFrame(painted(timeStamp)), { once: true });
+    addEventListener(
+      "keydown",
+      ({ timeStamp }) =>
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp))),
+      { once: true },
+    );
   });
   return { result };
 }

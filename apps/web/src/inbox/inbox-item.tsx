@@ -3,6 +3,7 @@ import { graphql, type ResultOf } from "../api/graphql.ts";
 import { useAction } from "../api/use-action.ts";
 import { FileList } from "../files/file-list.tsx";
 import { Attachment } from "../files/use-uploads.ts";
+import { LineNote, LineNotes } from "../review/line-notes.tsx";
 import { paths } from "../shell/paths.ts";
 import { useViewer } from "../shell/viewer.ts";
 import { BranchCard } from "../task-page/branch-card.tsx";
@@ -29,7 +30,7 @@ export const Item = graphql(
     run { id }
     proposal { id }
     trial { id }
-    entry { __typename id ... on Comment { body mentions options attachments { ...Attachment } } }
+    entry { __typename id ... on Comment { body mentions options lines { ...LineNote } attachments { ...Attachment } } }
     task {
       ...HandedBack summary waitingOn
       viewerCanComment viewerCanEdit viewerCanReopen viewerCanReleaseHold
@@ -37,7 +38,7 @@ export const Item = graphql(
       branch { ...Branch }
     }
   }`,
-  [HandedBack, Attachment, Branch],
+  [HandedBack, Attachment, Branch, LineNote],
 );
 
 export const MarkRead = graphql(
@@ -88,6 +89,7 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
         {open && (item.kind === "REVIEW" || item.kind === "CHECKS") && task?.branch && (
           <BranchCard task={task} branch={task.branch} withoutMerge />
         )}
+        {comment && <LineNotes lines={comment.lines} mentions={comment.mentions} />}
         {comment && <FileList files={comment.attachments} />}
         {comment && task && (
           <QuestionOptions

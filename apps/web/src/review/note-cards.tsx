@@ -1,6 +1,7 @@
 import { Pencil, Trash2 } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { CommentSource } from "../checks/comment-source.tsx";
 import { paths } from "../shell/paths.ts";
 import { useParam } from "../shell/use-param.ts";
 import { MentionBox } from "../threads/mention-box.tsx";
@@ -44,6 +45,7 @@ function Sent({ note: { comment, body } }: { note: SentNote }): ReactNode {
       <header className="row">
         <Avatar of={comment.author} />
         <strong className="truncate">{name}</strong>
+        <CommentSource source={comment.source} forgeUrl={comment.forgeUrl} />
         <Link className="faint" href={paths.task(useParam("task"), comment.id)} prefetch={false}>
           <Time at={comment.createdAt} />
         </Link>

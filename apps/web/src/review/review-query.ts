@@ -12,7 +12,7 @@ export const ReviewQuery = graphql(
       branch {
         ...Branch
         lastLook
-        comments { id createdAt mentions author { __typename id handle name } lines { ...LineNote } }
+        comments { id createdAt mentions source forgeUrl author { __typename id handle name } lines { ...LineNote } }
       }
     }
   }`,

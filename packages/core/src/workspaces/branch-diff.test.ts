@@ -61,6 +61,23 @@ it("labels renames and modes for people and agents, and loses no patch to a huge
   expect(told).toContain('ADDED "large.txt" +150000 -0 (too large to show here)');
 });
 
+it("offers comments on lines to all but the author, and one pull request to the Captain alone", async () => {
+  const { team, task, push, read } = await branched({ "a.txt": "a\n" });
+  await push({ "a.txt": "changed\n" });
+  const lines = [{ path: "a.txt", line: 1, body: "Say why." }];
+  team.next(task, "reviewer", call("add_comment", { body: "@captain see below.", lines }));
+  await team.turn(task, call("update_task", { status: "IN_REVIEW" }));
+  expect(await read("comments { author { handle } lines { code body } }")).toEqual({
+    comments: [{ author: { handle: "reviewer" }, lines: [{ code: "changed", body: "Say why." }] }],
+  });
+  const offeredTo = (field: RegExp): string[] =>
+    ["engineer", "reviewer", "captain"].filter((agent) =>
+      field.test(JSON.stringify(provider.requestsOf({ agent, task })[0].body.tools)),
+    );
+  expect(offeredTo(/lines\[\]|"lines":/)).toEqual(["reviewer", "captain"]);
+  expect(offeredTo(/onePullRequest/)).toEqual(["captain"]);
+});
+
 it("shows what changed since a person's last look, without what the base brought, and the text of changed files only", async () => {
   const { remote, task, push, read } = await branched({ "a.txt": "a\n", "secret.txt": "s\n" });
   const look = (head: string) =>

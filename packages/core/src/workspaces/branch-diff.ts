@@ -126,16 +126,26 @@ async function spanAt(core: Core, branch: Branch, head: string | null | undefine
   return { head, forkPoint: (await remote.mergeBase(branch.forkPoint, head)) ?? branch.forkPoint };
 }
 
-/** Only a node whose mirror lacks these commits asks the remote. */
 async function remoteWith(core: Core, branch: Branch, commits: (string | undefined)[]): Promise<Remote> {
   const remote = (await remoteOf(core, branch)) ?? refuseWithoutRepository();
-  const hasAll = async (): Promise<boolean> =>
-    (await Promise.all([...new Set(commits)].map((commit) => !commit || remote.has(commit)))).every(Boolean);
-  if (await hasAll()) return remote;
-  await remote.fetch();
-  if (await hasAll()) return remote;
+  if (!(await missingCommit(remote, commits))) return remote;
   refuse(
     "UNAVAILABLE",
     "Neither this server nor the remote has the branch's commits, so there is no diff to show.",
   );
+}
+
+/** One of these that neither the mirror nor the remote has. Only a node whose mirror lacks one asks the remote. */
+export async function missingCommit(
+  remote: Remote,
+  commits: (string | undefined)[],
+): Promise<string | undefined> {
+  const wanted = [...new Set(commits)];
+  const lacking = async (): Promise<string | undefined> => {
+    const had = await Promise.all(wanted.map((commit) => !commit || remote.has(commit)));
+    return wanted[had.indexOf(false)];
+  };
+  if (!(await lacking())) return undefined;
+  await remote.fetch();
+  return lacking();
 }

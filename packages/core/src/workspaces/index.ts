@@ -15,7 +15,7 @@ export {
   inTurn,
   requireTip,
 } from "./branch.ts";
-export { branchDiff, changedFileText, readBranchDiff } from "./branch-diff.ts";
+export { branchDiff, changedFileText, missingCommit, readBranchDiff } from "./branch-diff.ts";
 export { versionsOf } from "./branch-versions.ts";
 export { lastLookOf, markBranchViewed, recordView, viewsOf } from "./branch-views.ts";
 export {

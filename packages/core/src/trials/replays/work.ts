@@ -11,7 +11,7 @@ import {
 } from "../../kernel/index.ts";
 import { changesOf, proposedChanges } from "../../memory/index.ts";
 import { shortened } from "../../runs/index.ts";
-import { branchOf, type Remote, remoteOf, versionsOf } from "../../workspaces/index.ts";
+import { branchOf, missingCommit, type Remote, remoteOf, versionsOf } from "../../workspaces/index.ts";
 import { boardThen } from "./past/board-then.ts";
 import type { CodeState, Scene } from "./scene.ts";
 
@@ -209,12 +209,7 @@ async function diffOf(core: Core, task: Task, { forkPoint, head }: CodeState): P
 export async function remoteWith(core: Core, task: InRepository, commits: string[]): Promise<Remote> {
   const remote = await remoteOf(core, task);
   if (!remote) refuse("NOT_FOUND", "The run worked on a code repository that the project no longer has.");
-  const lacking = async (): Promise<string | undefined> => {
-    for (const commit of new Set(commits)) if (!(await remote.has(commit))) return commit;
-    return undefined;
-  };
-  if (await lacking()) await remote.fetch();
-  const gone = await lacking();
+  const gone = await missingCommit(remote, commits);
   if (gone)
     refuse(
       "NOT_FOUND",
