@@ -262,7 +262,7 @@ export class GitRemote implements Remote {
     return result.code === 0 ? result.stdout.toString() : this.refuseFor(result);
   }
 
-  private talk(args: string[], seconds: number, settings: [string, string][] = []): Promise<ProgramResult> {
+  protected talk(args: string[], seconds: number, settings: [string, string][] = []): Promise<ProgramResult> {
     const { url, username } = this.repository;
     if (!this.token || !/^https?:/.test(url)) return this.mirror.attempt(args, { seconds, settings });
     return this.mirror.attempt(args, {

@@ -54,7 +54,7 @@ export class Mirror {
   constructor(
     readonly folder: string,
     readonly programs: GitPrograms,
-    private readonly stopping: AbortSignal,
+    readonly stopping: AbortSignal,
   ) {}
 
   async attempt(args: string[], options: GitOptions = {}): Promise<ProgramResult> {

@@ -1,6 +1,9 @@
+import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { provideProgram } from "@dugout/server/programs";
 import { runSql } from "@dugout/testkit/cluster";
 import { CodeTeam, commitScript, localServer, plainRemote, shell } from "@dugout/testkit/code";
 import { removeTemporaryFolders, temporaryFolder } from "@dugout/testkit/command";
@@ -13,6 +16,7 @@ import { checkedCase, endedReplay, queueReplay, replay } from "@dugout/testkit/r
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 
 afterAll(removeTemporaryFolders);
+const lfs = await provideProgram("git-lfs");
 const dugout = useDugout();
 const provider = useProvider(dugout);
 const { admin } = dugout;
@@ -290,6 +294,43 @@ require("readline").createInterface({ input: process.stdin }).on("line", async (
   const before = await storedState();
   expect(await replay(dugout, tried.id)).toMatchObject({ outcome: "PASSED", writes: [{ text: "By ACP" }] });
   expect(await storedState()).toEqual(before);
+});
+
+it("has a submodule and LFS files as they were pinned, and nothing later of them", async () => {
+  const [library, app] = [await plainRemote({ "lib.txt": "earlier library\n" }), await plainRemote()];
+  const env = { PATH: `${process.env.PATH}:${dirname(lfs)}`, HOME: temporaryFolder() };
+  const inClone = (script) => (cwd) => promisify(execFile)("sh", ["-ec", script], { cwd, env });
+  const large = (text) =>
+    `git lfs install --local; git lfs track '*.bin'; echo ${text} > a.bin; git add -A; git -c user.name=A -c user.email=a@example.com commit -qm Parts; git push -q; git lfs uninstall --local; rm a.bin; git checkout a.bin; echo ${text.length} > size.txt`;
+  await app.push(
+    "main",
+    {},
+    inClone(
+      `git -c protocol.file.allow=always submodule -q add ${library.url} lib; ${large("earlier-large")}`,
+    ),
+  );
+  const own = await new CodeTeam(admin, provider).start({ url: `file://${app.url}` });
+  const [key, next] = [await own.task(), await own.task()];
+  await own.turn(key, shell("true"));
+  await library.push("main", { "lib.txt": LATER });
+  await app.push(
+    "main",
+    {},
+    inClone(`git -c protocol.file.allow=always submodule -q update --init --remote; ${large(LATER)}`),
+  );
+  expect(await own.turn(next, shell("cat a.bin lib/lib.txt"))).toEqual([`${LATER}\n${LATER}`]);
+
+  const { id } = await checkedCase(dugout, { run: (await admin.runs(key))[0].id, command: "false" });
+  const objects =
+    "for each in lib ../origin.git/submodules/*; do git -C $each cat-file --batch-all-objects --batch; done";
+  const look = [
+    shell("cat a.bin lib/lib.txt"),
+    shell(`(${objects}; find ../origin.git/lfs -type f | xargs cat) | tr -cd '[:print:]'`),
+  ];
+  const { results } = await replayed(look, { id, on: key });
+  expect(results[0]).toBe("earlier-large\nearlier library");
+  expect(results[1]).toMatch(/earlier library.*earlier-large/);
+  expect(results[1]).not.toContain(LATER);
 });
 
 it("says so where the run's commit is gone", async () => {

@@ -1,15 +1,24 @@
 import { randomUUID } from "node:crypto";
 
+import { existsSync } from "node:fs";
 import { copyFile, mkdir, rename, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { repositoryIdOf } from "@dugout/core/board";
 import { type Core, refuse } from "@dugout/core/kernel";
-import { type CodeState, codeThen, placeCode, type RunThen, type Scene } from "@dugout/core/trials";
+import {
+  type CodeState,
+  codeThen,
+  placeCode,
+  type RunThen,
+  remoteWith,
+  type Scene,
+} from "@dugout/core/trials";
 import { provideMachine } from "@dugout/core/workspaces";
 import { gitsWords } from "../forges/mirror.ts";
 import { type LocalMachine, localMachine } from "../workspaces/local-machine.ts";
 import { removeTree, taskFolder } from "../workspaces/task-folder.ts";
-import { SealedMirrors } from "./sealed-mirrors.ts";
+import { Packs } from "./packs.ts";
+import { SealedMachine } from "./sealed-machine.ts";
 
 const SECONDS = 600;
 const MOST_KEPT = 4;
@@ -40,16 +49,16 @@ interface Kept {
  */
 export class Stages {
   private readonly kept: Kept[] = [];
-  private readonly mirrors: SealedMirrors;
+  private readonly packs: Packs;
 
   constructor(
     private readonly core: Core,
     private readonly folder: string,
   ) {
-    this.mirrors = new SealedMirrors(core, join(folder, "packs"));
+    this.packs = new Packs(join(folder, "packs"));
   }
 
-  /** Gives the fork its machine, and the code of the run's start or else of `state`. Closes the fork afterwards. */
+  /** Gives the fork its machine, and the code of the run's start or else of `state`. Releases the fork afterwards. */
   async use<T>(then: RunThen, scene: Scene, state: CodeState | null, work: () => Promise<T>): Promise<T> {
     const { core: forked, task } = then;
     const dataDir = join(this.folder, randomUUID());
@@ -57,14 +66,16 @@ export class Stages {
     let used: string | undefined;
     try {
       forked.settings.dataDir = dataDir;
-      const apart = async (): Promise<LocalMachine> => (await localMachine(this.core)).apart(forked);
+      const apart = async (): Promise<LocalMachine> =>
+        new SealedMachine(forked, await localMachine(this.core), this.packs);
       provideMachine(forked, apart);
       const code = codeThen(scene, state);
       if (code) {
-        const machine = await localMachine(forked);
-        const mirror = machine.mirror(repositoryId).folder;
-        const repository = await this.mirrors.make(task, code.refs, mirror);
-        placeCode(then, repository, mirror, code.branch);
+        const machine = (await localMachine(forked)) as SealedMachine;
+        const commits = Object.values(code.refs);
+        const { repository } = await remoteWith(this.core, task, this.packs.has(commits) ? [] : commits);
+        const mirror = await machine.seal(repository, code.refs);
+        placeCode(then, repository, code.branch);
         const folder = taskFolder(machine.root, repositoryId, task.id).work;
         if (then.grants.workspace && code.head) {
           await this.checkOut(
@@ -74,12 +85,13 @@ export class Stages {
             [code.name, code.head],
             join(dataDir, "index"),
           );
-          used = folder;
+          // Git neither resets nor cleans what lies in a submodule.
+          if (!existsSync(join(folder, ".gitmodules"))) used = folder;
         }
       }
       return await work();
     } finally {
-      await forked.db.close();
+      forked.release();
       if (used) await this.keep(repositoryId, used, join(dataDir, "index"));
       await removeTree(dataDir);
     }

@@ -26,8 +26,8 @@ export class LocalMachine implements Machine {
 
   constructor(
     private readonly core: Core,
-    private readonly findProgram: FindProgram,
-    private readonly stopping: AbortSignal,
+    readonly findProgram: FindProgram,
+    readonly stopping: AbortSignal,
     shared?: Sandboxes,
   ) {
     const { dataDir, packageCacheMb } = core.settings;
@@ -52,11 +52,6 @@ export class LocalMachine implements Machine {
         ? new PackageCache(join(dataDir, "package-cache"), packageCacheMb * 2 ** 20, () => core.clock.now())
         : null,
     );
-  }
-
-  /** For a fork, which has a data directory of its own. */
-  apart(forked: Core): LocalMachine {
-    return new LocalMachine(forked, this.findProgram, this.stopping, this.sandboxes);
   }
 
   sandboxProblem(): Promise<string | null> {

@@ -79,7 +79,8 @@ export class TaskCode {
       this.last = null;
       faults.push((await this.save()) ?? "");
     }
-    await this.findStrayWork();
+    // A replay's checkout is new.
+    if (!core.fork) await this.findStrayWork();
     return faults.filter(Boolean);
   }
 

@@ -72,7 +72,8 @@ export class Workspace {
     try {
       await sandbox?.close();
       try {
-        if (sandbox) await this.code?.takeStock();
+        // No gate follows a replay's end, so only its commits matter.
+        if (sandbox) await (this.turn.core.fork ? this.code?.save() : this.code?.takeStock());
       } finally {
         await this.carrier?.leave();
       }

@@ -3,7 +3,7 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import type { Logger } from "pino";
 import { PrismaClient } from "../../generated/prisma/client.ts";
-import { Fork, type Views } from "./fork.ts";
+import { Fork, poolOfForks, type Views } from "./fork.ts";
 import { poolConfig } from "./open-pool.ts";
 import {
   type FindArguments,
@@ -24,12 +24,16 @@ interface Delegate {
   updateMany(args: object): Promise<{ count: number }>;
 }
 
+type ForkSlot = { fork: Fork; db: Database; idle?: NodeJS.Timeout };
+
 const MAX_PREPARED = 1000;
+const SPARE_FORK_MS = 10_000;
 const MAX_LIST = 1024;
 
 /** Prisma for reads, and prepared SQL on the same pool for the write and for what Prisma cannot say. */
 export class Database {
   readonly prisma: PrismaClient;
+  private spareForks: ForkSlot[] = [];
   private readonly nameOf = statementNamer();
 
   private constructor(
@@ -118,10 +122,28 @@ export class Database {
     return found;
   }
 
-  /** A database that shows only these views of this one, and stores nothing in it. */
-  fork(views: Views): { db: Database; fork: Fork } {
+  /**
+   * A database that shows only these views of this one, and stores nothing in it. A new Prisma client has to compile
+   * every query anew, so after `release` this one serves the next fork.
+   */
+  fork(views: Views): { db: Database; fork: Fork; release(): void } {
     const fork = new Fork(this.pool, this.schema, views);
-    return { db: new Database(fork.pool(), this.schema), fork };
+    const slot: ForkSlot = this.spareForks.pop() ?? {
+      fork,
+      db: new Database(
+        poolOfForks(() => slot.fork),
+        this.schema,
+      ),
+    };
+    slot.fork = fork;
+    const release = (): void => {
+      this.spareForks.push(slot);
+      clearTimeout(slot.idle);
+      slot.idle = setTimeout(() => {
+        this.spareForks = this.spareForks.filter((spare) => spare !== slot);
+      }, SPARE_FORK_MS).unref();
+    };
+    return { db: slot.db, fork, release };
   }
 
   async close(): Promise<void> {

@@ -23,8 +23,6 @@ const READS = /^[\s(]*(SELECT|WITH)\b/i;
 export class Fork {
   /** By id, or by the row itself in a table without ids. Null for one that is deleted. */
   private readonly changed = new Map<Table, Map<unknown, Record<string, unknown> | null>>();
-  /** How many statements have been dropped because they would have stored something. */
-  dropped = 0;
 
   constructor(
     private readonly stored: pg.Pool,
@@ -46,19 +44,8 @@ export class Fork {
     }
   }
 
-  /** For Prisma and for SQL alike. It has no connection of its own. */
-  pool(): pg.Pool {
-    const query = (config: string | pg.QueryConfig, values?: unknown[]): Promise<unknown> =>
-      this.query(typeof config === "string" ? { text: config } : config, values);
-    const client = { query, release() {}, on() {}, removeListener() {} };
-    return Object.assign(new pg.Pool(), { query, connect: async () => client });
-  }
-
-  private async query(config: pg.QueryConfig, given: unknown[] = config.values ?? []): Promise<unknown> {
-    if (!READS.test(config.text) || WRITES.test(config.text)) {
-      this.dropped++;
-      return { rows: [], fields: [], rowCount: 0 };
-    }
+  async query(config: pg.QueryConfig, given: unknown[] = config.values ?? []): Promise<unknown> {
+    if (!READS.test(config.text) || WRITES.test(config.text)) return { rows: [], fields: [], rowCount: 0 };
     const named = new Set<Table>();
     const text = config.text
       .replace(/\b([a-z_]+)\(([^()]*)\)/g, (call, name: string, args: string) =>
@@ -98,6 +85,14 @@ export class Fork {
     const others = sql`SELECT ${columns} FROM (${view}) shown ${ids.length > 0 ? sql`WHERE id <> ALL(${ids})` : sql``}`;
     return changed.length > 0 ? sql`${others} UNION ALL ${own}` : others;
   }
+}
+
+/** For Prisma and for SQL alike. It has no connection of its own, and serves the fork that `current` gives. */
+export function poolOfForks(current: () => Fork): pg.Pool {
+  const query = (config: string | pg.QueryConfig, values?: unknown[]): Promise<unknown> =>
+    current().query(typeof config === "string" ? { text: config } : config, values);
+  const client = { query, release() {}, on() {}, removeListener() {} };
+  return Object.assign(new pg.Pool(), { query, connect: async () => client });
 }
 
 /** The view of a table that is shown as it is stored. */

@@ -11,9 +11,9 @@ import {
 import { Admission, pausedUntil } from "../../runs/index.ts";
 import type { Player } from "./past/run-then.ts";
 import { scriptedPlayer } from "./scripted-model.ts";
-import type { Setup } from "./setup.ts";
+import { modelUnder, type Setup } from "./setup.ts";
 
-/** The setup's, or else the agent's own as it is now. Never a fallback, which would put another model into one arm. */
+/** What the agent of a run is replayed on, or why it cannot be. */
 export function playerOf(
   directory: Directory,
   { agentId }: Pick<Run, "agentId">,
@@ -25,11 +25,10 @@ export function playerOf(
   if (agent.runtime === "EXTERNAL" && !setup.credentialId)
     return `@${agent.handle} is an external agent, which Dugout cannot start. Give the trial a credential to replay it on.`;
   if (agent.costLevel === "SPENT") return `@${agent.handle} has spent its monthly limit.`;
-  const own = directory.credentialOf(agent);
-  const credential = setup.credentialId ? directory.credentials.get(setup.credentialId) : own;
-  if (!credential) return "Its credential no longer exists.";
+  const { credential, model } = modelUnder(directory, agent, setup);
+  if (!credential || !model) return "Its credential no longer exists.";
   if (credential.fault) return `The credential ${credential.name} is out of service. ${credential.fault}`;
-  return { credential, model: setup.model ?? (credential === own ? agent.model : null) ?? credential.model };
+  return { credential, model };
 }
 
 /** The same for every arm. */

@@ -65,7 +65,7 @@ export async function storedWork(
   try {
     return { work: await workOf(board, core, runs, state), code: state };
   } finally {
-    await board.db.close();
+    board.release();
   }
 }
 

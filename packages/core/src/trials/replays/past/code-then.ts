@@ -30,16 +30,14 @@ export function codeThen({ code }: Scene, state: CodeState | null): CodeThen | n
   return { branch: { ...branch, unpushed: false, problem: null }, refs, name: branch.name, head };
 }
 
-/** In the fork, the repository is a plain remote at `url`, with no credential. */
+/** In the fork, the repository is a plain remote, with no credential. */
 export function placeCode(
   { core: { fork } }: RunThen,
   repository: CodeRepository,
-  url: string,
   branch: Branch | null,
 ): void {
   fork.put("CodeRepository", {
     ...repository,
-    url,
     forge: "PLAIN",
     apiUrl: null,
     username: null,
