@@ -1,5 +1,4 @@
-import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { call, ScriptedProvider, type Step } from "@dugout/testkit/provider";
@@ -45,8 +44,12 @@ export default async function (bench: Bench): Promise<void> {
   const judged = await mutate("createCase", { run: run?.id, criterion: "The edit is right." });
   const commanded = await mutate("createCase", { run: run?.id, command: "grep -q right src/0/0.ts" });
   await untilNone("Replay");
+  const workspaces = join(dugout.dataDir, "workspaces");
+  // The sweep writes a mirror's mark in its own time.
   const kilobytes = (): number =>
-    Number.parseInt(execFileSync("du", ["-sk", join(dugout.dataDir, "workspaces")]).toString(), 10);
+    readdirSync(workspaces, { recursive: true, encoding: "utf8" })
+      .filter((path) => !path.endsWith("next-pruning"))
+      .reduce((sum, path) => sum + lstatSync(join(workspaces, path)).size / 1000, 0);
   const before = kilobytes();
 
   async function trial(caseId: string, step: Step, count: number): Promise<number[]> {
