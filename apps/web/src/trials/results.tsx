@@ -57,8 +57,8 @@ function Part({ trial, title, part }: { trial: Trial; title: string; part: Compa
         {difference && (
           <p className="muted">
             The pass rate changes by <strong>{signed(difference.estimate)} points</strong> (90% interval{" "}
-            {signed(difference.low)} to {signed(difference.high)}, p{" "}
-            {pValue < 0.001 ? "< 0.001" : `= ${pValue.toFixed(3)}`})
+            {signed(difference.low)} to {signed(difference.high)},{" "}
+            <span className="trial-count">p {pValue < 0.001 ? "< 0.001" : `= ${pValue.toFixed(3)}`}</span>)
             {tokenChange !== null && (
               <>
                 , and the tokens by <strong>{signed(tokenChange)}%</strong>
