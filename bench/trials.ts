@@ -1,8 +1,11 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { hang, ScriptedProvider } from "@dugout/testkit/provider";
-import { TRIAL } from "@dugout/testkit/trials";
 import type { Bench } from "./harness/bench.ts";
 import { times } from "./harness/measure.ts";
+
+const ARMS = "baseline { attempts passed } candidate { attempts passed }";
+const PART = `{ verdict pValue tokenChange difference { estimate low high } ${ARMS} }`;
+const TRIAL = `tokens replaysLeft overall ${PART} taught ${PART} others ${PART} cases { path verdict ${ARMS} }`;
 
 /** What a person waits for around a large trial. The replays themselves are another suite's. */
 export default async function (bench: Bench): Promise<void> {
