@@ -108,15 +108,20 @@ async function populate(instance: Instance, projects: number, tasks: number): Pr
          ${copies("task", { ...where, id: id(1, "n"), number: "1000 + n", assigneeId: "agent", status: "'DONE'", rank: "n" })}
        WHERE model.id = $2),
      runs AS (
-       INSERT INTO "Run" SELECT run.* FROM (SELECT * FROM "Run" WHERE status = 'SUCCEEDED' LIMIT 1) model, ${each},
-         ${copies("run", {
-           ...where,
-           id: id(5, "n"),
-           taskId: id(1, "n"),
-           agentId: "agent",
-           status: "CASE WHEN n <= 2 THEN 'FAILED' ELSE 'SUCCEEDED' END",
-           error: "CASE WHEN n <= 2 THEN 'Broken.' END",
-         }).replace("(model,", '(model::"Run",')}),
+       INSERT INTO "Run" SELECT run.* FROM "Run" sample, ${each},
+         ${copies(
+           "run",
+           {
+             ...where,
+             id: id(5, "n"),
+             taskId: id(1, "n"),
+             agentId: "agent",
+             status: "CASE WHEN n <= 2 THEN 'FAILED' ELSE 'SUCCEEDED' END",
+             error: "CASE WHEN n <= 2 THEN 'Broken.' END",
+           },
+           "sample",
+         )}
+       WHERE sample.id = (SELECT min(id) FROM "Run" WHERE status = 'SUCCEEDED')),
      days AS (
        INSERT INTO "Spending" (id, "projectId", day, runs, tokens, cost)
        SELECT project || ' ' || day, project, day, 5, 200000, 1.5

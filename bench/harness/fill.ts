@@ -6,8 +6,8 @@ export const id = (kind: number, number: string): string =>
   `'00000000-0000-7000-800${kind}-' || lpad(to_hex(${number}), 12, '0')`;
 
 /** Copies of a stored row with some columns replaced. */
-export const copies = (table: string, changes: Record<string, string>): string =>
-  `jsonb_populate_record(model, jsonb_build_object(${Object.entries(changes).map(([column, value]) => `'${column}', ${value}`)})) ${table}`;
+export const copies = (table: string, changes: Record<string, string>, of = "model"): string =>
+  `jsonb_populate_record(${of}, jsonb_build_object(${Object.entries(changes).map(([column, value]) => `'${column}', ${value}`)})) ${table}`;
 
 /**
  * Adds tasks like `model`, with ten comments and an inbox item each, as the API would leave them and far faster.
