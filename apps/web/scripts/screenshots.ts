@@ -43,10 +43,7 @@ it("takes the pictures", { timeout: 900_000 }, async () => {
     await page.screenshot({ path: join(folder, `${name}.png`) });
   };
   await take("home", "/", "This month", 800);
-  await take("board", "/p/WEB", "Check for broken links", 640);
-  await page.emulateMedia({ colorScheme: "dark" });
-  await take("board-dark", "/p/WEB", "Check for broken links", 640);
-  await page.emulateMedia({ colorScheme: "light" });
+  await take("board", "/p/WEB", "Check for broken links", 720);
   await take("inbox", "/inbox", "eight retries", 680);
   await take("task", names.DONE, lesson, 1080);
   await take("run", names.RUN, "Now the change", 680);

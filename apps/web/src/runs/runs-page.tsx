@@ -50,18 +50,15 @@ export function RunsPage(): ReactNode {
   return (
     <Page
       title="Runs"
-      toolbar={
-        <>
-          <Tabs label="Runs" tabs={tabs} />
-          <span className="grow" />
-          <SelectField
-            label="Project"
-            hideLabel
-            options={options}
-            value={project}
-            onChange={(key) => setParams({ in: key })}
-          />
-        </>
+      toolbar={<Tabs label="Runs" tabs={tabs} />}
+      actions={
+        <SelectField
+          label="Project"
+          hideLabel
+          options={options}
+          value={project}
+          onChange={(key) => setParams({ in: key })}
+        />
       }
     >
       {!runs.data && <Waiting refusal={runs.refusal} />}

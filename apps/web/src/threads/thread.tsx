@@ -22,6 +22,8 @@ import { type Entry, useThread } from "./use-thread.ts";
 
 /** A thread of more entries gets a button to its end. */
 const LONG = 12;
+/** News that shows this much of itself needs no scrolling, which would take the title away. */
+const ROOM_FOR_NEWS_PX = 120;
 /** Pages are read back to where the news begins, up to this many entries. */
 const MOST_NEWS = 200;
 
@@ -71,7 +73,7 @@ export function Thread({
   const hasNews = !linked && !seeking && firstNew !== undefined;
   useEffect(() => {
     const mark = hasNews ? section.current?.querySelector(".thread-new") : null;
-    if (mark && mark.getBoundingClientRect().top > innerHeight * 0.75)
+    if (mark && mark.getBoundingClientRect().top > innerHeight - ROOM_FOR_NEWS_PX)
       mark.scrollIntoView({ block: "start" });
   }, [hasNews]);
 

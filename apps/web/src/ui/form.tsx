@@ -72,17 +72,23 @@ export function FormActions({
       <Problem refusal={form.generalRefusal} />
       <div className="row wrap">
         {children}
-        <span className="grow" />
-        {form.isSetting && <Unsaved form={form} />}
-        {onCancel && (
-          <Button look="quiet" onClick={onCancel}>
-            {cancel}
+        <div className="row wrap form-buttons">
+          {form.isSetting && <Unsaved form={form} />}
+          {onCancel && (
+            <Button look="quiet" onClick={onCancel}>
+              {cancel}
+            </Button>
+          )}
+          {others}
+          <Button
+            type="submit"
+            look={danger ? "danger" : "primary"}
+            pending={form.pending}
+            disabled={disabled}
+          >
+            {submit}
           </Button>
-        )}
-        {others}
-        <Button type="submit" look={danger ? "danger" : "primary"} pending={form.pending} disabled={disabled}>
-          {submit}
-        </Button>
+        </div>
       </div>
     </>
   );
