@@ -40,7 +40,7 @@ import {
   passOnItems,
   suspendRuns,
 } from "./team/index.ts";
-import { eraseFromReplays, noteReplay } from "./trials/index.ts";
+import { eraseFromReplays, noteReplay, restartReplaysAfter } from "./trials/index.ts";
 import { eraseFromDeliveries, queueInboxItem, queueTaskEvents } from "./webhooks/index.ts";
 import {
   checkOnReview,
@@ -67,7 +67,7 @@ export const reactions: Reactions = {
     repositoryChanging: [leaveRepository],
     linesCommented: [quoteLines],
     replayEnded: [noteReplay],
-    commentDeleting: [dropWakesOf],
+    commentDeleting: [dropWakesOf, restartReplaysAfter],
     handled: [keepChecksMoving, queueReplies, keepReviewsMoving],
     drafted: [refuseQuotations, announceSettings, auditChanges, queueTaskEvents],
   },

@@ -4,7 +4,7 @@ export { type Case, findCase, listCases } from "./cases/read-cases.ts";
 export { setTrialShare, shareLeft } from "./new-rules/trial-share.ts";
 export { tryNewRules, untriedRules } from "./new-rules/try-new-rules.ts";
 export { bookReplay, endReplay, type ReplayEnding, renewReplay, sweepReplays } from "./replays/end-replay.ts";
-export { emptyReplaysOf, eraseFromReplays } from "./replays/erase-from-replays.ts";
+export { emptyReplaysOf, eraseFromReplays, restartReplaysAfter } from "./replays/erase-from-replays.ts";
 export { judge } from "./replays/judge.ts";
 export { codeThen, placeCode } from "./replays/past/code-then.ts";
 export { type Player, type RunThen, runThen } from "./replays/past/run-then.ts";

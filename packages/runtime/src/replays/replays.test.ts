@@ -88,6 +88,19 @@ it("loses the words of a comment that is deleted", async () => {
   expect((await replay(dugout, tried.id)).writes[0].text).toContain("deleted a comment");
 });
 
+it("starts again where a comment that it has read is deleted meanwhile", async () => {
+  const memory = new MemoryClient(admin, await dugout.project());
+  const { key } = await admin.createTask({ project: memory.key, assignee: "engineer", status: "BACKLOG" });
+  const comment = await admin.comment(key, "The door code is xyzzy-0815-plover.");
+  const { case: tried, task } = await dollarsCase(dugout, provider, memory.key);
+  provider.script({ task }, call("read_thread", { task: key }), async ({ results }) => {
+    if (results[0].includes("xyzzy")) await admin.deleteComment(comment);
+    return results[0];
+  });
+  expect((await replay(dugout, tried.id)).writes[0].text).toContain("deleted a comment");
+  expect(await columnsHolding(dugout.settings.databaseUrl, "xyzzy-0815")).toEqual([]);
+});
+
 it("shows a run in HQ the other projects as they were", async () => {
   const { key } = await admin.createTask({
     project: await dugout.project(),

@@ -106,3 +106,29 @@ it("tells an outside agent too, whose Done may have been chosen before it read t
   await use("update_task", { status: "DONE" });
   expect((await admin.task(task)).status).toBe("DONE");
 });
+
+it("tells a running agent, once each, that a comment in its briefing was edited and then deleted", async () => {
+  const task = await admin.createTask({
+    project: await dugout.project(),
+    assignee: "engineer",
+    status: "BACKLOG",
+  });
+  const comment = await admin.comment(task, "Use dollars");
+  const after = (change) => async () => {
+    await change();
+    return call("read_task", {});
+  };
+  provider.script(
+    { task: task.key },
+    after(() => admin.editComment(comment, "Use euros")),
+    after(() => {}),
+    after(() => admin.deleteComment(comment)),
+    call("finish_run", { outcome: "SUCCEEDED" }),
+  );
+  await admin.updateTask(task, { status: "TODO" });
+  await ended(dugout, task);
+  const heard = provider.requestsOf({ task: task.key }).map(({ results }) => results.at(-1));
+  expect(heard[1]).toMatch(/edited.*\nUse euros/);
+  expect(heard[2]).not.toContain("Use euros");
+  expect(heard[3]).toContain("deleted a comment");
+});

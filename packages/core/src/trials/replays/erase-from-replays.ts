@@ -1,7 +1,18 @@
-import { type Draft, type Erasure, idsOf, inLists, type Task } from "../../kernel/index.ts";
+import { type Draft, type Entry, type Erasure, idsOf, inLists, type Task } from "../../kernel/index.ts";
 import { eraseFromLog } from "../../runs/index.ts";
 import { end } from "./end-replay.ts";
 import { deleteLogs } from "./sql.ts";
+
+/** A replay that is under way may have read the comment, and would store its words after they were erased. */
+export async function restartReplaysAfter(draft: Draft, _task: Task, comment: Entry): Promise<void> {
+  const live = await draft.find("Replay", { projectId: draft.project.id, endedAt: null });
+  for (const replay of live.filter(({ status }) => status === "RUNNING")) {
+    const run = await draft.row("Run", replay.runId);
+    if (run?.startedAt && run.startedAt < comment.createdAt) continue;
+    draft.signal(`ended:${replay.id}`);
+    await end(draft, replay, { postponed: true });
+  }
+}
 
 /** A replay may have quoted a comment that has now been deleted. */
 export async function eraseFromReplays(erasure: Erasure): Promise<void> {
