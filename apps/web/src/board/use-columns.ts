@@ -32,7 +32,9 @@ export function useColumns(moved: Moves["last"]): Column[] {
     DONE: useColumn("DONE"),
     CANCELLED: useColumn("CANCELLED"),
   };
-  const last = useRead(MovedTask, { id: moved?.id ?? "" }, { pause: !moved }).data?.task;
+  // An answer that was on its way can overwrite a newer event in the cache, and no column may hold the task to mend that.
+  const last = useRead(MovedTask, { id: moved?.id ?? "" }, { pause: !moved, on: [`task:${moved?.id}`] }).data
+    ?.task;
   // After any other change, only the server knows whether it still passes the filters. A move itself changes two dates.
   const byDate = filter.updatedTo || filter.closedFrom || filter.closedTo;
   const kept =
