@@ -1,6 +1,7 @@
 // The names here end in .test and lead nowhere. Only the proxy, which is this file's own, knows them.
+
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readFile } from "node:fs/promises";
 import { createServer, request } from "node:http";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
@@ -22,12 +23,17 @@ const admits = ({ method, url, headers }) =>
 const proxy = createServer((incoming, response) => {
   if (!admits(incoming))
     return void response.writeHead(407, { "proxy-authenticate": 'Basic realm="x"' }).end();
-  const { hostname, pathname } = new URL(incoming.url as string);
-  if (hostname === "forge.test")
-    return void readFile(pathname.replace("/a/b.git", remote.url)).then(
-      (file) => response.end(file),
-      () => response.writeHead(404).end(),
+  const { hostname, pathname, searchParams } = new URL(incoming.url as string);
+  // Connecting a repository needs no more of Git's protocol than the list of its branches.
+  if (hostname === "forge.test") {
+    const service = searchParams.get("service") === "git-receive-pack" ? "receive-pack" : "upload-pack";
+    const heading = `# service=git-${service}\n`;
+    response.writeHead(200, { "content-type": `application/x-git-${service}-advertisement` });
+    response.write(`${(heading.length + 4).toString(16).padStart(4, "0")}${heading}0000`);
+    return void response.end(
+      execFileSync("git", [service, "--stateless-rpc", "--advertise-refs", remote.url]),
     );
+  }
   if (hostname !== "model.test") return void response.writeHead(404).end("From the proxy");
   const { method, headers } = incoming;
   incoming.pipe(
@@ -53,7 +59,6 @@ async function portOf(server) {
 beforeAll(async () => {
   await provider.start();
   remote = await plainRemote();
-  await remote.git("update-server-info");
   const address = `ada:p%40ss@127.0.0.1:${await portOf(proxy)}`;
   for (const name of ["http_proxy", "https_proxy", "no_proxy", "all_proxy", "ALL_PROXY"])
     vi.stubEnv(name, undefined);
