@@ -49,6 +49,7 @@ it("shows checks and the forge's reviews as they come, and lets a member overrid
   const inbox = await open("/inbox");
   const item = inbox.getByRole("article", { name: `Checks: ${task.key}` });
   await expect(item).toContainText("still fails");
+  await expect(button(item, "Approve and merge")).toBeDisabled();
   await inspect(inbox, "inbox-checks");
   await button(item, "Override").click();
   await button(inbox.getByRole("dialog"), "Override").click();

@@ -79,7 +79,7 @@ export function Checks({ task, branch }: ChecksProps): ReactNode {
               <li key={`${name} ${url}`} className={word}>
                 <Icon role="img" aria-label={word} />
                 <span className="grow">
-                  {name} {summary && <span className="faint">{summary}</span>}
+                  {name} {summary && <span className="faint">· {summary}</span>}
                 </span>
                 {isCommand && state === "FAILED" && unmerged && task.viewerCanEdit && (
                   <Button

@@ -2,24 +2,22 @@ import { ExternalLink } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Enum } from "../api/graphql.ts";
 
-/** Beside a comment's author: that it reports a failure, or where on the forge it was written and by what right. */
-export function CommentSource({
-  source,
-  forgeUrl,
-}: {
+interface CommentSourceProps {
   source: Enum<"CommentSource"> | null;
   forgeUrl: string | null;
-}): ReactNode {
-  if (source === "CHECK") return <span className="chip bad">Check failed</span>;
-  if (!source) return null;
+}
+
+/** Under a comment's author: where on the forge it was written, and by what right. */
+export function CommentSource({ source, forgeUrl }: CommentSourceProps): ReactNode {
+  if (source !== "WRITER" && source !== "STRANGER") return null;
   return (
-    <>
-      {source === "STRANGER" && <span className="chip warn">No write access</span>}
+    <p className="row wrap">
       {forgeUrl && /^https?:/.test(forgeUrl) && (
         <a className="chip" href={forgeUrl} target="_blank" rel="noreferrer">
-          Forge <ExternalLink />
+          On the forge <ExternalLink />
         </a>
       )}
-    </>
+      {source === "STRANGER" && <span className="chip warn">No write access</span>}
+    </p>
   );
 }

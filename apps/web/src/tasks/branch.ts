@@ -27,5 +27,9 @@ export function isAtWork({ runState }: Worked): boolean {
 }
 
 export function isUpForReview(task: Worked): boolean {
-  return (task.status === "IN_REVIEW" || task.waitingOn === "MERGE") && !isAtWork(task);
+  return (
+    (task.status === "IN_REVIEW" || task.waitingOn === "MERGE") &&
+    task.waitingOn !== "CHECKS" &&
+    !isAtWork(task)
+  );
 }

@@ -50,7 +50,6 @@ export function CommentEntry({ comment, onReply, children }: CommentEntryProps):
       <header className="row">
         <Avatar of={author} />
         <strong className="truncate">{name}</strong>
-        <CommentSource source={comment.source} forgeUrl={comment.forgeUrl} />
         <Link className="faint" href={`#${id}`} replace scroll={false}>
           <Time at={comment.createdAt} />
         </Link>
@@ -86,6 +85,7 @@ export function CommentEntry({ comment, onReply, children }: CommentEntryProps):
           </Menu>
         )}
       </header>
+      <CommentSource source={comment.source} forgeUrl={comment.forgeUrl} />
       {replyTo && (
         <Link className="row faint quote" href={`#${replyTo.id}`} replace scroll={false}>
           <CornerUpLeft />

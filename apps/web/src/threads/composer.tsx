@@ -153,7 +153,11 @@ export function Composer({
                 </Button>
               )}
               {(task.status === "IN_REVIEW" || task.waitingOn === "MERGE") && task.viewerCanEdit && (
-                <Button icon={Check} {...extra} onClick={send({ status: "DONE" })}>
+                <Button
+                  icon={Check}
+                  disabled={extra.disabled || Boolean(unmerged?.checkState)}
+                  onClick={send({ status: "DONE" })}
+                >
                   {unmerged ? "Approve and merge" : "Approve"}
                 </Button>
               )}

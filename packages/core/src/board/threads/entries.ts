@@ -30,7 +30,8 @@ export function addEntry(draft: Draft, task: Task, fields: Pick<Entry, "kind"> &
     editedSeq: null,
     ...fields,
   });
-  endRest(draft, task);
+  // Otherwise the next heartbeat would wake the assignee for a stranger's words.
+  if (entry.source !== "STRANGER") endRest(draft, task);
   draft.emit(eventTypes[entry.kind], task, { entry });
   return entry;
 }

@@ -121,7 +121,7 @@ async function runCommand(
   await changeChecks({ core, task }, head, async (draft, current, row) => {
     if (signal.aborted) return draft.update("BranchChecks", row, { claimedUntil: null });
     if ("fault" in outcome) {
-      const summary = `It cannot be run. ${outcome.fault}`;
+      const summary = `The command cannot be run. ${outcome.fault}`;
       const own: Check = { name: OWN_CHECK, state: "PENDING", url: null, summary };
       return draft.update("BranchChecks", row, { own, ownCommand: command });
     }

@@ -151,8 +151,9 @@ async function whyStuck(
     const { handle } = draft.directory.actor(task.assigneeId);
     return `${key} still fails ${namesOf(checks, "FAILED")}, and @${handle} is not working on it. Say what to do, run the checks again, or override them.`;
   }
-  if (row.fault && hasWaited(row, FAULT_MINUTES, draft.now))
-    return `Dugout cannot tell how the checks of ${key} stand. ${row.fault}`;
+  const fault = row.fault ?? checks.find(({ own, state }) => own && state === "PENDING")?.summary;
+  if (fault && hasWaited(row, FAULT_MINUTES, draft.now))
+    return `Dugout cannot tell how the checks of ${key} stand. ${fault}`;
   if (!hasWaited(row, rules.checkMinutes, draft.now)) return null;
   return `${key} has waited ${rules.checkMinutes} minutes for ${namesOf(checks, "PENDING") || "its checks"}. See whether they are stuck, or override them.`;
 }

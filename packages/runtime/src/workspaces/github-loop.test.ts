@@ -103,3 +103,84 @@ test("a person's merge stops once at a request for changes that they cannot have
   await task.approve();
   expect(github.pulls[0].queued).toBe(true);
 });
+
+test("a stranger's comment does not end a task's rest, and a flood of them is cut off", async () => {
+  const { github, team, task } = await project();
+  const run = await team.engineer.claim(task.key);
+  await github.remote.push(task.branch, { "a.txt": "a\n" });
+  await task.call("openPullRequest", run);
+  await run.finish();
+  await (await team.engineer.start(task.key)).finish("NOTHING_TO_DO");
+  github.review(1, "eve", "COMMENTED", "x".repeat(100_000));
+  await dugout.advance({ minutes: 1 });
+  await expect.poll(() => task.comments()).toHaveLength(1);
+  expect((await task.comments())[0].body.length).toBeLessThan(4100);
+  expect(await task.standing()).toMatchObject({ waitingOn: "NOTHING_TO_DO", queued: [] });
+
+  for (let count = 0; count < 40; count++) github.review(1, "eve", "COMMENTED", "Me too.");
+  await dugout.advance({ minutes: 1 });
+  await expect.poll(() => task.notices()).toContain("Further comments");
+  expect(await task.comments()).toHaveLength(30);
+});
+
+test.each([1, 7])(
+  "in game %i of random steps, nobody is asked past the checks, the task never goes quiet, and no review comes twice",
+  async (seed) => {
+    let state = seed * 7919;
+    const pick = <T>(all: T[]): T => {
+      state = (state * 48_271) % 2_147_483_647;
+      return all[state % all.length];
+    };
+    const { github, team, task, offer } = await project();
+    await offer();
+    const report = (state: string) => () =>
+      github.statuses.set(github.pulls[0].head.sha, [{ context: "ci", state }]);
+    const turn = (agent, act: (run) => Promise<unknown>) => async () => {
+      if (await agent.queuedRun(task.key)) await agent.work(task.key, (run) => act(run).catch(mayBeRefused));
+    };
+    const steps: (() => unknown)[] = [
+      ...["pending", "failure", "success", "success"].map(report),
+      ...[1, 1, 6, 70].map((minutes) => () => dugout.advance({ minutes })),
+      () =>
+        github.review(
+          1,
+          pick(["ada", "eve"]),
+          pick(["CHANGES_REQUESTED", "APPROVED"]),
+          `Review ${github.pulls[0].reviews.length}`,
+        ),
+      async () => (await team.engineer.queuedRun(task.key)) && offer(),
+      turn(team.engineer, (run) => run.updateTask(task.key, { status: "IN_REVIEW" })),
+      turn(team.reviewer, (run) => task.call("mergePullRequest", run)),
+      turn(team.reviewer, (run) => task.call("mergePullRequest", run)),
+      turn(team.reviewer, (run) => run.updateTask(task.key, { status: "IN_PROGRESS" })),
+      () => task.call("overrideChecks"),
+    ];
+    // The sweep goes on meanwhile, and one reading takes several queries. So each promise may take a moment to show.
+    const broken = async () => {
+      const standing = await task.standing();
+      const { status, checkState, waitingOn, queued, inbox, canMerge } = standing;
+      const asked = canMerge || inbox.includes("REVIEW") || queued.some((run) => run.startsWith("reviewer"));
+      if (checkState && asked) return { askedPastTheChecks: standing };
+      const checking = checkState === "PENDING" && waitingOn === "CHECKS";
+      if (status !== "IN_REVIEW" || checking || queued.length + inbox.length > 0) return null;
+      // The item about an agent that has left a run unclaimed belongs to no one task.
+      const { nodes } = await admin.ask("{ inbox(first: 200) { nodes { kind project { key } } } }");
+      const away = nodes.some(({ kind, project }) => kind === "CONNECTION" && project.key === team.key);
+      return away && (await admin.task(task.key, "runState { unclaimed }")).runState.unclaimed
+        ? null
+        : { quiet: standing };
+    };
+    for (let step = 0; step < 40; step++) {
+      await Promise.resolve(pick(steps)()).catch(mayBeRefused);
+      await expect.poll(broken).toBeNull();
+    }
+    await dugout.advance({ minutes: 1 });
+    const reviews = async () =>
+      (await task.comments()).flatMap(({ body }) => /Review \d+/.exec(body)?.[0] ?? []);
+    await expect.poll(reviews).toEqual(github.pulls[0].reviews.map(({ body }) => body));
+  },
+);
+
+function mayBeRefused(error): void {
+  if (error.code !== "CONFLICT") throw error;
+}
