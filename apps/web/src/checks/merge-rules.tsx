@@ -63,6 +63,7 @@ function RulesForm({
 }): ReactNode {
   const { globalAdmin } = useViewer();
   const form = useForm({
+    setting: `merge-rules:${project}:${rules.name}`,
     initial: {
       checkCommand: rules.checkCommand ?? "",
       checkMinutes: rules.checkMinutes as number | null,

@@ -31,6 +31,8 @@ export async function sweepChecks(core: Core, stopping: AbortSignal, runCheck: R
   const rows = await core.db.byIds("BranchChecks", idsOf(tasks));
   const looks = looksOf(core);
   for (const id of looks.keys()) if (!rows.has(id)) looks.delete(id);
+  // Each try may take a minute, so a repository that gives no answer is tried once in a sweep.
+  const unreachable = new Map<string, string>();
   for (const task of tasks) {
     const [row, last, now] = [rows.get(task.id), looks.get(task.id), core.clock.now()];
     if (stopping.aborted) return;
@@ -39,13 +41,13 @@ export async function sweepChecks(core: Core, stopping: AbortSignal, runCheck: R
     const owed = (!row.asked || mustLeaveQueue(task, row)) && !row.fault;
     if (!owed && last && !isDue(secondsAfter(last, pause), now, pause)) continue;
     looks.set(task.id, now);
-    await look(core, task, row).catch(async (error) => {
-      const fault = causeOf(error);
-      if (stopping.aborted) return;
-      await changeChecks({ core, task }, row.head, (draft, _, current) =>
-        draft.update("BranchChecks", current, { fault }),
-      );
-    });
+    const fault =
+      unreachable.get(row.repositoryId) ?? (await look(core, task, row).then(() => null, causeOf));
+    if (!fault || stopping.aborted) continue;
+    if (fault.includes("cannot be reached")) unreachable.set(row.repositoryId, fault);
+    await changeChecks({ core, task }, row.head, (draft, _, current) =>
+      draft.update("BranchChecks", current, { fault }),
+    );
   }
   await runCheckCommands(core, tasks.filter(isOpen), stopping, runCheck);
 }
