@@ -32,6 +32,8 @@ export async function standInGitHub<Remote extends BareRepository>(
     writers: ["ada"],
     /** With this set, it refuses to show any check. */
     checksHidden: false,
+    /** With this set, it does what is asked and then answers 502. */
+    answersLost: false,
     /** Called before a request is answered. */
     onRequest: (_path: string): void => {},
     /** The API's, each with the status that it got. */
@@ -74,7 +76,12 @@ export async function standInGitHub<Remote extends BareRepository>(
     }
     if (kind === "rules") return github.rules;
     if (kind === "collaborators") return { permission: github.writers.includes(id) ? "write" : "read" };
-    if (kind === "issues") return method === "GET" ? [] : body;
+    if (kind === "issues") {
+      const { comments, html_url } = github.pulls[Number(id) - 1];
+      if (method === "GET") return comments;
+      comments.push({ id: comments.length + 1, user: { login: "ada" }, html_url, created_at: "", ...body });
+      return comments.at(-1);
+    }
     if (kind === "actions") return { total_count: 0, workflow_runs: [] };
     if (part === "check-runs") return { total_count: 0, check_runs: [] };
     if (part === "status") {
@@ -97,6 +104,7 @@ export async function standInGitHub<Remote extends BareRepository>(
         updated_at: "",
         user: { login: "dugout" },
         reviews: [],
+        comments: [],
       };
       github.pulls.push({ number, node_id: `${number}`, html_url, ...sides, ...fresh });
     }
@@ -119,7 +127,8 @@ export async function standInGitHub<Remote extends BareRepository>(
       hidden ? { message: "Resource not accessible by personal access token" } : (data ?? {}),
     );
     const etag = `"${hash("sha1", json)}"`;
-    const status = hidden ? 403 : !data ? 404 : request.headers["if-none-match"] === etag ? 304 : 200;
+    let status = hidden ? 403 : !data ? 404 : request.headers["if-none-match"] === etag ? 304 : 200;
+    if (github.answersLost && method === "POST") status = 502;
     github.requests.push({ method, path, status });
     response
       .writeHead(status, { "content-type": "application/json", etag })

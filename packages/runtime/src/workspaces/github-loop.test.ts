@@ -104,6 +104,27 @@ test("a person's merge stops once at a request for changes that they cannot have
   expect(github.pulls[0].queued).toBe(true);
 });
 
+test("a reply whose answer was lost is not posted twice, and does not come back to the thread", async () => {
+  const { github, task, offer } = await project();
+  await offer();
+  github.review(1, "eve", "COMMENTED", "Why?");
+  await dugout.advance({ minutes: 1 });
+  await expect.poll(() => task.comments()).toHaveLength(1);
+  const [{ id: replyTo }] = await task.comments();
+  github.answersLost = true;
+  await admin.comment(task.key, "Because.", { replyTo });
+  await expect.poll(() => github.requests.some(({ status }) => status === 502)).toBe(true);
+  github.answersLost = false;
+  github.review(1, "eve", "COMMENTED", "I see.");
+  await dugout.advance({ minutes: 5 });
+  // Replies are sent oldest first.
+  await admin.comment(task.key, "That is all.", { replyTo });
+  const posted = () => github.pulls[0].comments.map(({ body }) => /to @eve:\n\n> (.*)/.exec(body)?.[1]);
+  await expect.poll(posted).toEqual(["Because.", "That is all."]);
+  const said = async () => (await task.comments()).map(({ body }) => body).sort();
+  await expect.poll(said).toEqual(["> I see.", "> Why?", "Because.", "That is all."]);
+});
+
 test("a stranger's comment does not end a task's rest, and a flood of them is cut off", async () => {
   const { github, team, task } = await project();
   const run = await team.engineer.claim(task.key);
