@@ -227,6 +227,8 @@ it("sets an agent's runtime, grants and tokens", async () => {
   await controls(card("Workspace")).press("Save");
   await expect(card("Workspace").getByRole("alert")).toBeVisible();
   await fill({ "Hosts it may reach": "docs.example.com\n\n *.example.org " });
+  expect(await field("Of those, for downloads only").inputValue()).toContain("registry.npmjs.org\n");
+  await fill({ "Of those, for downloads only": "Docs.example.com" });
   await controls(card("Workspace")).press("Save");
   await press("Add a secret");
   await controls(page.getByRole("dialog")).fill({ Name: "NPM_TOKEN", Value: "a-secret-value" });
@@ -235,8 +237,11 @@ it("sets an agent's runtime, grants and tokens", async () => {
   await field("It runs").selectOption("command");
   await controls(page.getByRole("dialog")).fill({ Name: "notes", Command: `notes-server --root "My notes"` });
   await confirm(page, "Save");
-  expect((await engineer("grants { hosts secrets mcpServers { command } }")).grants).toEqual({
+  expect(
+    (await engineer("grants { hosts downloadOnlyHosts secrets mcpServers { command } }")).grants,
+  ).toEqual({
     hosts: ["docs.example.com", "*.example.org"],
+    downloadOnlyHosts: ["docs.example.com"],
     secrets: ["NPM_TOKEN"],
     mcpServers: [{ command: ["notes-server", "--root", "My notes"] }],
   });

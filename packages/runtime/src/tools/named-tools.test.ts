@@ -4,6 +4,7 @@ import { useDugout } from "@dugout/testkit/dugout";
 import { MemoryClient } from "@dugout/testkit/memory";
 import { settled, useProvider } from "@dugout/testkit/models";
 import { call } from "@dugout/testkit/provider";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { afterAll, expect, it } from "vitest";
 
 afterAll(removeTemporaryFolders);
@@ -11,11 +12,14 @@ const dugout = useDugout();
 const provider = useProvider(dugout);
 const { admin } = dugout;
 
-/** Whatever is spelled like a tool in a request's prompt or briefing, and is not offered in it. */
-function lacking({ system, briefing, tools }) {
+/** Whatever is spelled like a tool in a request's prompt, briefing or tools' descriptions, and is not offered in it. */
+function lacking({ system, briefing, tools, body = { tools: [] as any[] } }) {
   // A review quotes the instructions of other agents.
   const own = briefing.replace(/## \[\w+\] what \S+ is told.*?(?=## \[)/gs, "");
-  const named = new Set(`${system}\n${own}`.match(/\b[a-z]+(_[a-z]+)+\b/g));
+  const descriptions = JSON.stringify(body.tools).match(/"description":"(\\.|[^"])*"/g) ?? [];
+  const named = new Set(
+    `${system}\n${own}\n${descriptions.join("\n").replaceAll("\\n", " ")}`.match(/\b[a-z]+(_[a-z]+)+\b/g),
+  );
   expect(named.size).toBeGreaterThan(0);
   return [...named].filter((name) => !tools.includes(name)).sort();
 }
@@ -48,6 +52,46 @@ it("offers each role of each starter team the tools that it is told of", async (
 it("tells the software team of no tool that it lacks without a repository", async () => {
   expect(await lackingByRole(await dugout.project({ template: "software" }))).toEqual({});
 });
+
+it.each(["a workspace", "no workspace", "an external runtime"])(
+  "offers them in review and after a send-back, to a reviewer and a Captain with %s",
+  async (setting) => {
+    const team = await new CodeTeam(admin, provider).start({ url: (await plainRemote()).url });
+    const outside = {};
+    for (const handle of ["reviewer", "captain"]) {
+      if (setting === "an external runtime") outside[handle] = await dugout.agent(team.key, handle);
+      else await team.grant({ workspace: setting === "a workspace" }, handle);
+    }
+    const task = await team.task();
+    const requestOf = async (handle: string) => {
+      if (!outside[handle]) return lastRequest(task, handle);
+      const live = async () =>
+        (await admin.runs(task)).filter(({ status }) => ["QUEUED", "RUNNING"].includes(status));
+      await expect
+        .poll(async () => (await live()).map((run) => `${run.agent.handle} ${run.status}`))
+        .toEqual([`${handle} QUEUED`]);
+      return outside[handle].work(task, async ({ token, systemPrompt, briefing }) => {
+        const client = new Client({ name: "test", version: "1" });
+        const requestInit = { headers: { authorization: `Bearer ${token}` } };
+        await client.connect(new StreamableHTTPClientTransport(new URL("/mcp", dugout.url), { requestInit }));
+        const body = await client.listTools().finally(() => client.close());
+        return { system: systemPrompt, briefing, body, tools: body.tools.map(({ name }) => name) };
+      });
+    };
+    await team.begin(
+      task,
+      shell(commitScript("a.txt", "a")),
+      call("open_pull_request"),
+      call("update_task", { status: "IN_REVIEW" }),
+    );
+    const review = await requestOf("reviewer");
+    expect(review.tools).toEqual(expect.arrayContaining(["read_diff", "merge_pull_request"]));
+    expect(review.tools.includes("read_code")).toBe(setting !== "a workspace");
+    await admin.mutate("addComment", { task, body: "@captain see to this.", status: "TODO" }, "id");
+    for (const request of [review, await requestOf("captain"), await requestOf("engineer")])
+      expect(lacking(request)).toEqual([]);
+  },
+);
 
 it("offers them in a coherence review and after a hand-back", async () => {
   const project = await dugout.project({ template: "research" });
