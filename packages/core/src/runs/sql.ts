@@ -146,14 +146,22 @@ export const lastingEntries = statement<TriggerSpan & { limit: number }, Entry &
     ORDER BY seq DESC`,
 );
 
-/** Asked before each call of a tool. One statement, so that of two calls at once only one gets the entries. */
-export const takePeoplesEntries = statement<{ runId: string; taskId: string | null; seen: boolean }, Entry>(
-  ({ runId, taskId, seen }) => sql`
-    WITH told AS (SELECT greatest("seenSeq", "toldSeq") AS seq FROM "Lease" WHERE id = ${runId}),
+/**
+ * Asked before each call of a tool. One statement, so that of two calls at once only one gets the entries.
+ * A refusal that quotes comments moves `seenSeq` and shows no change of status, so those go by `toldSeq` alone.
+ */
+export const takePeoplesEntries = statement<
+  { runId: string; taskId: string | null; briefed: number; seen: boolean },
+  Entry
+>(
+  ({ runId, taskId, briefed, seen }) => sql`
+    WITH told AS (
+      SELECT greatest("seenSeq", "toldSeq") AS seq, greatest(${briefed}::int, "toldSeq") AS moves FROM "Lease" WHERE id = ${runId}),
     untold AS (
       SELECT ${columnsOf("Entry", "entry")} FROM "Entry" entry LEFT JOIN "Actor" author ON author.id = entry."authorId"
       WHERE entry."taskId" = ${taskId} AND (author.kind = 'PERSON' OR entry.source = 'WRITER')
-        AND (entry.kind = 'COMMENT' OR entry.field = 'STATUS') AND entry.seq > (SELECT seq FROM told)
+        AND entry.seq > (SELECT moves FROM told)
+        AND (entry.field = 'STATUS' OR entry.kind = 'COMMENT' AND entry.seq > (SELECT seq FROM told))
       UNION ALL
       SELECT ${columnsOf("Entry", "entry")} FROM "Entry" entry JOIN "Actor" author ON author.id = entry."authorId"
       WHERE entry."taskId" = ${taskId} AND author.kind = 'PERSON'

@@ -32,7 +32,12 @@ export function finishRunTool(finish: Finish, editing: boolean): BoardTool {
         note: note || (comment && clip(comment, NOTE_CHARACTERS)),
       });
     }),
-    fields: { ...(hosted && { note: null }), ...(!editing && { summary: null, status: null }) },
+    // A field that is not listed is still taken. Models fill what is listed, and only a refusal calls for `version`.
+    fields: {
+      version: hosted || !editing ? null : "Only where a CONFLICT names it",
+      ...(hosted && { note: null }),
+      ...(!editing && { summary: null, status: null }),
+    },
     present: () => "Your run has ended.",
   });
 }

@@ -132,3 +132,59 @@ it("tells a running agent, once each, that a comment in its briefing was edited 
   expect(heard[2]).not.toContain("Use euros");
   expect(heard[3]).toContain("deleted a comment");
 });
+
+it("lets the run that a comment woke answer the send-back that follows, and wakes no second one", async () => {
+  const task = await admin.createTask({
+    project: await dugout.project(),
+    assignee: "engineer",
+    status: "BACKLOG",
+  });
+  const engineer = { task: task.key, agent: "engineer" };
+  const handIn = (comment) => call("finish_run", { status: "IN_REVIEW", comment });
+  provider.script(engineer, handIn("In dollars."));
+  await admin.updateTask(task, { status: "TODO" });
+  await expect.poll(async () => (await admin.task(task)).status).toBe("IN_REVIEW");
+  await settled(dugout, task);
+
+  provider.script(
+    engineer,
+    async () => {
+      await admin.updateTask(task, { status: "IN_PROGRESS" });
+      return handIn("Chosen before the news.");
+    },
+    handIn("In cents."),
+  );
+  await admin.comment(task, "Cents, please.");
+  const comments = async () => (await admin.thread(task)).flatMap((entry) => entry.body ?? []);
+  await expect.poll(comments).toContain("In cents.");
+  const runs = await settled(dugout, task);
+
+  expect(await comments()).not.toContain("Chosen before the news.");
+  expect((await admin.task(task)).status).toBe("IN_REVIEW");
+  const worked = runs.filter(({ agent, status }) => agent.handle === "engineer" && status !== "CANCELLED");
+  expect(worked.flatMap(({ reasons }) => reasons).toSorted()).toEqual(["ASSIGNED", "COMMENT"]);
+});
+
+it("holds finish_run to a person's edit that is no news, until it names the version", async () => {
+  const task = await admin.createTask({
+    project: await dugout.project(),
+    assignee: "engineer",
+    status: "BACKLOG",
+  });
+  let version = 0;
+  provider.script(
+    { task: task.key },
+    async () => {
+      await admin.updateTask(task, { summary: "Theirs" });
+      ({ version } = await admin.task(task, "version"));
+      return call("finish_run", { summary: "Unseen" });
+    },
+    () => call("finish_run", { summary: "Both", version }),
+  );
+  await admin.updateTask(task, { status: "TODO" });
+  await ended(dugout, task);
+  expect(provider.requestsOf({ task: task.key })[1].results[0]).toMatch(
+    new RegExp(`^CONFLICT.*\`version\` ${version}\\.$`),
+  );
+  expect(await admin.task(task, "summary")).toEqual({ summary: "Both" });
+});

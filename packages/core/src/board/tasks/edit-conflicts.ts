@@ -7,7 +7,8 @@ const UNQUOTED: (TaskField | null)[] = Object.values(longTexts);
 
 /**
  * Makes an edit, and refuses it if it changed one of `fields` over a change that the caller has not seen: one after
- * `version`, or, for an agent that gives none on its run's task, one that a person made after its briefing.
+ * `version`, or, for an agent that gives none on its run's task, one that a person made after its briefing
+ * and that it has not read as news.
  */
 export async function editUnlessOvertaken(
   draft: CallerDraft,
@@ -34,10 +35,11 @@ export async function editUnlessOvertaken(
     const change = await draft.core.db.prisma.entry.findFirst({
       where: { taskId: task.id, field, seq: { gt: version == null ? (briefedTo ?? 0) : 0 } },
       orderBy: { seq: "desc" },
-      select: { authorId: true, after: true },
+      select: { authorId: true, after: true, seq: true },
     });
     const author = change?.authorId ? draft.directory.actor(change.authorId) : null;
     if (version == null && author?.kind !== "PERSON") continue;
+    if (version == null && field === "STATUS" && change && (await hasReadNews(draft, change.seq))) continue;
     const value = change?.after && !UNQUOTED.includes(field) ? ` to ${quoted(change.after)}` : "";
     const advice =
       draft.viewer.actor.kind === "AGENT"
@@ -49,4 +51,11 @@ export async function editUnlessOvertaken(
       { version: before.version, changed: field },
     );
   }
+}
+
+/** Only a model whose calls Dugout makes is known to have had its turn to read the news. */
+async function hasReadNews(draft: CallerDraft, seq: number): Promise<boolean> {
+  const { run, actor } = draft.viewer;
+  const lease = run && actor.runtime === "MODEL" ? await draft.row("Lease", run.id) : null;
+  return lease ? lease.toldSeq >= seq : false;
 }

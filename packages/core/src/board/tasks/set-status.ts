@@ -6,7 +6,7 @@ import { keepTakerAble } from "../taking/take-task.ts";
 import { answerQuestions } from "../threads/questions.ts";
 import { liveRunsOf } from "../wakes/live-runs.ts";
 import { dropRun, settleRuns } from "../wakes/settle-runs.ts";
-import { wake, wakeToStart } from "../wakes/wake.ts";
+import { dropWakes, wake, wakeToStart } from "../wakes/wake.ts";
 import { requireClosableBlockers, updateBlocked } from "./blockers.ts";
 import { nextRoundAfter } from "./cadence.ts";
 import { changeField } from "./change-field.ts";
@@ -30,11 +30,27 @@ export async function setStatus(draft: Draft, task: Task, status: TaskStatus): P
   if (reopened) await reopen(draft, task);
 
   if (before === "BACKLOG" && task.nextRoundAt && task.nextRoundAt <= draft.now) await openRound(draft, task);
+  if (status === "IN_REVIEW") await dropAnsweredSendBack(draft, task);
   if (status === "IN_REVIEW") await callReviewer(draft, task);
   else if (reopened || before === "BACKLOG") await wakeToStart(draft, task, "ASSIGNED");
   else if (before === "IN_REVIEW" && status !== "BACKLOG") {
     await wake(draft, task, draft.directory.actor(task.assigneeId), "SENT_BACK");
   }
+}
+
+/** A running agent can move its task past a person's send-back only once it has read of it, so handing in answers it. */
+async function dropAnsweredSendBack(draft: Draft, task: Task): Promise<void> {
+  const run = draft.viewer?.run;
+  if (run?.taskId !== task.id || run.agentId !== task.assigneeId) return;
+  const runs = await liveRunsOf(draft, task);
+  if (!runs.some(({ status, reasons }) => status !== "RUNNING" && reasons.includes("SENT_BACK"))) return;
+  const move = await draft.core.db.prisma.entry.findFirst({
+    where: { taskId: task.id, field: "STATUS", seq: { gt: run.wokenTo ?? 0 } },
+    orderBy: { seq: "desc" },
+    select: { authorId: true },
+  });
+  if (move?.authorId && draft.directory.actor(move.authorId).kind === "PERSON")
+    await dropWakes(draft, task, "SENT_BACK", "The work has been handed in again.");
 }
 
 async function close(draft: Draft, task: Task): Promise<void> {

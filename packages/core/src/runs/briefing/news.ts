@@ -14,7 +14,7 @@ export async function takeNews(caller: Caller, { seen }: { seen: boolean }): Pro
   const { run } = viewer;
   if (run?.kind !== "WORK") return null;
   const [entries, handBack] = await Promise.all([
-    core.db.query(takePeoplesEntries({ runId: run.id, taskId: run.taskId, seen })),
+    core.db.query(takePeoplesEntries({ runId: run.id, taskId: run.taskId, briefed: run.wokenTo ?? 0, seen })),
     takeHandBackNews(caller),
   ]);
   if (entries.length === 0 && !handBack) return null;

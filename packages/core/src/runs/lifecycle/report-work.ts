@@ -3,7 +3,7 @@ import { addComment, updateTask } from "../../board/index.ts";
 import { operation, permit, refuse, writeAs } from "../../kernel/index.ts";
 import { ownRun } from "../find-run.ts";
 
-const { summary, status } = updateTask.input.shape;
+const { summary, status, version } = updateTask.input.shape;
 
 /** What a run leaves on its task before it ends: a comment, the summary and the status, all or none. */
 export const reportWork = operation(
@@ -12,6 +12,7 @@ export const reportWork = operation(
     options: addComment.input.shape.options,
     summary,
     status: status.nullish(),
+    version,
   }),
   async (caller, input): Promise<void> => {
     const { taskId, projectId } = ownRun(caller.viewer);
@@ -24,9 +25,10 @@ export const reportWork = operation(
     await writeAs(caller, "comment", caller.viewer.directory.project(projectId), async (draft) => {
       const task = await draft.task(taskId);
       if (summary || status) permit(draft.viewer, "editTasks", draft.project);
-      if (summary) await updateTask.handle(draft, task, { task: taskId, summary });
-      if (body) await addComment.handle(draft, task, { task: taskId, body, status, options: input.options });
-      else if (status) await updateTask.handle(draft, task, { task: taskId, status });
+      const asRead = { task: taskId, version: input.version };
+      if (summary) await updateTask.handle(draft, task, { ...asRead, summary });
+      if (body) await addComment.handle(draft, task, { ...asRead, body, status, options: input.options });
+      else if (status) await updateTask.handle(draft, task, { ...asRead, status });
     });
   },
 );
