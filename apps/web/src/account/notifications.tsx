@@ -13,7 +13,7 @@ import { toast } from "../ui/toast.tsx";
 import { useForm } from "../ui/use-form.ts";
 
 const NotificationsQuery = graphql(`
-  query Notifications { notifications { mail digestHour muted mailAddress hasMailServer mailError pushKey pushes } }
+  query Notifications { notifications { mail digestHour muted hasMailAddress hasMailServer mailError pushKey pushes } }
 `);
 const Update = graphql(
   `mutation UpdateNotifications($input: UpdateNotificationsInput!) { updateNotifications(input: $input) { mail } }`,
@@ -65,19 +65,13 @@ function Choices({ settings: { mail, digestHour, muted, ...server } }: { setting
     },
     onDone: () => toast("Saved."),
   });
-  const mails = server.hasMailServer && server.mailAddress;
-  const sendTest = async (): Promise<unknown> =>
-    (await test.run({})).data && toast(`Sent to ${server.mailAddress}.`);
+  const mails = server.hasMailServer && server.hasMailAddress;
+  const sendTest = async (): Promise<unknown> => (await test.run({})).data && toast("Sent.");
   return (
     <Form form={form}>
       {mails ? (
         <div className="form-row">
-          <SelectField
-            label="Mail"
-            hint={`To ${server.mailAddress}`}
-            options={mailChoices}
-            {...form.field("mail")}
-          />
+          <SelectField label="Mail" options={mailChoices} {...form.field("mail")} />
           {form.values.mail === "DAILY" && (
             <SelectField label="At" options={hours} {...form.field("digestHour")} />
           )}

@@ -213,7 +213,7 @@ test("outside tools reach the provider with distinct names and no choice at the 
   await admin.mutate("setMcpServer", { agent: team.ids.engineer, name: "wiki", url: wiki.url }, "id");
   const names = [`wiki_${stem}`.slice(0, 50), `${`wiki_${stem}`.slice(0, 48)}_2`];
   expect(await team.turn(task, ...names.map((name) => call(name)))).toEqual(["page", "user"]);
-  expect(provider.requestsOf({ task })[0].body.tools.at(-1)).toMatchObject({
+  expect(provider.requestsOf({ task })[0].body.tools.find(({ name }) => name === names[1])).toMatchObject({
     description: `${stem}user: Looks up.`,
   });
   expect(provider.requestsOf({ task })[0].body.tools.filter((tool) => tool.input_schema.anyOf)).toEqual([]);

@@ -29,7 +29,7 @@ const NotificationsType = builder.objectRef<Row<"NotificationChoices">>("Notific
       type: [InboxKindType],
       description: "These stay in the inbox, and are neither mailed nor pushed.",
     }),
-    mailAddress: t.string({ nullable: true, resolve: (_, __, { viewer }) => viewer.actor.email }),
+    hasMailAddress: t.boolean({ resolve: (_, __, { viewer }) => viewer.actor.email !== null }),
     hasMailServer: t.boolean({ resolve: (_, __, { core }) => core.settings.mail !== undefined }),
     mailError: t.exposeString("mailError", {
       nullable: true,

@@ -82,7 +82,7 @@ describe("a Coach that misbehaves is refused, and nothing changes", () => {
     [
       "repeats the platform's text",
       "DUPLICATE_RULE",
-      () => r.submit([r.add("Never write a secret on the board.")]),
+      () => r.submit([r.add("Follow learned rules unless a person or the task says otherwise.")]),
     ],
     ["repeats itself", "DUPLICATE_RULE", () => r.submit([r.add(NEW), r.add(NEW, { agent: null })])],
     ["rewords one rule into another", "DUPLICATE_RULE", () => r.submit([r.reword(known(), SHARED)])],

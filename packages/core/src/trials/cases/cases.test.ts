@@ -226,7 +226,7 @@ describe("the Coach's case", () => {
           if (/xyzzy/.test(JSON.stringify(answer))) found.push(root);
           return answer;
         };
-        await crawl(schema, field, ask, {}, result);
+        await crawl(schema, field, ask, result);
       }
       return [...new Set(found)];
     };
