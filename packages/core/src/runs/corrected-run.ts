@@ -3,11 +3,12 @@ import { type Core, type Entry, padded, type Run } from "../kernel/index.ts";
 /** How many events after a comment its change of status may come, as one send-back. */
 const NEAR = 3;
 
-export type Correction = Pick<Entry, "taskId" | "seq" | "runId" | "createdAt">;
+export type Correction = Pick<Entry, "taskId" | "seq" | "runId" | "createdAt" | "source">;
 
 /**
  * For each entry of a thread, the run whose work it answers: the last one before it that did something, by the agent
- * who had the task then, or by `agentId`.
+ * who had the task then, or by `agentId`. Runs that only mended failed checks give way to the run that wrote the code,
+ * unless the entry is itself a check's failure.
  */
 export async function correctedRuns(
   { db: { prisma } }: Core,
@@ -22,7 +23,7 @@ export async function correctedRuns(
     }),
     prisma.verdict.findMany({ where: { taskId }, orderBy: { seq: "asc" } }),
   ]);
-  return entries.map(({ taskId, seq, runId, createdAt }) => {
+  return entries.map(({ taskId, seq, runId, createdAt, source }) => {
     // One update can send work back and give it to somebody else, who is not the one corrected.
     const worker =
       agentId ??
@@ -36,6 +37,13 @@ export async function correctedRuns(
         (worker ? run.agentId === worker : !run.reasons.includes("READY_FOR_REVIEW")),
     );
     // A comment wakes the agent at once, so the run that mends the work may have begun before the status changed.
-    return earlier.find(({ endedAt }) => endedAt && endedAt <= createdAt) ?? earlier[0] ?? null;
+    const last = earlier.find(({ endedAt }) => endedAt && endedAt <= createdAt) ?? earlier[0];
+    if (!last || source === "CHECK") return last ?? null;
+    const stretch = earlier.slice(earlier.indexOf(last)).filter((run) => run.agentId === last.agentId);
+    return stretch.find((run) => !onlyMendsChecks(run)) ?? last;
   });
+}
+
+function onlyMendsChecks({ reasons }: Run): boolean {
+  return reasons.every((reason) => reason === "CHECKS_FAILED");
 }

@@ -1,6 +1,7 @@
 import { isOpen, repositoryIdOf, sectionsFor } from "../board/index.ts";
 import type { Branch, CodeRepository, Core, Directory, Run, Task } from "../kernel/index.ts";
 import { branchName, branchOf } from "./branch.ts";
+import { checksOf, defaultMergeRules } from "./checks/check-state.ts";
 import { gatheringTask } from "./gathering-task.ts";
 import { repositoriesOf } from "./repository.ts";
 
@@ -21,6 +22,7 @@ export async function codeBriefing(
       `This task is in the repository ${repository.name}. Work in another (${others.join(", ")}) needs a task with that \`repository\`.`,
     directory.actor(run.agentId).runtime === "EXTERNAL" &&
       (await ownCheckout(core, directory, run, task, repository)),
+    await standingOfChecks(core, run, task),
     task.onePullRequest &&
       task.assigneeId === run.agentId &&
       (task.unmerged && task.openSubtasks === 0
@@ -28,6 +30,22 @@ export async function codeBriefing(
         : "Its sub-tasks merge into its branch, which ships as one pull request."),
   ].filter(Boolean);
   return lines.length > 0 ? sectionsFor(core, run).section("code", lines.join("\n")) : null;
+}
+
+/** The thread has each failure, but no word of a pass. */
+async function standingOfChecks(core: Core, run: Run, task: Task): Promise<string | false> {
+  if (!task.unmerged || task.status !== "IN_REVIEW") return false;
+  if (task.checks === "FAILED")
+    return (
+      task.assigneeId === run.agentId &&
+      "A new commit runs the failed checks again. Leave the status as it is."
+    );
+  const row = !task.checks && (await core.db.byIds("BranchChecks", [task.id])).get(task.id);
+  if (!row) return false;
+  const rules = (await core.db.byIds("MergeRules", [row.repositoryId])).get(row.repositoryId);
+  const checks = checksOf(row, task, rules ?? defaultMergeRules(row.repositoryId));
+  const passed = checks.length > 0 && checks.every(({ state }) => state === "PASSED");
+  return passed && `All checks pass on its head, ${row.head.slice(0, 7)}.`;
 }
 
 async function ownCheckout(

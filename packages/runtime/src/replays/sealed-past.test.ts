@@ -246,7 +246,7 @@ it("lets its agent read its own writes and meet the board's rules, in a checkout
   expect(ended.map(({ outcome }) => outcome)).toEqual(Array(6).fill("PASSED"));
   expect(ended[0].diff).toContain("+300 cents");
   expect(ended[0].writes.map(({ text, title }) => text || title).join()).toMatch(
-    /attached words.*mine.*pull request is open/s,
+    /attached words.*mine.*has a pull request/s,
   );
 });
 

@@ -3,6 +3,7 @@
 import { quoted, refuse } from "@dugout/core/kernel";
 import type { Turn } from "../runtime.ts";
 import type { Tool } from "./tool.ts";
+import { REGEX } from "./tool-schema.ts";
 
 const USE_TOOL = "use_tool";
 
@@ -72,7 +73,9 @@ function useTool(folded: Tool[], all: Tool[], asText: boolean): Tool {
   const signatures = folded.map(({ name, inputSchema: { properties = {} } }) => {
     const fields = Object.entries(properties).filter(([field]) => !UNLISTED.includes(field));
     const listed = fields.length > LONG_LIST ? fields.filter(([field]) => USUAL.includes(field)) : fields;
-    const names = listed.map(([field, { type }]) => (type === "array" ? `${field}[]` : field));
+    const names = listed.map(([field, { type, description }]) =>
+      type === "array" ? `${field}[]` : description === REGEX ? `${field}:${REGEX}` : field,
+    );
     return `${name}(${[...names, ...(listed === fields ? [] : ["…"])].join(" ")})`;
   });
   return {

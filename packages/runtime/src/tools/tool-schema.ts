@@ -47,3 +47,6 @@ function shapeOf(schema: JsonSchema): JsonSchema {
     ...(description && { description }),
   };
 }
+
+/** The words on a field that a model would take for plain text. A folded tool's signature keeps them. */
+export const REGEX = "regex";

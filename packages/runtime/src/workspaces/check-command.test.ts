@@ -64,6 +64,35 @@ test("the command runs after the set-up on what is committed, and its failure go
   expect(await task.standing()).toMatchObject({ status: "DONE", queued: [], inbox: ["DONE"] });
 });
 
+test("a correction after a mended check answers the run that wrote the code", async () => {
+  const { remote, team, task, offer } = await project("grep -q 999 price.txt");
+  const corrected = async () =>
+    (
+      await admin.task(
+        task.key,
+        "thread(last: 200) { nodes { ... on Comment { correctedRun { id reasons } } } }",
+      )
+    ).thread.nodes.findLast((entry) => entry.correctedRun).correctedRun;
+  await offer("9.99");
+  await task.reaches({ queued: ["engineer CHECKS_FAILED"] });
+  await task.offer((branch, briefing) => {
+    expect(briefing).toMatch(/CHECKS, which have failed.*runs the failed checks again/s);
+    return remote.push(branch, { "price.txt": "99.9\n" });
+  });
+  await task.reaches({ queued: ["engineer CHECKS_FAILED"] });
+  expect((await corrected()).reasons).toEqual(["CHECKS_FAILED"]);
+  await offer("999");
+  await task.reaches(WITH_REVIEWER);
+  await team.reviewer.work(task.key, async ({ briefing }) => expect(briefing).toContain("All checks pass"));
+
+  await admin.comment(task.key, "Name the unit.", { status: "IN_PROGRESS" });
+  expect((await corrected()).reasons).toEqual(["ASSIGNED"]);
+  await task.offer((branch, briefing) => {
+    expect(briefing).not.toContain("recurring work");
+    return remote.push(branch, { "price.txt": "999 cents\n" });
+  });
+});
+
 test("a command that a restart cuts off is run again, and so is one that a person doubts", async () => {
   const { team, task, set, offer } = await project(null);
   const { command, called, waiting } = await gate(team);

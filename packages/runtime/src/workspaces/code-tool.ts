@@ -2,6 +2,7 @@ import { type Caller, idsOf, visibleProjects } from "@dugout/core/kernel";
 import { type CodeReading, readCode, repositoriesOf } from "@dugout/core/workspaces";
 import { operationTool } from "../tools/operation-tool.ts";
 import type { Tool } from "../tools/tool.ts";
+import { REGEX } from "../tools/tool-schema.ts";
 
 const PAGE_CHARACTERS = 30_000;
 const MATCHES_SHOWN = 100;
@@ -18,7 +19,7 @@ export async function codeTools(caller: Caller): Promise<Tool[]> {
     description: "Reads a file or folder of the code repository, or greps it for the regex `search`.",
     readOnly: true,
     operation: readCode,
-    fields: { repository: several ? all.map(({ name }) => name).join(", ") : null },
+    fields: { search: REGEX, repository: several ? all.map(({ name }) => name).join(", ") : null },
     present(reading, { section }, { line }) {
       const { branch, commit, stale } = reading.view;
       const place = `${JSON.stringify(reading.path || "/")} on ${branch} at ${commit.slice(0, 7)}`;

@@ -7,6 +7,7 @@ import { removeTemporaryFolders } from "@dugout/testkit/command";
 import { useDugout } from "@dugout/testkit/dugout";
 import { ended, settled, useProvider } from "@dugout/testkit/models";
 import { call } from "@dugout/testkit/provider";
+import { checkedCase } from "@dugout/testkit/replays";
 import { afterAll, expect, test } from "vitest";
 
 afterAll(removeTemporaryFolders);
@@ -276,4 +277,20 @@ test("a repository is checked before it is stored, and only a global admin conne
   await team.turn(task, call("update_task", { status: "DONE" }));
   expect((await admin.task(task)).status).toBe("DONE");
   expect(await remote.branches()).toEqual([branchOf(task), "main"]);
+});
+
+test("a case's check is not told of a person's merge as the agent's work", async () => {
+  const { team, task } = await project();
+  await team.turn(task, shell(commitScript("price.txt", "3 dollars")));
+  const run = (await admin.runs(task)).at(-1);
+  await team.turn(task, shell(commitScript("price.txt", "300 cents")));
+  await team.pull("open", task);
+  expect((await team.pull("merge", task)).pullRequest.state).toBe("MERGED");
+  await admin.updateTask(task, { status: "DONE" });
+  await settled(dugout, task);
+  const { checks } = await checkedCase(dugout, { run: run.id, command: "grep -q cents price.txt" });
+  const { writes } = checks.find(({ kind }) => kind === "ACCEPTED");
+  expect(writes.map(({ title }) => title).filter((title) => /pull request/.test(title))).toEqual([
+    "The branch has a pull request",
+  ]);
 });

@@ -115,7 +115,7 @@ builder.objectField(ReplayType, "case", (t) =>
 
 builder.prismaInterfaceField(ThreadEntryType, "correctedRun", (t) =>
   t.field({
-    select: { seq: true, runId: true, createdAt: true },
+    select: { seq: true, runId: true, createdAt: true, source: true },
     type: RunType,
     nullable: true,
     description: "The run whose work this send-back or comment answers.",

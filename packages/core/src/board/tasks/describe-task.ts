@@ -30,6 +30,7 @@ export async function describeTask(
     id ? `@${directory.actor(id).handle}` : undefined;
   const list = (tasks: (Task | undefined)[]): string =>
     tasks.map((each) => (each ? `\n- ${taskLine(directory, each)}` : "")).join("");
+  const wait = waitingOn(directory, task);
   const facts = {
     Title: task.title,
     Status: task.status,
@@ -45,7 +46,7 @@ export async function describeTask(
     Due: task.dueOn,
     Reviewer: handle(reviewerOf(directory, task)?.id),
     "Asked for by": handle(task.requesterId),
-    "Waiting on": waitingOn(directory, task),
+    "Waiting on": wait === "CHECKS" && task.checks === "FAILED" ? "CHECKS, which have failed" : wait,
     "Assignee is woken":
       task.wakeAt &&
       `${timeIn(directory.project(task.projectId), task.wakeAt)}, for ${JSON.stringify(task.wakeFor)}`,

@@ -110,7 +110,8 @@ export async function teamMemory(
   if (clean) {
     const unread = section("what they are told: read it before you add a rule", paths.join("\n"));
     const taught = books.filter((_, index) => rules[index]?.length);
-    const shown = taught.length > 0 ? taught : [section("learned rules", "None yet.")];
+    const shown =
+      taught.length > 0 ? taught : [section(`learned rules of ${owners.map(name).join(", ")}`, "None yet.")];
     const left = room - sizeOf([unread, ...lists, ...shown.map(() => "")].join("\n\n"));
     return [unread, ...fitTogether(shown, left, "read_memory"), ...lists].join("\n\n");
   }

@@ -25,7 +25,7 @@ export async function casesOf(
   return files;
 }
 
-/** The one that the case names, or the learner's first that the evidence cites, or its last before the cited correction. */
+/** The one that the case names, or the learner's first that the evidence cites, or the one that the cited correction answers. */
 async function wrongRun({ core, directory }: Draft, scope: ReviewScope, change: AppliedChange): Promise<Run> {
   const { prisma } = core.db;
   const { agent } = change.rule.owner;

@@ -48,13 +48,15 @@ export async function workBriefing(
   const kept = newestThatFit(others);
   const cut = recent.length > THREAD_ENTRIES || kept.at(-1) !== others.at(-1);
   const shown = [...whole.values(), ...kept].sort((a, b) => a.seq - b.seq);
+  const hasId = (entry: Entry): boolean => woke.has(entry.id) || entry.source === "WRITER";
+  const answered = new Set(shown.filter(hasId).map(({ replyToId }) => replyToId));
   const described = (entries: Entry[]): string[] =>
     entries.map((entry) =>
       describeEntry(
         directory,
         entry,
         section,
-        woke.has(entry.id) ? { remark: "this woke you" } : { id: entry.source === "WRITER" },
+        woke.has(entry.id) ? { remark: "this woke you" } : { id: hasId(entry) || answered.has(entry.id) },
       ),
     );
   const earlier = shown.filter(({ seq }) => seq <= lookedTo);

@@ -10,9 +10,15 @@ export function situationOf(
 ): Promise<string[]> {
   const works = run.agentId !== directory.coach.id && isOpen(task);
   const assigned = works && task.assigneeId === run.agentId;
+  // Code that awaits its merge, or work that is to be mended, is no request to repeat.
+  const mends = task.unmerged || run.reasons.includes("SENT_BACK");
   const situations = [
     ["handed-back", "your task is handed back", assigned && task.handBackById !== null],
-    ["may-recur", "recurring work", works && run.byPerson && task.kind === "WORK" && !task.parentId],
+    [
+      "may-recur",
+      "recurring work",
+      works && run.byPerson && !mends && task.kind === "WORK" && !task.parentId,
+    ],
     ["recurs", "recurring work", works && (task.kind === "STANDING" || task.kind === "ROUND")],
     [
       task.unmerged ? "reviewing-code" : "reviewing",

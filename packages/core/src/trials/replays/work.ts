@@ -142,9 +142,9 @@ async function workOf(board: Core, core: Core, runs: Run[], code: CodeState | nu
     if (status === "NOTHING_TO_DO") return [{ title: "Found nothing to do", text: note ?? "" }];
     return status === "FAILED" ? [{ title: "Did not finish", text: error ?? "" }] : [];
   });
-  const pull = code?.pullState
-    ? [{ title: `The pull request is ${code.pullState.toLowerCase()}`, text: "" }]
-    : [];
+  // A merge is somebody else's act, and would tell accepted work from a replay's.
+  const offered = code?.pullState === "OPEN" || code?.pullState === "MERGED";
+  const pull = offered ? [{ title: "The branch has a pull request", text: "" }] : [];
   return {
     writes: [...onBoard, ...files, ...pull, ...endings].map(({ title, text }) => ({
       title,
