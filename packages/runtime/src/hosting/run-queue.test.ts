@@ -62,7 +62,7 @@ it("passes jobs through Redis where there is one, and still starts runs when it 
   const { work } = await serverWith({ redisUrl: redis.url });
   expect(await work()).toBe("NOTHING_TO_DO");
   const client = new Redis(redis.url);
-  const [events = ""] = await client.keys("dugout:runs-*:events");
+  const [events = ""] = await client.keys("{dugout}:runs-*:events");
   await expect.poll(async () => (await client.xrange(events, "-", "+")).flat(2)).toContain("completed");
   client.disconnect();
 

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { type Core, openPool } from "@dugout/core/kernel";
 import { createPostgresBackend, DEFAULT_SCHEMA, Queue, runMigrations, Worker } from "bullmq";
 
@@ -14,7 +15,7 @@ export interface RunQueue {
   close(): Promise<void>;
 }
 
-/** Jobs merge only within this window, so one that a dead node holds keeps no later job out. */
+/** Jobs merge only within this window and one opening of the queue, so one that a stopped node holds keeps no later job out. */
 const MERGE_WINDOW_MS = 2000;
 
 /** BullMQ's queue and worker. A job carries nothing: the runs themselves are in PostgreSQL. */
@@ -32,9 +33,13 @@ export async function openRunQueue(
   const warn = (error: Error): void => core.log.warn({ reason: error.message }, "the job queue failed");
   queue.on("error", warn);
   worker?.on("error", warn);
+  const opening = randomUUID();
   return {
     async add() {
-      const deduplication = { id: `at-${Math.floor(Date.now() / MERGE_WINDOW_MS)}`, keepLastIfActive: true };
+      const deduplication = {
+        id: `${opening}-${Math.floor(Date.now() / MERGE_WINDOW_MS)}`,
+        keepLastIfActive: true,
+      };
       await queue.add("start", {}, { deduplication, removeOnComplete: true, removeOnFail: true });
     },
     async close() {
