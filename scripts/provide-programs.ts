@@ -7,7 +7,10 @@ const named = process.argv[2] as Program | undefined;
 const report = (error: Error): void => console.error(error.message);
 
 try {
-  if (named) console.log(await provideProgram(named));
+  // The headless shell is quicker, but not every system has one.
+  if (named === "chromium")
+    console.log(await provideProgram("chromium-headless-shell").catch(() => provideProgram(named)));
+  else if (named) console.log(await provideProgram(named));
   else {
     await providePostgres();
     await provideProgram("git");

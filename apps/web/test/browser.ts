@@ -17,7 +17,8 @@ export const expect = base.configure({ timeout: PATIENCE_MS });
 
 async function launchChromium(): Promise<Browser> {
   return chromium.launch({
-    executablePath: process.env.DUGOUT_CHROMIUM ?? findProgram("chromium"),
+    executablePath:
+      process.env.DUGOUT_CHROMIUM ?? findProgram("chromium-headless-shell") ?? findProgram("chromium"),
     args: ["--disable-gpu", "--disable-quic"],
   });
 }

@@ -10,6 +10,8 @@ export const programs = {
   bwrap: { title: "bubblewrap", conda: "bubblewrap", apt: "bubblewrap" },
   gitea: { title: "Gitea", conda: "gitea", brew: "gitea" },
   "git-lfs": { title: "Git LFS", conda: "git-lfs", brew: "git-lfs", apt: "git-lfs" },
+  // Without windows to draw, it takes about half the processor time.
+  "chromium-headless-shell": { title: "Chromium's headless shell", apt: "chromium-headless-shell" },
   chromium: {
     title: "Chromium",
     apt: "chromium",
