@@ -9,6 +9,8 @@ export default defineConfig({
     // Each file has its own server and database, so loading the code once for each worker is safe.
     isolate: false,
     maxWorkers: 2,
+    // The servers under test make much short-lived garbage.
+    execArgv: ["--max-semi-space-size=64"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 25 } },

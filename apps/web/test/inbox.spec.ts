@@ -95,17 +95,20 @@ it("says why a change waits, lets it be edited, and undoes an applied lesson", a
 it("raises a desktop notification for someone who has asked for them and is elsewhere", async () => {
   const team = await dugout.team();
   const person = await dugout.person(team.key, "MEMBER");
-  const page = await open("/inbox", { as: person, permissions: ["notifications"] });
-  const toggle = page.getByRole("button", { name: "Desktop notifications" });
-  await toggle.click();
-  await expect(toggle).toHaveAttribute("aria-pressed", "true");
-  // A headless browser has no desktop, and always has the focus.
+  const page = await open("/inbox", { as: person });
+  // A headless browser has no desktop to notify, and always has the focus.
   await page.evaluate(() => {
     document.hasFocus = () => false;
     window.Notification = new Proxy(Notification, {
       construct: (_, [title]) => Object.assign(window, { notified: title }),
     });
+    let permission = "default";
+    Object.defineProperty(Notification, "permission", { get: () => permission });
+    Notification.requestPermission = async () => (permission = "granted");
   });
+  const toggle = page.getByRole("button", { name: "Desktop notifications" });
+  await toggle.click();
+  await expect(toggle).toHaveAttribute("aria-pressed", "true");
   const task = await team.task({ title: "Look at this" });
   await dugout.admin.comment(task, `@${person.handle} over here`);
   await expect.poll(() => page.evaluate("window.notified")).toBe(`${task.key} Look at this`);

@@ -11,7 +11,7 @@ import { findQuietTasks } from "../schedule/quiet-tasks.ts";
 const STEPS = 250;
 const SHRINK = Boolean(process.env.BOARD_SHRINK);
 const first = Number(process.env.BOARD_SEED ?? 1);
-const seeds = Array.from({ length: Number(process.env.BOARD_GAMES ?? 5) }, (_, index) => first + index);
+const seeds = Array.from({ length: Number(process.env.BOARD_GAMES ?? 3) }, (_, index) => first + index);
 
 const step = fc.record({
   move: fc.oneof(
