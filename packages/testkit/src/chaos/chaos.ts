@@ -7,7 +7,7 @@ import { ScriptedProvider } from "../provider.ts";
 import { adminOf, PROJECT, startLoad } from "./load.ts";
 import { startVictims } from "./victims.ts";
 
-const TASK = `key title status runState { retryAt } review { id }
+const TASK = `key title status runState { retryAt } review { summary { body } commit { oid } proposals { status } run { status note } }
   thread(first: 200) { nodes { author { handle } ... on Comment { body } } }`;
 
 /** Kills nodes, PostgreSQL and Redis under load, then checks that nothing was lost or done twice. Returns the figures. */
@@ -92,6 +92,8 @@ async function verify(admin, nodes, record, provider: ScriptedProvider) {
   );
 
   // Each review writes a document that cites no correction, which therefore waits.
+  for (const { key, review } of tasks)
+    assert.equal(review.proposals.length, 1, `${key}: ${JSON.stringify(review)}`);
   const { proposals } = await admin.ask(`{ project(key: "${PROJECT}") { proposals { task { key } } } }`);
   assert.deepEqual(proposals.map(({ task }) => task.key).sort(), tasks.map(({ key }) => key).sort());
 

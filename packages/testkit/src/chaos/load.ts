@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { Dugout } from "@dugout/client";
 import { connectExternal } from "../agents.ts";
 import { ApiError, Client } from "../client.ts";
-import { call, type ScriptedProvider } from "../provider.ts";
+import { call, type ScriptedProvider, type Step } from "../provider.ts";
 
 export const PROJECT = "CHAOS";
 const WRITE = "mutation ($input: WriteMemoryInput!) { writeMemory(input: $input) { commit { oid } } }";
@@ -21,10 +21,12 @@ export async function startLoad(admins: Client[], provider: ScriptedProvider, ra
     call("update_task", { summary: "Done." }),
     call("update_task", { status: "DONE" }),
   );
-  provider.script({ agent: "coach" }, ({ task }) => {
+  const submit: Step = ({ task }) => {
     const files = [{ path: `projects/chaos/docs/reviews/${task}.md`, content: `Notes on ${task}.\n` }];
     return call("submit_review", { summary: "Reviewed.", files });
-  });
+  };
+  // After an outage it submits the same again. Past its script, the provider would submit a review with no file.
+  provider.script({ agent: "coach" }, ...Array(200).fill(submit));
 
   const record = {
     acknowledged: { tasks: [] as string[], comments: [] as string[], files: [] as string[] },
