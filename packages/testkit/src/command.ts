@@ -11,6 +11,8 @@ export interface CommandOptions {
   /** What to run in place of the checkout's `dugout`, such as an installed copy. */
   program?: string[];
   cwd?: string;
+  /** All of its standard input. */
+  input?: string;
 }
 
 export type StartedCommand = Awaited<ReturnType<typeof startCommand>>;
@@ -41,15 +43,18 @@ export function spawnCommand(args: string[], options: CommandOptions = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !foreign.test(name));
   const child = spawn(program, [...before, ...args], {
     cwd: options.cwd,
-    env: { ...Object.fromEntries(inherited), ...options.env },
-    stdio: ["ignore", "pipe", "pipe"],
+    // No test may find the logins of whoever runs it.
+    env: { ...Object.fromEntries(inherited), DUGOUT_CONFIG_DIR: temporaryFolder(), ...options.env },
   });
+  child.stdin.on("error", () => {}).end(options.input);
   const killChild = (): boolean => child.kill("SIGKILL");
   process.setMaxListeners(0).on("exit", killChild);
 
   let output = "";
   const streams = [child.stdout, child.stderr].map((stream) => stream.setEncoding("utf8"));
   for (const stream of streams) stream.on("data", (text) => (output += text));
+  let stdout = "";
+  child.stdout.on("data", (text) => (stdout += text));
   const exited = new Promise<number | null>((resolve, reject) =>
     child.on("close", resolve).on("error", reject),
   );
@@ -58,6 +63,7 @@ export function spawnCommand(args: string[], options: CommandOptions = {}) {
   return {
     pid: child.pid as number,
     output: (): string => output,
+    stdout: (): string => stdout,
     exited,
     /** The match, once the output has one. Fails with the output if the command ends first. */
     printed: (pattern: RegExp): Promise<RegExpExecArray> =>

@@ -1,7 +1,9 @@
 import { Command } from "commander";
 import { description, version } from "../../../../package.json" with { type: "json" };
 import { SetupError } from "../setup-error.ts";
+import { printable } from "./printable.ts";
 import { defaultPort, readSettings } from "./settings.ts";
+import { registerTrial } from "./trial/register.ts";
 
 const program = new Command("dugout").description(description).version(version);
 
@@ -66,34 +68,20 @@ command("eval", "score the Coach on recorded threads, which spends tokens of you
   .option("--json", "print the results as JSON")
   .action(async (flags) => (await import("./eval.ts")).evalCoach(readSettings(flags), flags));
 
-program
-  .command("trial")
-  .description("in a clone of the memory: replay the cases under main and under the working tree")
-  .option("--project <key>", "only this project's changes (default: each project that has some)")
-  .option("--agent <handle>", "only this agent's cases")
-  .option("--case <names...>", "only these cases (default: all that the changes affect)")
-  .option("--repeats <count>", "replays of each case on each side (default: 5)")
-  .option("--model <name>", "another model for the working tree's side")
-  .option("--estimate", "only say what it would spend")
-  .option("--max-tokens <count>", "start nothing if the estimate is higher")
-  .option("--json", "print the results as JSON")
-  .addHelpText(
-    "after",
-    "\nIt needs DUGOUT_URL and DUGOUT_TOKEN. It exits with 0 if nothing got worse, 1 if something did, and 2 if there is no answer.",
-  )
-  // A mistyped option must not pass for the verdict WORSE.
-  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
-  .action(async (flags) => (await import("./trial.ts")).trial(flags));
+// These talk to a running server. Each `register.ts` holds only options and help, since every command loads it.
+registerTrial(program);
 
 // No top-level await: the chunks that a command imports may import this one in turn.
 program.parseAsync().catch((error: unknown) => {
   console.error(explain(error));
-  process.exit(1);
+  process.exit((error as { code?: unknown }).code === "UNAUTHENTICATED" ? 4 : 1);
 });
 
 /** A sentence for what the operator can mend. Anything else is a bug, and keeps its stack. */
 function explain(error: unknown): unknown {
-  if (error instanceof SetupError) return error.message;
+  // The SDK's refusal is known by its name, so that a command without the SDK need not load it.
+  if (error instanceof SetupError || (error instanceof Error && error.name === "DugoutError"))
+    return printable(error.message);
   const { path, message } = error as NodeJS.ErrnoException;
   return path
     ? `A file cannot be used (${message}): check its owner, its permissions and the disk's free space.`

@@ -1,6 +1,8 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { Dugout, DugoutError } from "@dugout/client";
+import { type Dugout, DugoutError } from "@dugout/client";
 import { SetupError } from "../setup-error.ts";
+import { printable } from "./printable.ts";
+import { connect } from "./remote/connect.ts";
 import { stopSignal } from "./stop-signal.ts";
 import * as documents from "./trial/documents.ts";
 import { describeEstimate, describeTrial, type Ended, statusFor } from "./trial/report.ts";
@@ -25,7 +27,9 @@ type Input = Parameters<NonNullable<typeof documents.start.__apiType>>[0]["input
 /** Exits with 0 if nothing got worse, 1 if something did, and 2 if there is no answer. */
 export async function trial(flags: Flags): Promise<void> {
   const status = await tryWorkingTree(flags).catch((error: unknown) => {
-    console.error(error instanceof SetupError || error instanceof DugoutError ? error.message : error);
+    console.error(
+      error instanceof SetupError || error instanceof DugoutError ? printable(error.message) : error,
+    );
     return 2;
   });
   process.stdout.write("", () => process.exit(status));
@@ -33,10 +37,7 @@ export async function trial(flags: Flags): Promise<void> {
 
 async function tryWorkingTree(flags: Flags): Promise<number> {
   const [repeats, maxTokens] = [count("--repeats", flags.repeats), count("--max-tokens", flags.maxTokens)];
-  const { DUGOUT_URL: url, DUGOUT_TOKEN: token } = process.env;
-  if (!url || !token)
-    throw new SetupError("Set DUGOUT_URL to the server's address, and DUGOUT_TOKEN to a token of yours.");
-  const dugout = new Dugout({ url, token });
+  const { dugout, url } = connect();
   const { base, projects } = await readWorkingTree(process.cwd());
   const only = flags.project?.toUpperCase();
   if (flags.model && !only && projects.size === 0)
@@ -67,7 +68,7 @@ async function tryWorkingTree(flags: Flags): Promise<number> {
     const estimate = await estimateOf(dugout, input);
     console.error(
       estimate
-        ? describeEstimate(input.project, estimate)
+        ? printable(describeEstimate(input.project, estimate))
         : `${input.project}: no case is of an agent whom these changes affect.`,
     );
     if (estimate) estimates.push({ input, estimate });
@@ -81,12 +82,12 @@ async function tryWorkingTree(flags: Flags): Promise<number> {
   for (const { input } of flags.estimate ? [] : estimates) {
     if (stopping.aborted) break;
     const { startTrial: started } = await dugout.request(documents.start, { input });
-    const address = `${url.trim().replace(/(\/graphql)?\/*$/, "")}/p/${input.project}/trials/${started.id}`;
+    const address = `${url}/p/${input.project}/trials/${started.id}`;
     console.error(address);
     await follow(dugout, started.id, stopping);
     const ended = { ...(await dugout.request(documents.result, { id: started.id })).trial, url: address };
     trials.push(ended);
-    if (!flags.json) console.log(describeTrial(ended));
+    if (!flags.json) console.log(printable(describeTrial(ended)));
   }
   if (flags.json) {
     const estimated = estimates.map(({ input, estimate }) => ({ project: input.project, ...estimate }));
@@ -118,7 +119,7 @@ async function follow(dugout: Dugout, id: string, stopping: AbortSignal): Promis
       const line = `${replayCount - replaysLeft} of ${replayCount} replays: main passed ${baseline.passed} of ${baseline.attempts}, yours ${candidate.passed} of ${candidate.attempts}`;
       if (line !== shown) console.error(line);
       shown = line;
-      if (waitingOn) console.error(waitingOn);
+      if (waitingOn) console.error(printable(waitingOn));
       if (waitingOn || stopping.aborted) await dugout.request(documents.stop, { id });
     } catch (error) {
       // A trial outlives a restart of the server.
