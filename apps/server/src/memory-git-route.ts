@@ -13,6 +13,7 @@ import { acceptPush, headOf, MAX_PUSH_BYTES, replicaOf } from "@dugout/core/memo
 import {
   advertisePush,
   GitFailure,
+  hearsAside,
   isGitMissing,
   parsePush,
   reportPush,
@@ -114,11 +115,11 @@ async function receive(caller: Caller, request: IncomingMessage): Promise<string
   try {
     if (cut) refuse("TOO_LARGE", `A push holds at most ${MAX_PUSH_BYTES / 2 ** 20} MB. Push it in parts.`);
     await acceptPush(caller, updates, pack);
-    return reportPush(updates, null);
+    return reportPush(updates, null, hearsAside(body));
   } catch (error) {
     if (isGitMissing(error)) throw error;
     const { code, message } = asRefusal(error, caller.core.log);
-    return reportPush(updates, `${code}: ${message}`);
+    return reportPush(updates, `${code}: ${message}`, hearsAside(body));
   }
 }
 

@@ -8,7 +8,14 @@ export { type GitObject, NO_COMMIT } from "./objects.ts";
 export { Pack, sharedEnds } from "./pack.ts";
 export { trailersOf } from "./parse-commit.ts";
 export { type Patch, patchOf } from "./patch.ts";
-export { advertisePush, parsePush, type RefUpdate, reportPush, serviceHeader } from "./protocol.ts";
+export {
+  advertisePush,
+  hearsAside,
+  parsePush,
+  type RefUpdate,
+  reportPush,
+  serviceHeader,
+} from "./protocol.ts";
 export { type PushedCommit, PushFault, readPush } from "./read-push.ts";
 export { BRANCH, Repository } from "./repository.ts";
 export { collision, spelledAsIn } from "./spelling.ts";

@@ -22,7 +22,10 @@ export function serviceHeader(service: string): string {
 }
 
 export function advertisePush(head: string): string {
-  return packetLine(`${head} ${BRANCH}\0report-status delete-refs ofs-delta object-format=sha1\n`) + FLUSH;
+  return (
+    packetLine(`${head} ${BRANCH}\0report-status side-band-64k delete-refs ofs-delta object-format=sha1\n`) +
+    FLUSH
+  );
 }
 
 /** Null where the body is no push. */
@@ -41,9 +44,18 @@ export function parsePush(body: Buffer): { updates: RefUpdate[]; pack: Buffer } 
   }
 }
 
-/** `git push` prints a reason beside each ref. */
-export function reportPush(updates: RefUpdate[], reason: string | null): string {
-  const words = reason?.replace(/[\s\p{Cc}]+/gu, " ").slice(0, 2000);
+/** Whether the client that sent this push takes lines for its user beside the report. */
+export function hearsAside(body: Buffer): boolean {
+  return /\0[^\0]* side-band-64k/.test(body.toString("latin1", 0, 4000));
+}
+
+/** `git push` prints a reason beside each ref. With `aside`, a reason's further lines are printed above it. */
+export function reportPush(updates: RefUpdate[], reason: string | null, aside = false): string {
+  const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").slice(0, 2000);
+  const [words, ...further] = (aside ? (reason ?? "").split("\n") : [reason ?? ""]).map(oneLine);
   const lines = updates.map(({ ref }) => (words ? `ng ${ref} ${words}\n` : `ok ${ref}\n`));
-  return ["unpack ok\n", ...lines].map(packetLine).join("") + FLUSH;
+  const report = [...["unpack ok\n", ...lines].map(packetLine), FLUSH];
+  if (!aside) return report.join("");
+  const bands = [...further.map((line) => `\x02${line}\n`), ...report.map((packet) => `\x01${packet}`)];
+  return bands.map(packetLine).join("") + FLUSH;
 }

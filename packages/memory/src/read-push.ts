@@ -17,8 +17,6 @@ export interface PushLimits {
   commits: number;
   /** Of all the versions of files that it changes. */
   bytes: number;
-  /** Sees each new version before any is read. */
-  checkSize(path: string, bytes: number): void;
 }
 
 /** Its message is for the pusher. */
@@ -110,6 +108,7 @@ async function readCommits(git: Git, { from, to }: RefUpdate, limits: PushLimits
 function parseEntries(output: Buffer): Map<string, Entry[]> {
   const byCommit = new Map<string, Entry[]>();
   let entries: Entry[] = [];
+  const faults: string[] = [];
   const fields = output.toString().split("\0").values();
   for (const field of fields) {
     if (!field.startsWith(":")) {
@@ -121,11 +120,12 @@ function parseEntries(output: Buffer): Map<string, Entry[]> {
     const path = fields.next().value as string;
     const kind = { "120000": "a link", "160000": "a submodule" }[mode];
     if (kind)
-      throw new PushFault(
+      faults.push(
         `${JSON.stringify(path)} is ${kind}, and the memory holds only plain files. Put a copy in its place.`,
       );
     entries.push({ path, before: { mode: was, oid: earlier }, after: { mode, oid } });
   }
+  if (faults.length > 0) throw new PushFault(faults.join("\n"));
   return byCommit;
 }
 
@@ -139,11 +139,7 @@ async function readBlobs(git: Git, entries: Entry[], limits: PushLimits): Promis
   );
   if (sizes.size < oids.length)
     throw new PushFault("This push names files that it does not hold. Run `git fsck` in your clone.");
-  let total = 0;
-  for (const { path, after } of entries) {
-    limits.checkSize(path, sizes.get(after.oid) ?? 0);
-    total += sizes.get(after.oid) ?? 0;
-  }
+  const total = entries.reduce((sum, { after }) => sum + (sizes.get(after.oid) ?? 0), 0);
   if (total > limits.bytes)
     throw new PushFault(`A push holds at most ${limits.bytes / 2 ** 20} MB of files. Push it in parts.`);
   return readObjects(git, oids);

@@ -58,6 +58,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "query memoryFile": ["path: $document", READ],
   "query memoryFolder": ['path: "projects", deep: true, at: $head', EVERYONE],
   "query memoryFolder of a project": ["path: $folder", READ],
+  "mutation setAgentSkills": ["agent: $agent, skills: []", WRITE],
   "query memoryHead": ["", EVERYONE],
   "query webhooks": ["", NOBODY],
   "mutation createWebhook": ['input: { url: $providerUrl, project: "HQ" }', NOBODY],

@@ -1,9 +1,10 @@
 export { acceptPush, MAX_PUSH_BYTES } from "./commits/accept-push.ts";
-export { checkChanges } from "./commits/check-changes.ts";
+export { checkChanges, checkContent, MAX_FILE_BYTES } from "./commits/check-changes.ts";
 export { requireChangesSeen, reviewCoherence } from "./commits/coherence-review.ts";
 export { commitChanges, commitFiles, limitsFor } from "./commits/commit-files.ts";
 export { type Commit, commitsByOid, findCommit, subjectOf } from "./commits/commits.ts";
-export { type FileEdit, mergeEdits } from "./commits/merge-files.ts";
+export { faultOf } from "./commits/faults.ts";
+export { type FileEdit, mergeEdits, replayChanges } from "./commits/merge-files.ts";
 export { pendingOf } from "./commits/pending-commits.ts";
 export { conflictSides } from "./commits/resolve-conflicts.ts";
 export { restoreFile } from "./commits/restore-file.ts";
@@ -20,7 +21,7 @@ export { readMemory, saveFile } from "./files/agent-files.ts";
 export { readContents, rememberBlob } from "./files/blobs.ts";
 export { type CaseFile, caseFields, newCasePath, parseCase, printCase } from "./files/case-file.ts";
 export { noteOpened } from "./files/document-openings.ts";
-export { splitFrontMatter } from "./files/front-matter.ts";
+export { type Fields, isTrue, listOf, splitFrontMatter, splitLoosely, textOf } from "./files/front-matter.ts";
 export {
   agentFolder,
   casesFolder,
@@ -72,5 +73,14 @@ export { proposalAsChanges } from "./proposals/as-changes.ts";
 export { decideProposal } from "./proposals/decide-proposal.ts";
 export { findProposal, proposeChanges, proposedChanges, waitingProposals } from "./proposals/proposals.ts";
 export { replicaOf } from "./replica/replica.ts";
-export { parseRule, printRule, type RuleFile } from "./rules/rule-file.ts";
+export { globsOf, parseRule, printRule, type RuleFile } from "./rules/rule-file.ts";
 export { tasksByKey } from "./rules/rule-tasks.ts";
+export {
+  chosenSkills,
+  type ListedSkill,
+  skillChoiceOf,
+  skillsOf,
+  unknownSkills,
+} from "./skills/agent-skills.ts";
+export { parseInstructions, withSkills } from "./skills/instructions.ts";
+export { opening, parseSkill, sourcesOf } from "./skills/skill-file.ts";

@@ -21,6 +21,7 @@ export { createAgent } from "./agents/create-agent.ts";
 export { isBuiltIn, projectOfAgent } from "./agents/find-agent.ts";
 export { rehireAgent } from "./agents/rehire-agent.ts";
 export { retireAgent } from "./agents/retire-agent.ts";
+export { setAgentSkills } from "./agents/set-agent-skills.ts";
 export { updateAgent } from "./agents/update-agent.ts";
 export { auditSignIn, readAuditLog } from "./audit/audit.ts";
 export { auditChanges } from "./audit/audit-changes.ts";

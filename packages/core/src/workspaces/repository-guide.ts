@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { plainText } from "@dugout/memory";
 import { LRUCache } from "lru-cache";
-import { type Core, perNode, Refusal, storable } from "../kernel/index.ts";
-import { splitFrontMatter } from "../memory/index.ts";
+import { type Core, perNode, storable } from "../kernel/index.ts";
+import { splitLoosely, textOf } from "../memory/index.ts";
 import type { Remote } from "./machine.ts";
 
 const NAMES = ["AGENTS.md", "CLAUDE.md"];
@@ -144,14 +144,7 @@ async function skillsIn(remote: Remote, commit: string, all: string[]): Promise<
   if (paths.length === 0) return [];
   const texts = await remote.readFiles(paths.slice(0, MAX_NAMED).map((path) => ({ commit, path })));
   return paths.map((path, at) => {
-    try {
-      const { description } = splitFrontMatter(path, plainText(texts[at] ?? "")).fields;
-      return typeof description === "string"
-        ? `${path}: ${description.replace(/\s+/g, " ").trim().slice(0, DESCRIPTION_CHARACTERS)}`
-        : path;
-    } catch (error) {
-      if (error instanceof Refusal) return path;
-      throw error;
-    }
+    const description = textOf(splitLoosely(plainText(texts[at] ?? "")).fields.description);
+    return description ? `${path}: ${description.slice(0, DESCRIPTION_CHARACTERS)}` : path;
   });
 }

@@ -14,6 +14,7 @@ import {
   fileAt,
   filesUnder,
   type LearnedRule,
+  parseInstructions,
   projectFolder,
   promptPath,
   readRules,
@@ -116,7 +117,7 @@ export async function teamMemory(
     return [unread, ...fitTogether(shown, left, "read_memory"), ...lists].join("\n\n");
   }
   const told = owners.map((agent, index) =>
-    section(`what ${name(agent)} is told: ${paths[index]}`, prompts[index]?.trim()),
+    section(`what ${name(agent)} is told: ${paths[index]}`, parseInstructions(prompts[index] ?? "").text),
   );
   const separators = 2 * (lists.length + owners.length * 2);
   const left = room - sizeOf(lists.join("")) - separators;

@@ -26,8 +26,9 @@ import {
 import { projectOfFiles } from "../files/layout.ts";
 import { replicaOf } from "../replica/replica.ts";
 import { MAX_MESSAGE, posesAsAnother } from "./authorship.ts";
-import { checkSize } from "./check-changes.ts";
+import { checkContent } from "./check-changes.ts";
 import { commitChanges } from "./commit-files.ts";
+import { faultOf, refuseAll } from "./faults.ts";
 import { pendingOf } from "./pending-commits.ts";
 
 export const MAX_PUSH_BYTES: number = 32 * 2 ** 20;
@@ -55,12 +56,38 @@ async function applyPush(caller: Caller, updates: RefUpdate[], pack: Buffer): Pr
   requireNewest(update, head.oid);
   if (update.to === update.from) return;
 
-  const limits = { commits: MAX_COMMITS, bytes: MAX_PUSH_BYTES, checkSize };
+  const limits = { commits: MAX_COMMITS, bytes: MAX_PUSH_BYTES };
   const commits = await readPush(repository, update, pack, limits).catch((error) => {
     // The fault may as well be this repository's.
     if (error.cause instanceof GitFailure) replicaOf(caller.core).check();
     throw error instanceof PushFault ? new Refusal("BAD_INPUT", error.message) : error;
   });
+  await takeCommits(caller, update, commits).catch((error) => {
+    if (error instanceof Refusal) refuseOtherFaults(commits, error);
+    throw error;
+  });
+}
+
+/** A push stops at its first bad commit. Only then is it worth reading every file, to name the rest too. */
+function refuseOtherFaults(commits: PushedCommit[], first: Refusal): void {
+  const faults = commits.flatMap(({ object, changes }) =>
+    changes
+      .flatMap(({ path, after }) => (after ? faultOf(() => checkContent(path, after.bytes)) : []))
+      .map(({ code, message, details }) => ({ code, message, details, oid: object.oid.slice(0, 7) })),
+  );
+  const said = first.message.split("\n");
+  const others = faults.filter(({ message }) => !said.some((line) => line.endsWith(message)));
+  if (others.length === 0) return;
+  const lines = said.length > 1 ? said.slice(1) : said;
+  refuseAll([
+    ...lines.map((line) => new Refusal(first.code, line)),
+    ...others.map(
+      ({ code, message, details, oid }) => new Refusal(code, `Commit ${oid}: ${message}`, details),
+    ),
+  ]);
+}
+
+async function takeCommits(caller: Caller, update: RefUpdate, commits: PushedCommit[]): Promise<void> {
   const projectIds: string[] = [];
   for (const commit of commits)
     projectIds.push(await naming(commit, () => projectIdOf(caller.viewer, commit)));

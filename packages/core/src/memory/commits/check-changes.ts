@@ -1,10 +1,11 @@
 import type { FileChange, Tree } from "@dugout/memory";
 import { collision, readText } from "@dugout/memory";
-import { fitsIn, refuse, textLimits } from "../../kernel/index.ts";
+import { fitsIn, type MemoryFileKind, refuse, textLimits } from "../../kernel/index.ts";
 import { parseCase } from "../files/case-file.ts";
 import { folderOf, placeOf, refuseFile } from "../files/layout.ts";
-import { parseSkill, skillNameAt } from "../files/skill-file.ts";
 import { parseRule } from "../rules/rule-file.ts";
+import { checkSkill } from "../skills/skill-file.ts";
+import { faultOf, refuseAll } from "./faults.ts";
 
 export const MAX_FILE_BYTES = 2 ** 20;
 
@@ -23,53 +24,56 @@ export function checkChanges(
   { handles, maxRules, emptying }: Limits,
 ): Tree {
   const ruleFolders = new Set<string>();
-  for (const change of changes) {
-    const { path, after } = change;
-    const { kind, handle } = placeOf(path);
-    const onRoster = handle === undefined || handles.includes(handle);
-    if (after && !onRoster) {
-      refuseFile(path, `belongs to no agent of the roster (${handles.join(", ")}). Hire the agent first.`);
-    }
-    if (!after && kind === "CUSTOM_PROMPT" && !emptying)
-      refuseFile(path, "cannot be deleted. Empty it instead.");
-    if (!after && kind === "INSTRUCTIONS" && onRoster) {
-      refuseFile(
-        path,
-        `cannot be deleted while @${handle} is on the roster. Rename or retire the agent instead.`,
-      );
-    }
-    if (after) checkContent(path, after.bytes);
-    if (kind === "RULE") ruleFolders.add(folderOf(path));
-  }
-
+  const faults = changes.flatMap((change) =>
+    faultOf(() => {
+      if (checkChange(change, { handles, maxRules, emptying }) === "RULE")
+        ruleFolders.add(folderOf(change.path));
+    }),
+  );
   const tree = before.with(changes.map(({ path, after }) => [path, after]));
-  for (const { path } of changes.filter((change) => !change.before)) {
-    const other = collision(tree, path);
-    if (other && `${path}/`.startsWith(`${other}/`))
-      refuseFile(other, "would be both a file and a folder. Rename one.");
-    if (other)
-      refuseFile(
-        path,
-        `collides with ${JSON.stringify(other)} on a disk that ignores case. Use one spelling.`,
-      );
+  for (const { path } of changes.filter((change) => !change.before))
+    faults.push(...faultOf(() => checkSpelling(tree, path)));
+  for (const folder of ruleFolders)
+    faults.push(...faultOf(() => checkRuleLimit(folder, before, tree, maxRules)));
+  refuseAll(faults);
+  return tree;
+}
+
+function checkChange({ path, after }: FileChange, { handles, emptying }: Limits): MemoryFileKind {
+  const { kind, handle } = placeOf(path);
+  const onRoster = handle === undefined || handles.includes(handle);
+  if (after && !onRoster) {
+    refuseFile(path, `belongs to no agent of the roster (${handles.join(", ")}). Hire the agent first.`);
   }
-  for (const folder of ruleFolders) {
-    const [had, has] = [before.folder(folder).fileCount, tree.folder(folder).fileCount];
-    if (has <= maxRules || has < had) continue;
-    const advice =
-      had > maxRules
-        ? `A change to them must leave fewer than ${had}.`
-        : "Remove or merge some to make room.";
-    refuse(
-      "RULE_LIMIT",
-      `${folder} would hold ${has} learned rules, and the limit is ${maxRules}. ${advice}`,
-      {
-        path: folder,
-        limit: maxRules,
-      },
+  if (!after && kind === "CUSTOM_PROMPT" && !emptying)
+    refuseFile(path, "cannot be deleted. Empty it instead.");
+  if (!after && kind === "INSTRUCTIONS" && onRoster) {
+    refuseFile(
+      path,
+      `cannot be deleted while @${handle} is on the roster. Rename or retire the agent instead.`,
     );
   }
-  return tree;
+  if (after) checkContent(path, after.bytes);
+  return kind;
+}
+
+function checkSpelling(tree: Tree, path: string): void {
+  const other = collision(tree, path);
+  if (other && `${path}/`.startsWith(`${other}/`))
+    refuseFile(other, "would be both a file and a folder. Rename one.");
+  if (other)
+    refuseFile(path, `collides with ${JSON.stringify(other)} on a disk that ignores case. Use one spelling.`);
+}
+
+function checkRuleLimit(folder: string, before: Tree, after: Tree, maxRules: number): void {
+  const [had, has] = [before.folder(folder).fileCount, after.folder(folder).fileCount];
+  if (has <= maxRules || has < had) return;
+  const advice =
+    had > maxRules ? `A change to them must leave fewer than ${had}.` : "Remove or merge some to make room.";
+  refuse("RULE_LIMIT", `${folder} would hold ${has} learned rules, and the limit is ${maxRules}. ${advice}`, {
+    path: folder,
+    limit: maxRules,
+  });
 }
 
 export function checkSize(path: string, bytes: number): void {
@@ -79,11 +83,11 @@ export function checkSize(path: string, bytes: number): void {
   });
 }
 
-function checkContent(path: string, bytes: Buffer): void {
+/** What can be said against one file by itself. */
+export function checkContent(path: string, bytes: Buffer): void {
   checkSize(path, bytes.length);
   const { kind } = placeOf(path);
   if (kind === "SKILL_FILE") {
-    skillNameAt(path);
     if (/^(?:[^/]+\/){4}skill\.md$/i.test(path))
       refuseFile(path, "must be named SKILL.md, in capitals. Rename it.");
     return;
@@ -92,7 +96,7 @@ function checkContent(path: string, bytes: Buffer): void {
     readText(bytes) ?? refuseFile(path, "is binary, or text in another encoding. Save it as UTF-8 text.");
   if (kind === "RULE") parseRule(path, text);
   if (kind === "CASE") parseCase(path, text);
-  if (kind === "SKILL") parseSkill(path, text);
+  if (kind === "SKILL") checkSkill(path, text);
   const limit = textLimits.instructions;
   if ((kind === "INSTRUCTIONS" || kind === "CUSTOM_PROMPT") && !fitsIn(text, limit)) {
     const cause = `is longer than the limit of ${limit.toLocaleString("en")} characters. Move detail into a skill.`;

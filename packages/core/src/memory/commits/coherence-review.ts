@@ -5,6 +5,7 @@ import { type Draft, newId, refuse, type Task } from "../../kernel/index.ts";
 import { placeOf } from "../files/layout.ts";
 import { starterText } from "../prompts/starter-texts.ts";
 import { parseRule } from "../rules/rule-file.ts";
+import { parseInstructions } from "../skills/instructions.ts";
 import { type Commit, subjectOf } from "./commits.ts";
 
 /** A commit, or words for a change of the roster that made none. */
@@ -20,7 +21,7 @@ export function concernsTeam(changes: FileChange[]): boolean {
     const { kind, handle } = placeOf(path);
     const said = (file: FileVersion | null): string | undefined => {
       const text = (file && readText(file.bytes)) ?? undefined;
-      return kind === "RULE" && text !== undefined ? parseRule(path, text).text : text?.trim();
+      return text && (kind === "RULE" ? parseRule(path, text) : parseInstructions(text)).text;
     };
     const shared = kind === "INSTRUCTIONS" || kind === "CUSTOM_PROMPT" || (kind === "RULE" && !handle);
     return shared && said(before) !== said(after);

@@ -86,7 +86,6 @@ describe("a write", () => {
 });
 
 describe("bad files", () => {
-  const skill = (fields: string) => `---\n${fields}\n---\nBody`;
   it.each(
     [
       ["docs/../../hq/docs/a.md", "A", "BAD_INPUT", '".."'],
@@ -110,9 +109,8 @@ describe("bad files", () => {
       ["rules/a.md", "---\ntasks: [A-1\n---\nText", "BAD_INPUT", "broken front matter"],
       ["rules/a.md", "---\ntask: A-1\n---\nText", "BAD_INPUT", '"task"'],
       ["rules/a.md", "---\nmarked: yesterday\n---\nText", "BAD_INPUT", "task's key"],
-      ["skills/a/SKILL.md", skill("name: b\ndescription: D"), "BAD_INPUT", "its folder"],
-      ["skills/a/SKILL.md", skill("name: a"), "BAD_INPUT", "no description"],
-      ["skills/A b/SKILL.md", "Body", "BAD_INPUT", "small letters"],
+      ["skills/a/SKILL.md", "---\nname: a\n---\n", "BAD_INPUT", "no description"],
+      ["skills/a/SKILL.md", "---\nmetadata:\n  sources:\n    - repo: a/b\n---\n", "BAD_INPUT", "only points"],
     ].map(([path, content, code, cause]) => ({ path, content, code, cause })),
   )("$path: $cause", async ({ path, content, code, cause }) => {
     shared ??= await fresh();

@@ -10,6 +10,7 @@ import {
   type Project,
   type Proposal,
   permit,
+  type Refusal,
   reference,
   refuse,
   standingIn,
@@ -21,8 +22,10 @@ import { placeOf, projectOfFiles, tidyPath } from "../files/layout.ts";
 import { resolveOid } from "../files/snapshots.ts";
 import { proposeFiles } from "../proposals/proposals.ts";
 import { MAX_MESSAGE } from "./authorship.ts";
+import { checkContent } from "./check-changes.ts";
 import { commitChanges, type FilesChange } from "./commit-files.ts";
 import type { Commit } from "./commits.ts";
+import { faultOf, refuseAll } from "./faults.ts";
 import { type FileEdit, mergeEdits } from "./merge-files.ts";
 
 /** A commit, a proposal, or neither where nothing changed. */
@@ -80,6 +83,8 @@ export async function writeFiles(
 ): Promise<MemoryChange> {
   if (change.files.length === 0) refuse("BAD_INPUT", "`files` is empty. Give at least one file.");
   const paths = change.files.map(({ path }) => path);
+  if (paths.some((path) => faultOf(() => placeOf(path)).length > 0))
+    refuseAll(change.files.flatMap(faultsOfEdit));
   const project = projectOfFiles(caller.viewer.directory, caller.viewer, paths);
   return writeAs(caller, "read", project, async (draft) => {
     if (mustPropose(draft, paths))
@@ -87,6 +92,10 @@ export async function writeFiles(
     const changes = await mergeEdits(draft, change.files, change.base);
     return { commit: await commitChanges(draft, changes, { message: change.message, kind }), proposal: null };
   });
+}
+
+function faultsOfEdit({ path, content }: FileEdit): Refusal[] {
+  return faultOf(() => (content === null ? placeOf(path) : checkContent(path, Buffer.from(content))));
 }
 
 export function writeAccess(viewer: Viewer, project: Project, kind: MemoryFileKind): WriteAccess {

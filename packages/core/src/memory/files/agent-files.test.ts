@@ -1,6 +1,6 @@
 import { useDugout } from "@dugout/testkit/dugout";
 import { MemoryClient } from "@dugout/testkit/memory";
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { toolsOf } from "@dugout/testkit/tools";
 import { expect, it } from "vitest";
 
 const dugout = useDugout();
@@ -12,12 +12,7 @@ async function working(files: Record<string, string>) {
   const memory = new MemoryClient(dugout.admin, team.key);
   await memory.write(files);
   const { token } = await team.engineer.claim(await team.task());
-  const client = new Client({ name: "test", version: "1" });
-  const requestInit = { headers: { authorization: `Bearer ${token}` } };
-  await client.connect(new StreamableHTTPClientTransport(new URL("/mcp", dugout.url), { requestInit }));
-  dugout.onStop(() => client.close());
-  const call = async (name: string, input) =>
-    (await client.callTool({ name, arguments: input })).content[0].text;
+  const call = await toolsOf(dugout, token);
   return {
     memory,
     read: (path?: string) => call("read_memory", { path }),

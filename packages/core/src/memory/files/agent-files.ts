@@ -13,15 +13,18 @@ import { type Commit, commitsByNumber } from "../commits/commits.ts";
 import { type MemoryChange, messageInput, writeFiles } from "../commits/write-memory.ts";
 import { pathsOf } from "../history/diffs.ts";
 import { baseOfRun } from "../prompts/pin-run.ts";
+import { chosenSkills, skillChoiceOf, skillsOf } from "../skills/agent-skills.ts";
+import { skillLine } from "../skills/skill-index.ts";
 import { readContents } from "./blobs.ts";
 import { noteOpened } from "./document-openings.ts";
-import { folderOf, placeOf, projectFolder, refuseFile, tidyPath } from "./layout.ts";
+import { folderOf, placeOf, projectFolder, refuseFile, tidyPath, visibleProjectAt } from "./layout.ts";
 import { filesUnder, findFile, listFolder, type MemoryFile, readTexts } from "./read-files.ts";
 import { headOf, memoryAt, newestFor, pointOf, resolveOid } from "./snapshots.ts";
 
 // The memory as an agent's tools show it: one file at a time, and paths may start within the agent's project.
 
 const MAX_LISTED = 200;
+const LISTED_DESCRIPTION = 150;
 /** Every project has these, although Git keeps no empty folder. */
 const STANDING_FOLDERS = ["docs", "rules", "skills"];
 
@@ -42,11 +45,10 @@ export const readMemory = operation(
     const { core, viewer } = caller;
     const path = fullPath(caller, input.path);
     const base = input.at ? await resolveOid(caller, input.at) : newestFor(await headOf(core), viewer);
-    const file = await findFile(
-      caller,
-      /^projects\/[^/]+\/skills\/[^/]+$/.test(path) ? `${path}/SKILL.md` : path,
-      base,
-    );
+    const inSkills = /^projects\/[^/]+\/skills(\/|$)/.test(path);
+    const file =
+      (await findFile(caller, path, base)) ??
+      (inSkills ? await findFile(caller, `${path}/SKILL.md`, base) : null);
     if (file) {
       await noteOpened(caller, [file.path]);
       const text = readText((await readContents(core, [file]))(file).bytes);
@@ -57,9 +59,9 @@ export const readMemory = operation(
       const beside = skill.map((other) => other.path).filter((other) => other !== file.path);
       return { path: file.path, base, file, text, beside: beside.slice(0, MAX_LISTED) };
     }
-    const entries = (await listFolder(caller, path, base)).map(
-      (entry) => entry.path + (entry.file ? "" : "/"),
-    );
+    const entries =
+      (inSkills && (await skillLines(caller, path, base))) ||
+      (await listFolder(caller, path, base)).map((entry) => entry.path + (entry.file ? "" : "/"));
     const standing = visibleProjects(viewer).flatMap((project) =>
       STANDING_FOLDERS.map((folder) => `${projectFolder(project)}/${folder}`),
     );
@@ -68,6 +70,20 @@ export const readMemory = operation(
     return { path, entries: entries.slice(input.offset, input.offset + MAX_LISTED), total: entries.length };
   },
 );
+
+/** The reader's skills below a folder, with what each is for. Null where the folder holds no skill. */
+async function skillLines({ core, viewer }: Caller, path: string, base: string): Promise<string[] | null> {
+  const project = visibleProjectAt(viewer, path);
+  const folder = projectFolder(project);
+  const memory = await memoryAt(core, base);
+  const below = (await skillsOf(core, memory, project)).filter((skill) =>
+    `${folder}/${skill.path}`.startsWith(`${path}/`),
+  );
+  if (below.length === 0) return null;
+  const own = viewer.actor.projectId === project.id;
+  const skills = own ? chosenSkills(below, await skillChoiceOf(core, memory, project, viewer.actor)) : below;
+  return skills.map((skill) => `${folder}/${skillLine(skill, LISTED_DESCRIPTION)}`);
+}
 
 export interface Saving extends MemoryChange {
   /** The file is not as it was given, because edits made since the base were kept. */

@@ -20,9 +20,9 @@ export interface Place {
 const layout: [MemoryFileKind, RegExp][] = [
   ["CUSTOM_PROMPT", /^custom-prompt\.md$/],
   ["INSTRUCTIONS", /^agents\/(?<handle>[^/]+)\/prompt\.md$/],
-  ["RULE", /^(agents\/(?<handle>[^/]+)\/)?rules\/[^/]+\.[mM][dD]$/],
+  ["RULE", /^(agents\/(?<handle>[^/]+)\/)?rules\/[^/]+\.[mM][dD][cC]?$/],
   ["DOCUMENT", /^docs\/.+\.[mM][dD]$/],
-  ["SKILL", /^skills\/[^/]+\/SKILL\.md$/],
+  ["SKILL", /^skills\/.+\/SKILL\.md$/],
   ["SKILL_FILE", /^skills\/[^/]+\/.+$/],
   ["CASE", /^cases\/[^/]+\.[mM][dD]$/],
 ];

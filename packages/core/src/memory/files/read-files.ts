@@ -2,6 +2,7 @@ import { type FileRef, readText, spelledAsIn, Tree } from "@dugout/memory";
 import { LRUCache } from "lru-cache";
 import { type Actor, type Caller, type Core, type Project, standingIn } from "../../kernel/index.ts";
 import { parseRule, type RuleFile } from "../rules/rule-file.ts";
+import { parseSkill, type SkillFile } from "../skills/skill-file.ts";
 import type { CommitPoint } from "../sql.ts";
 import { readContents } from "./blobs.ts";
 import {
@@ -13,7 +14,6 @@ import {
   tidyPath,
   visibleProjectAt,
 } from "./layout.ts";
-import { parseSkill, type SkillFile } from "./skill-file.ts";
 import { findMemory, headOf, type MemoryState, partOfMemoryAt, resolveOid } from "./snapshots.ts";
 
 /** A file as it was at one commit. Its bytes are read apart, when they are wanted. */
@@ -71,11 +71,11 @@ export async function readRules(
   return rules.map((rule) => ({ ...rule, id: rule.file.path }));
 }
 
+/** Each SKILL.md, however deep in folders. */
 export function skillFiles(memory: MemoryState, project: Project): MemoryFile[] {
-  const folder = `${projectFolder(project)}/skills`;
-  return memory.tree
-    .folder(folder)
-    .entries.flatMap(({ name }) => fileAt(memory, `${folder}/${name}/SKILL.md`) ?? []);
+  return filesUnder(memory, `${projectFolder(project)}/skills`).filter(({ path }) =>
+    path.endsWith("/SKILL.md"),
+  );
 }
 
 export function readSkills(core: Core, files: MemoryFile[]): Promise<Skill[]> {

@@ -1,18 +1,13 @@
 import { Tree } from "@dugout/memory";
 import { type Actor, type Core, HQ_KEY, type Project, type RunKind } from "../../kernel/index.ts";
 import { customPromptPath, projectFolder, promptPath } from "../files/layout.ts";
-import {
-  fileAt,
-  type LearnedRule,
-  readRules,
-  readSkills,
-  readTexts,
-  skillFiles,
-} from "../files/read-files.ts";
+import { fileAt, type LearnedRule, readRules, readTexts } from "../files/read-files.ts";
 import type { MemoryState } from "../files/snapshots.ts";
+import { chosenSkills, type ListedSkill, skillsOf } from "../skills/agent-skills.ts";
+import { parseInstructions } from "../skills/instructions.ts";
+import { skillIndex } from "../skills/skill-index.ts";
 import { starterText } from "./starter-texts.ts";
 
-const MAX_SKILLS = 40;
 const MAX_DOCUMENTS = 40;
 const COACH_TEXTS = {
   REVIEW: "coach/review.md",
@@ -33,27 +28,28 @@ export async function systemPromptAt(
   agent: Actor,
   kind: RunKind,
 ): Promise<string> {
-  const [platform, [custom, instructions], shared, own, index] = await Promise.all([
+  const [platform, [custom = "", prompt = ""], shared, own, skills] = await Promise.all([
     platformText(core, project, agent, kind),
     readTexts(core, [fileAt(memory, customPromptPath(project)), fileAt(memory, promptPath(project, agent))]),
     readRules(core, memory, project),
     readRules(core, memory, project, agent),
-    indexOf(core, memory, project),
+    skillsOf(core, memory, project),
   ]);
+  const instructions = parseInstructions(prompt);
   return [
     platform,
     section(
       `# Custom Prompt of ${project.key}`,
-      custom?.trim(),
+      parseInstructions(custom).text,
       section("## Rules for the whole team", listOf(shared)),
     ),
     section(
       "# Your instructions",
       `You are ${agent.name} (@${agent.handle}) in ${project.key}.`,
-      isCoach(project, agent) ? partFor(kind, instructions) : instructions?.trim(),
+      isCoach(project, agent) ? partFor(kind, instructions.text) : instructions.text,
     ),
     section("# Learned Rules", listOf(own) || "None yet."),
-    index,
+    indexOf(memory, project, chosenSkills(skills, instructions.skills)),
   ]
     .filter(Boolean)
     .join("\n\n");
@@ -70,7 +66,7 @@ function isCoach(project: Project, agent: Actor): boolean {
 }
 
 /** The Coach's instructions, without the sections that are headed for its other kinds of run. */
-function partFor(kind: RunKind, instructions = ""): string {
+function partFor(kind: RunKind, instructions: string): string {
   const others = Object.entries(COACH_HEADINGS).flatMap(([each, heading]) => (each === kind ? [] : heading));
   return instructions
     .split(/^(?=##? )/m)
@@ -79,23 +75,18 @@ function partFor(kind: RunKind, instructions = ""): string {
     .trim();
 }
 
-async function indexOf(core: Core, memory: MemoryState, project: Project): Promise<string> {
+function indexOf(memory: MemoryState, project: Project, skills: ListedSkill[]): string {
   const folder = projectFolder(project);
-  const files = skillFiles(memory, project);
-  const skills = await readSkills(core, files.slice(0, MAX_SKILLS));
   const docs = memory.tree.folder(`${folder}/docs`);
-  const lines = (items: string[], total: number): string =>
-    [
-      ...items,
-      ...(total > items.length ? [`and ${total - items.length} more: list the folder, or search`] : []),
-    ]
-      .map((item) => `- ${item}`)
-      .join("\n");
-  const skillLines = lines(
-    skills.map(({ name, description }) => `skills/${name}/SKILL.md: ${description}`),
-    files.length,
-  );
-  const documentLines = lines(shallowest(docs, "docs"), docs.fileCount);
+  const named = shallowest(docs, "docs");
+  const unnamed = docs.fileCount - named.length;
+  const skillLines = skillIndex(skills);
+  const documentLines = [
+    ...named,
+    ...(unnamed > 0 ? [`and ${unnamed} more: list the folder, or search`] : []),
+  ]
+    .map((item) => `- ${item}`)
+    .join("\n");
   if (!skillLines && !documentLines) return "";
   return section(
     "# Skills and documents",
@@ -120,7 +111,9 @@ function shallowest(tree: Tree, path: string): string[] {
 }
 
 function listOf(rules: LearnedRule[]): string {
-  return rules.map(({ text }) => listedRule(text)).join("\n");
+  return rules
+    .map(({ text, globs }) => listedRule(text) + (globs ? ` (Only for ${globs.join(", ")})` : ""))
+    .join("\n");
 }
 
 /** A rule as it stands in a system prompt. */

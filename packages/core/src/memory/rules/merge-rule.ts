@@ -28,7 +28,8 @@ export function mergeRule(path: string, sides: Sides): string | null | undefined
   const tasks = [...new Set([...theirs.tasks, ...yours.tasks])].filter(
     (key) => !dropped(yours, key) && !dropped(theirs, key),
   );
-  return printRule({ text, cost, marked, tasks });
+  const { globs } = String(yours.globs) === String(base.globs) ? theirs : yours;
+  return printRule({ text, cost, marked, tasks, globs });
 }
 
 /** Whether a merge by lines has left a field in the front matter twice. */
