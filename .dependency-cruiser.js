@@ -14,6 +14,7 @@ const layers = [
   "coach",
   "trials",
   "team",
+  "runners",
   "schedule",
 ];
 

@@ -1,5 +1,12 @@
 import type { IncomingMessage } from "node:http";
-import { authenticate, bearerToken, type Caller, type Core } from "@dugout/core/kernel";
+import {
+  authenticate,
+  authenticateRunner,
+  bearerToken,
+  type Caller,
+  type Core,
+  RUNNER_TOKEN_PREFIX,
+} from "@dugout/core/kernel";
 import { limitRequests } from "./rate-limits.ts";
 import { sessionCookie } from "./sign-in/cookie.ts";
 import { sessionCaller } from "./sign-in/session-caller.ts";
@@ -19,6 +26,18 @@ export async function identify(
   const token = bearerToken(authorization);
   const cookie = token ? undefined : sessionCookie(core, request.headers);
   return cookie ? counted(await sessionCaller(core, cookie), cookie) : identifyByToken(core, token);
+}
+
+/** As `identify`, but a runner's token passes too. The schema keeps it to its own few fields. */
+export async function identifyForGraphql(
+  core: Core,
+  request: IncomingMessage,
+  authorization: unknown = request.headers.authorization,
+): Promise<Identified> {
+  const token = bearerToken(authorization);
+  return token?.startsWith(RUNNER_TOKEN_PREFIX)
+    ? counted(await authenticateRunner(core, token), token)
+    : identify(core, request, authorization);
 }
 
 /** For routes that take no cookie. */

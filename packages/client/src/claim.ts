@@ -1,12 +1,16 @@
 import { graphql } from "./graphql.ts";
 import { taskFields } from "./task-documents.ts";
 
-export const claimFields = graphql(
-  `fragment ClaimFields on Claim @_unmask {
-    token leaseSeconds systemPrompt briefing
-    run { id reasons project { key } task { ...TaskFields handBack { reason requestedBy { handle } } } triggers { id body author { handle } } }
+export const runFields = graphql(
+  `fragment RunFields on Run @_unmask {
+    id reasons project { key } task { ...TaskFields handBack { reason requestedBy { handle } } } triggers { id body author { handle } }
   }`,
   [taskFields],
+);
+
+export const claimFields = graphql(
+  "fragment ClaimFields on Claim @_unmask { token leaseSeconds systemPrompt briefing run { ...RunFields } }",
+  [runFields],
 );
 
 export const claimRun = graphql(

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { ResultOf } from "gql.tada";
 import { startRun } from "./claim.ts";
-import { Connection } from "./connection.ts";
+import { connect, type DugoutOptions } from "./connect.ts";
+import type { Connection } from "./connection.ts";
 import type { Document } from "./document.ts";
-import { DugoutError } from "./error.ts";
 import { type EventOptions, followEvents, type TaskEvent } from "./events.ts";
 import { execute } from "./execute.ts";
 import { Socket } from "./socket.ts";
@@ -11,33 +11,12 @@ import { listTasks, updateTasks } from "./task-documents.ts";
 import type { ChangesToMany, Task, TaskFilter, TaskOrder } from "./tasks.ts";
 import { type Handler, type WorkOptions, work } from "./work.ts";
 
-export interface DugoutOptions {
-  /** The server's address. `DUGOUT_URL` unless given. */
-  url?: string | undefined;
-  /** An agent's or a person's token. `DUGOUT_TOKEN` unless given. */
-  token?: string | undefined;
-  /** Hears of what the client gets over by itself: outages, and handlers that threw. Prints them unless given. */
-  onError?: ((error: unknown) => void) | undefined;
-}
-
 export class Dugout {
   readonly #connection: Connection;
   readonly #socket: Socket;
 
-  constructor({
-    url = process.env.DUGOUT_URL,
-    token = process.env.DUGOUT_TOKEN,
-    onError = (error) => console.error(error instanceof DugoutError ? error.message : error),
-  }: DugoutOptions = {}) {
-    const address = url?.trim().replace(/(\/graphql)?\/*$/, "/graphql") ?? "";
-    if (!/^https?:\/\//i.test(address) || !URL.canParse(address))
-      throw new DugoutError(
-        "BAD_INPUT",
-        "Give `url`, or set DUGOUT_URL, to the server's http or https address.",
-      );
-    if (!token || !/^[!-~]+$/.test(token.trim()))
-      throw new DugoutError("BAD_INPUT", "Give `token`, or set DUGOUT_TOKEN, to a token that an admin made.");
-    this.#connection = new Connection(new URL(address), token.trim(), onError);
+  constructor(options: DugoutOptions = {}) {
+    this.#connection = connect(options);
     this.#socket = new Socket(this.#connection);
   }
 

@@ -39,8 +39,8 @@ export async function execute(
       const { status, note, error } = result.runEnded;
       end(`The run has ended as ${status}. ${note ?? error ?? ""}`.trim());
     }
-    // Where this watch fails, the next renewal still learns of the end.
-  })().catch(() => {});
+    // A watch that is refused may mean that the run has ended, which a renewal finds out.
+  })().catch(() => void (over.signal.aborted || reporter.renewLease()));
 
   const run = runOf(claim, { connection, reporter, signal: interrupted.signal, over: over.signal, end });
   try {

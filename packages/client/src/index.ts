@@ -1,9 +1,18 @@
+export type { DugoutOptions } from "./connect.ts";
 export type { Document } from "./document.ts";
-export { Dugout, type DugoutOptions } from "./dugout.ts";
+export { Dugout } from "./dugout.ts";
 export { DugoutError } from "./error.ts";
 export type { EventOptions, TaskEvent } from "./events.ts";
 export { type PairOptions, pair } from "./pair.ts";
 export type { HandBack, Outcome, Run, Usage } from "./run.ts";
+export {
+  type ConnectedRunner,
+  type Machine,
+  type Program,
+  Runner,
+  type RunnerOptions,
+} from "./runner.ts";
+export type { RunnerRun } from "./runner-run.ts";
 export type {
   ChangesToMany,
   NewTask,

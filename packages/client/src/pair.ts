@@ -1,4 +1,5 @@
 import { type Answer, dataOf } from "./error.ts";
+import type { Machine } from "./runner.ts";
 
 export interface PairOptions {
   url: string;
@@ -7,6 +8,8 @@ export interface PairOptions {
   /** Suggests a token for this project alone. The person decides. */
   project?: string;
   readOnly?: boolean;
+  /** Asks for a runner's token instead, which only takes the runs of the agents given to it. */
+  runner?: Machine;
   /** Show the person the code, and have them open the address. */
   onCode(pairing: { code: string; url: string }): unknown;
   signal?: AbortSignal;

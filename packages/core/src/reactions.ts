@@ -16,6 +16,7 @@ import {
 } from "./coach/index.ts";
 import type { Reactions } from "./kernel/index.ts";
 import { requireChangesSeen } from "./memory/index.ts";
+import { matchRunsToRunners, stopUnvouchedRuns } from "./runners/index.ts";
 import {
   chargeOrigins,
   dropWakesOf,
@@ -63,6 +64,7 @@ export const reactions: Reactions = {
     taskFinished: [requestReview],
     tasksCancelled: [stopRunsOn],
     taskTaken: [stopAssignee],
+    vouchLost: [stopUnvouchedRuns],
     taskWoundDown: [windDownBranch],
     repositoryChanging: [leaveRepository],
     linesCommented: [quoteLines],
@@ -93,7 +95,7 @@ export const reactions: Reactions = {
     tellOfAgentsCost,
     tellOfUnpriced,
   },
-  directoryChanged: [serveWakes, noteReturnedAgents],
+  directoryChanged: [matchRunsToRunners, serveWakes, noteReturnedAgents],
   deletedTask,
   briefings: { WORK: workBriefing, REVIEW: coachBriefing, RETROSPECTIVE: coachBriefing },
   briefingParts: [codeBriefing, earlierWork],

@@ -4,6 +4,7 @@ import { type Crawl, crawl } from "@dugout/testkit/crawl";
 import { useDugout } from "@dugout/testkit/dugout";
 import { useProvider } from "@dugout/testkit/models";
 import { checkedCase } from "@dugout/testkit/replays";
+import { pairRunner, type RunnerClient } from "@dugout/testkit/runners";
 import { endedTrial } from "@dugout/testkit/trials";
 import { ADMINS_ONLY, twoProjects } from "@dugout/testkit/two-projects";
 import { buildClientSchema, getIntrospectionQuery, getNamedType, isLeafType } from "graphql";
@@ -75,6 +76,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "query proposal": ["id: $proposal", READ],
   "query providerModels": ["input: { credential: $credential }", NOBODY],
   "query run": ["id: $run", READ],
+  "query runners": ["", EVERYONE],
   "query runs": ["", EVERYONE],
   "query runs of a project": ["project: $project", READ],
   "query spending": ["days: 1", EVERYONE],
@@ -102,6 +104,17 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "mutation deleteComment": ["comment: $comment", WRITE],
   "mutation answerCancellation": ['task: $task, answer: KEEP, note: "x"', WRITE],
   "mutation bringBackRule": ['rule: $document, text: "x"', WRITE],
+  "mutation answerRunnerRequest": ["request: $queuedRun, approve: true", WRITE],
+  "mutation giveAgentToRunner": ['input: { agent: $agent, runner: $runner, program: "x" }', WRITE],
+  "mutation pairRunner": ['code: "x"', NOBODY],
+  "mutation revokeRunner": ["runner: $runner", HIDDEN],
+  "mutation takeAgentOffRunner": ["runner: $runner, agent: $agent", HIDDEN],
+  "mutation updateRunner": ['input: { runner: $runner, name: "x" }', HIDDEN],
+  "mutation connectRunner": ['input: { session: "x", machine: "x", programs: [] }', NOBODY],
+  "mutation disconnectRunner": ['session: "x"', NOBODY],
+  "mutation claimRunnerRun": ['run: $queuedRun, session: "x", idempotencyKey: "x"', NOBODY],
+  "mutation interruptRun": ["", NOBODY],
+  "subscription runnerOffers": ["", NOBODY],
   "mutation approveTask": ["input: { task: $task }", WRITE],
   "mutation checkCase": ["case: $case", WRITE],
   "mutation createCase": ['input: { run: $endedRun, criterion: "x" }', WRITE],
@@ -197,6 +210,7 @@ const NOT_WITH_A_RUN_TOKEN = ["mutation finishRun", "mutation reportRun", "subsc
 const dugout = useDugout();
 const provider = useProvider(dugout);
 let schema, names: Record<string, string>, ghosts: Record<string, string>;
+let runner: RunnerClient;
 let callers: { name: string; as: keyof typeof EVERYONE; client: Client; secrets: string[] }[];
 
 beforeAll(async () => {
@@ -215,7 +229,9 @@ beforeAll(async () => {
   });
   const trial = await admin.mutate("startTrial", { project: "VAULT", cases: [tried.id], repeats: 1 }, "id");
   await endedTrial(admin, trial.id);
+  runner = await pairRunner(dugout, admin, { name: "hush" });
   const hidden = {
+    runner: runner.id,
     trial: trial.id,
     ...vault.names,
     case: tried.id,
@@ -408,6 +424,30 @@ it("gives a global admin's token for another project what a stranger gets, and a
   expect(await storedState()).toEqual(before);
   const { answers } = await readEverything(elsewhere, (row) => fields[row][1].stranger === "OK");
   for (const [path, answer] of answers) expect.soft(leaks(answer, secrets, ""), path).toEqual([]);
+});
+
+it("gives a global admin's runner nothing but its own four fields, and through those no other agent's run", async () => {
+  await runner.connect({ session: "x" });
+  const before = await storedState();
+  const own = /^\w+ (connectRunner|disconnectRunner|runnerOffers)$/;
+  for (const row of Object.keys(fields).filter((each) => !own.test(each))) {
+    const outcome = outcomeOf(await send(runner, operation(row).plain));
+    expect.soft(outcome, row).toBe(row === "mutation claimRunnerRun" ? "NOT_FOUND" : "FORBIDDEN");
+  }
+  for (const path of ["/mcp", "/files?project=VAULT&name=x"]) {
+    const headers = { authorization: `Bearer ${runner.token}` };
+    expect
+      .soft((await fetch(dugout.url + path, { method: "POST", headers, body: "{}" })).status, path)
+      .toBe(403);
+  }
+  expect(await storedState()).toEqual(before);
+
+  const reachable = new Set(["ConnectedRunner", "RunnerClaim", "RunnerOffer"]);
+  for (const name of reachable) {
+    for (const field of Object.values<any>(schema.getType(name).getFields()))
+      if (!isLeafType(getNamedType(field.type))) reachable.add(getNamedType(field.type).name);
+  }
+  expect([...reachable]).toEqual(["ConnectedRunner", "RunnerClaim", "RunnerOffer", "RunnersAgent"]);
 });
 
 it("meets NUL and any script in any name or text without a fault of its own", async () => {

@@ -35,6 +35,10 @@ import "./projects/settings-changed.ts";
 
 import "./threads/comment-edits.ts";
 
+import "./runners/runner-mutations.ts";
+import "./runners/runner-protocol.ts";
+import "./runners/runner-request.ts";
+
 import "./runs/costs.ts";
 import "./runs/overview.ts";
 import "./runs/run-mutations.ts";

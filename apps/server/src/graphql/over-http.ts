@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Caller, Core } from "@dugout/core/kernel";
 import { schema } from "@dugout/schema";
 import { createYoga, isAsyncIterable, type Plugin, type YogaServerInstance } from "graphql-yoga";
-import { identify } from "../identify.ts";
+import { identifyForGraphql } from "../identify.ts";
 import { superviseEventStream } from "./event-stream.ts";
 import { execute } from "./execute.ts";
 import { limits, queryCache } from "./limits.ts";
@@ -18,7 +18,7 @@ export function graphqlOverHttp(core: Core): GraphQLOverHttp {
   const dugout: Plugin<object, Exchange> = {
     // Before the body is read: a stranger gets no parsing, no validation and no introspection.
     async onRequestParse({ serverContext }) {
-      Object.assign(serverContext, await identify(core, serverContext.req));
+      Object.assign(serverContext, await identifyForGraphql(core, serverContext.req));
     },
     onExecute: ({ setExecuteFn }) => setExecuteFn(execute),
     onSubscribe: ({ setSubscribeFn }) => setSubscribeFn(subscribe),

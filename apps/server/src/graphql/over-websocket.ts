@@ -5,7 +5,7 @@ import { CloseCode } from "graphql-ws";
 import { useServer } from "graphql-ws/use/ws";
 import { type WebSocket, WebSocketServer } from "ws";
 import type { Traffic } from "../cluster/traffic.ts";
-import { type Identified, identify } from "../identify.ts";
+import { type Identified, identifyForGraphql } from "../identify.ts";
 import { limitRequests } from "../rate-limits.ts";
 import { execute } from "./execute.ts";
 import { MAX_BODY_BYTES, requireAffordable, requireMessageWithinLimit } from "./limits.ts";
@@ -37,7 +37,7 @@ export function graphqlOverWebSocket(
       async onConnect({ connectionParams, extra }) {
         const { socket, request } = extra;
         try {
-          extra.caller = await identify(
+          extra.caller = await identifyForGraphql(
             core,
             request,
             connectionParams?.authorization ?? connectionParams?.Authorization,

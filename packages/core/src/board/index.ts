@@ -10,6 +10,8 @@ export {
 } from "./attachments/read-attachment.ts";
 export { requireSignature, signedUrl } from "./attachments/signed-url.ts";
 export { removeExpiredUploads, uploadFile } from "./attachments/upload-file.ts";
+export { matchRequests, unwillingRunner } from "./consent/ask-owner.ts";
+export { narrowVouchers, noteHand, vouch, vouchersOfCaller, vouchersOfRun } from "./consent/vouchers.ts";
 export { eraseFromBoard, finishErasures } from "./erasing/erase-copies.ts";
 export { secretLikeWords, tracesOf, withoutTraced } from "./erasing/traces.ts";
 export { answerCancellation, requestCancellation, withdrawCancellation } from "./hand-backs/hand-back.ts";

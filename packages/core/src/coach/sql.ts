@@ -138,8 +138,9 @@ export const tasksOwedReview = statement<{ projectId: string; limit: number }, {
     WHERE "projectId" = ${projectId} AND unreviewed
       AND NOT EXISTS (
         SELECT FROM "Run" WHERE "taskId" = owed."taskId" AND kind = 'REVIEW' AND "endedAt" IS NULL)
-      AND 'FAILED' IS DISTINCT FROM (
-        SELECT status FROM "Run" WHERE "taskId" = owed."taskId" AND kind = 'REVIEW' ORDER BY id DESC LIMIT 1)
+      AND true IS DISTINCT FROM (
+        SELECT status = 'FAILED' OR "askedId" IS NOT NULL FROM "Run"
+        WHERE "taskId" = owed."taskId" AND kind = 'REVIEW' ORDER BY id DESC LIMIT 1)
     LIMIT ${limit}`,
 );
 

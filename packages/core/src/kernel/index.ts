@@ -1,4 +1,10 @@
-export { authenticate, bearerToken, unsavedUses } from "./access/authenticate.ts";
+export {
+  authenticate,
+  authenticateRunner,
+  bearerToken,
+  refuseRunner,
+  unsavedUses,
+} from "./access/authenticate.ts";
 export {
   type Action,
   activeProjects,
@@ -14,7 +20,15 @@ export {
   standingIn,
   visibleProjects,
 } from "./access/policy.ts";
-export { keyFor, newTokenSecret, RUN_TOKEN_PREFIX, seal, tokenHash, unseal } from "./access/secrets.ts";
+export {
+  keyFor,
+  newTokenSecret,
+  RUN_TOKEN_PREFIX,
+  RUNNER_TOKEN_PREFIX,
+  seal,
+  tokenHash,
+  unseal,
+} from "./access/secrets.ts";
 export { issueSignInLink, newSignInLink, redeemSignInLink, type SignInLink } from "./access/sign-in-links.ts";
 export type { Caller, Viewer } from "./access/viewer.ts";
 export { type Clock, isDue, latestPossible, SKEW_SECONDS, secondsAfter, systemClock } from "./clock.ts";
@@ -34,6 +48,7 @@ export { Directories, readDirectory } from "./directory/directories.ts";
 export { Directory, HQ_KEY } from "./directory/directory.ts";
 export { agentNamed, findActor, findPerson } from "./directory/find-actor.ts";
 export { type Limits, limitsInput, limitsOf, MAX_INT, mapLimits } from "./directory/limits.ts";
+export { mayHost, type Program, planLimitsOf, programsOf } from "./directory/runners.ts";
 export { type CallerDraft, Draft } from "./draft/draft.ts";
 export { type Filter, whereOf } from "./draft/filter.ts";
 export type { Lookup } from "./draft/lookup.ts";
@@ -141,6 +156,7 @@ export {
   type RowSelection,
   type Run,
   type RunKind,
+  type Runner,
   type RunStatus,
   type SearchText,
   type SecondFactor,

@@ -30,6 +30,8 @@ export interface Happenings {
   tasksCancelled: [tasks: Task[]];
   /** A person has taken the task from its assignee. */
   taskTaken: [task: Task];
+  /** Somebody who owns a runner no longer vouches for the task. */
+  vouchLost: [task: Task];
   /** Its assignee has agreed to a hand-back. */
   taskWoundDown: [task: Task];
   /** The task is about to name another of the project's repositories. */

@@ -26,7 +26,7 @@ export { findRun, ownRun } from "./find-run.ts";
 export type { BegunRun } from "./lifecycle/begin-run.ts";
 export { type Claim, handOver, keepBriefing } from "./lifecycle/claim.ts";
 export { claimReview } from "./lifecycle/claim-review.ts";
-export { claimRun } from "./lifecycle/claim-run.ts";
+export { claimRun, takeRun } from "./lifecycle/claim-run.ts";
 export { type Ending, endRun, stopAssignee, stopRunsOn } from "./lifecycle/end-run.ts";
 export { finishRun } from "./lifecycle/finish-run.ts";
 export { grantLease, renewLease, revokeLease } from "./lifecycle/lease.ts";
@@ -50,7 +50,8 @@ export { noteReturnedAgents, reportAbsentAgents } from "./queue/absent-agents.ts
 export { Admission, type QueueReason, queueReasons, queueTexts } from "./queue/admission.ts";
 export { watchAssignedRuns } from "./queue/assigned-runs.ts";
 export { freeRuns } from "./queue/free-runs.ts";
+export { Offers } from "./queue/offers.ts";
 export { pausedUntil } from "./queue/rate-limit.ts";
-export { inBatches, offerUnclaimed, serveWakes } from "./queue/serve-wakes.ts";
+export { inBatches, offerUnclaimed, requeueUnclaimed, resettle, serveWakes } from "./queue/serve-wakes.ts";
 export { startHostedRuns } from "./queue/start-hosted-runs.ts";
 export { watchRunState } from "./queue/watch-run-state.ts";

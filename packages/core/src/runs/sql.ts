@@ -57,6 +57,7 @@ export const unsettledRuns = statement<
     SELECT id, "projectId" FROM "Run" WHERE
       (status = 'QUEUED' AND "agentId" <> ALL(${connected})) OR
       (status = 'WAITING' AND "agentId" = ANY(${connected}) AND NOT (unclaimed AND "agentId" = ANY(${external}))
+        AND "askedId" IS NULL
         AND ("notBefore" IS NULL OR "notBefore" <= ${now} OR "notBefore" > ${latest})
         AND (kind <> 'WORK' OR (SELECT hold FROM "Task" WHERE id = "taskId") IS NULL)
         AND "projectId" NOT IN (SELECT id FROM "Project" WHERE archived))`,
@@ -77,7 +78,7 @@ export const awaitedAgents = statement<
 >(
   ({ disconnected, external, projectIds, agentIds }) => sql`
     SELECT "projectId", "agentId" FROM "Run"
-    WHERE status = 'WAITING' AND kind = 'WORK' AND ("agentId" = ANY(${disconnected}) OR unclaimed AND "agentId" = ANY(${external}))
+    WHERE status = 'WAITING' AND kind = 'WORK' AND "askedId" IS NULL AND ("agentId" = ANY(${disconnected}) OR unclaimed AND "agentId" = ANY(${external}))
     UNION
     SELECT project, agent FROM unnest(${projectIds}::text[], ${agentIds}::text[]) pair(project, agent) WHERE EXISTS (
       SELECT FROM "Task" WHERE "projectId" = project AND "assigneeId" = agent AND status IN ('TODO', 'IN_PROGRESS')

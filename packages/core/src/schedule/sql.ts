@@ -2,7 +2,7 @@ import { OPEN_TASK } from "../board/index.ts";
 import { type Lease, type Run, SKEW_SECONDS } from "../kernel/index.ts";
 import { sql, statement } from "../kernel/store/sql.ts";
 
-export type LeasedRun = Pick<Run, "id" | "projectId" | "credentialId"> &
+export type LeasedRun = Pick<Run, "id" | "projectId" | "credentialId" | "runnerId"> &
   Pick<Lease, "expiresAt" | "watchedSeconds">;
 
 /**
@@ -18,7 +18,7 @@ export const watchLeasedRuns = statement<{ now: Date; since: Date; latest: Date;
       "watchedSeconds" = "watchedSeconds" + CASE WHEN ${gap} BETWEEN ${-SKEW_SECONDS} AND 3600 THEN ${gap} ELSE 0 END,
       "expiresAt" = CASE WHEN "expiresAt" > ${latest} THEN ${renewed} ELSE "expiresAt" END
     FROM "Run" run WHERE run.id = lease.id AND lease.id IN (SELECT id FROM "Lease" FOR UPDATE SKIP LOCKED)
-    RETURNING run.id, "projectId", "credentialId", "expiresAt", "watchedSeconds"`;
+    RETURNING run.id, "projectId", "credentialId", "runnerId", "expiresAt", "watchedSeconds"`;
   },
 );
 

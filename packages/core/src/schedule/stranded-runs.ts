@@ -1,4 +1,5 @@
 import { type Core, latestPossible, limitsOf, secondsAfter, write } from "../kernel/index.ts";
+import { loseRun } from "../runners/index.ts";
 import { endRun, type Failure, revokeLease } from "../runs/index.ts";
 import { type LeasedRun, watchLeasedRuns } from "./sql.ts";
 
@@ -29,6 +30,7 @@ export async function endStrandedRuns(
     const lapsed = now >= (serverWasAway && (slept || !hosted) ? grace : run.expiresAt);
     if (lapsed && (await revokeLease(core, run))) {
       if (hosted || serverWasAway) await fail(core, run, "outage", "The server went away while it ran.");
+      else if (run.runnerId) await loseRun(core, run);
       else await fail(core, run, "attempt", `It did not report for ${leaseSeconds} seconds.`);
     } else if (!serverWasAway && run.watchedSeconds >= runMinutes * 60) {
       await fail(core, run, "attempt", `It passed the time limit of ${runMinutes} minutes.`);

@@ -1,5 +1,6 @@
 import { finishErasures, wakeThoseDue } from "../board/index.ts";
 import { type Core, finishFollowUps, perNode } from "../kernel/index.ts";
+import { sweepRunners } from "../runners/index.ts";
 import { reportAbsentAgents, reviewBudgets, serveWakes } from "../runs/index.ts";
 import { sweepTokens } from "../team/index.ts";
 import { sweepReplays } from "../trials/index.ts";
@@ -32,6 +33,7 @@ export async function sweep(core: Core): Promise<void> {
   // After the clock was set back, all that this node has seen would lie ahead.
   if (core.clock.now() < watch.lastSweep) restartWatch(core, { slept: true });
   watch.lastSweep = core.clock.now();
+  await sweepRunners(core, watch.since);
   await endStrandedRuns(core, watch);
   await finishFollowUps(core);
   await sweepTokens(core);

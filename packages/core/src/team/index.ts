@@ -1,4 +1,5 @@
 export { admitIdentity, type Claims, signsInElsewhere } from "./accounts/admit-identity.ts";
+export { type Machine, machineInput, programId } from "./accounts/machine-input.ts";
 export { answerPairing, beginPairing, findPairing, pairedToken } from "./accounts/pairing.ts";
 export {
   beginSecondFactor,
@@ -18,7 +19,7 @@ export {
 } from "./accounts/sign-in-links.ts";
 export { createToken, listTokens, type NewToken, revokeToken, sweepTokens } from "./accounts/tokens.ts";
 export { createAgent } from "./agents/create-agent.ts";
-export { isBuiltIn, projectOfAgent } from "./agents/find-agent.ts";
+export { findAgent, isBuiltIn, projectOfAgent } from "./agents/find-agent.ts";
 export { rehireAgent } from "./agents/rehire-agent.ts";
 export { retireAgent } from "./agents/retire-agent.ts";
 export { setAgentSkills } from "./agents/set-agent-skills.ts";

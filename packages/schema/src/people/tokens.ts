@@ -38,7 +38,7 @@ const NewTokenType = builder.objectRef<NewToken>("NewToken").implement({
   }),
 });
 
-const PairingType = builder.objectRef<Pairing>("Pairing").implement({
+export const PairingType = builder.objectRef<Pairing>("Pairing").implement({
   description: "A program that waits for a token.",
   fields: (t) => ({
     code: t.exposeString("code"),

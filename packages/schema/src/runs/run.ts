@@ -16,7 +16,7 @@ export const RunStatusType = builder.enumType("RunStatus", {
   values: ["QUEUED", "RUNNING", "SUCCEEDED", "NOTHING_TO_DO", "FAILED", "CANCELLED"] as const,
 });
 
-const RunKindType = builder.enumType(RunKind, { name: "RunKind" });
+export const RunKindType = builder.enumType(RunKind, { name: "RunKind" });
 
 const loadTriggers = batched(({ core }, runs: readonly WokenRun[]) => triggersOfEach(core, runs));
 const loadBriefing = rowLoader("Briefing");

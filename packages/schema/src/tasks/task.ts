@@ -32,6 +32,7 @@ export const waitColumns = {
   wakeAt: true,
   takenById: true,
   handBackById: true,
+  vouchedBy: true,
 } as const;
 
 export const TaskStatusType = builder.enumType(TaskStatus, { name: "TaskStatus" });

@@ -107,5 +107,6 @@ async function resume(draft: Draft, task: Task): Promise<void> {
   const wait = waitingOn(draft.directory, task);
   if (wait === "REVIEWER" && reviewerOf(draft.directory, task)?.kind === "AGENT")
     await callReviewer(draft, task);
-  else if (wait === null || wait === "TAKEN") await wakeToStart(draft, task, "ASSIGNED");
+  else if (wait === null || wait === "TAKEN" || wait === "CONSENT")
+    await wakeToStart(draft, task, "ASSIGNED");
 }

@@ -7,6 +7,7 @@ import {
   type Task,
 } from "../../kernel/index.ts";
 import { takeUploads } from "../attachments/attach-file.ts";
+import { vouchersOfRun } from "../consent/vouchers.ts";
 import { labelsNamed } from "../labels/set-labels.ts";
 import { findTaker } from "../taking/take-task.ts";
 import { findAssignee } from "./assign-task.ts";
@@ -75,15 +76,22 @@ export const createTask = projectOperation({
   },
 });
 
-/** Who asked for the work, and from which tasks agents filed it. */
-async function origin({ core, viewer }: CallerDraft): Promise<Pick<Task, "requesterId" | "lineage">> {
-  if (!viewer.run) return { requesterId: viewer.actor.id, lineage: [] };
+/** Who asked for the work, from which tasks agents filed it, and who vouches for it. */
+async function origin({
+  core,
+  viewer,
+}: CallerDraft): Promise<Pick<Task, "requesterId" | "lineage" | "vouchedBy">> {
+  if (!viewer.run) return { requesterId: viewer.actor.id, lineage: [], vouchedBy: [viewer.actor.id] };
   // A run in HQ may file in any project, so its task need not be this draft's.
   const { taskId } = viewer.run;
   const source = taskId && (await core.db.prisma.task.findUnique({ where: { id: taskId } }));
-  if (!source) return { requesterId: null, lineage: [] };
+  if (!source) return { requesterId: null, lineage: [], vouchedBy: [] };
   // The first task's token ceiling covers all that follow from it, so a long lineage can drop its middle.
   const lineage = [...source.lineage, source.id];
   if (lineage.length > MAX_LINEAGE) lineage.splice(1, 1);
-  return { requesterId: source.requesterId, lineage };
+  return {
+    requesterId: source.requesterId,
+    lineage,
+    vouchedBy: vouchersOfRun(viewer.directory, viewer.run, source.vouchedBy),
+  };
 }

@@ -1,4 +1,5 @@
 import { type Draft, newId, type Task } from "../../kernel/index.ts";
+import { narrowVouchers } from "../consent/vouchers.ts";
 import { inheritHandBack } from "../hand-backs/open-hand-back.ts";
 import { inheritHold } from "../holds/holds.ts";
 import { noteProgress } from "../wakes/progress.ts";
@@ -27,7 +28,9 @@ export async function fileTask(
   });
   draft.emit("CREATED", task);
   noteProgress(draft);
-  if (task.parentId) gainSubtask(draft, await draft.task(task.parentId), task);
+  const parent = task.parentId ? await draft.task(task.parentId) : null;
+  if (parent) gainSubtask(draft, parent, task);
+  if (parent) narrowVouchers(draft, parent, task.vouchedBy);
   if (!isOpen(task)) return task;
 
   await inheritHold(draft, task);

@@ -1,4 +1,5 @@
 import { type CallerDraft, type Draft, refuse, type Task } from "../../kernel/index.ts";
+import { noteHand } from "../consent/vouchers.ts";
 import { inheritHandBack } from "../hand-backs/open-hand-back.ts";
 import { watchHandBack } from "../hand-backs/unanswered.ts";
 import { inheritHold } from "../holds/holds.ts";
@@ -50,6 +51,7 @@ async function changeParent(draft: Draft, task: Task, parent: Task | null): Prom
   );
   if (earlier) draft.update("Task", earlier, { subtaskCount: earlier.subtaskCount - 1 });
   if (parent) gainSubtask(draft, parent, task);
+  if (parent) noteHand(draft, parent);
   if (!isOpen(task)) return;
 
   if (wasRound) await closeInboxItems(draft, task.id, ["OVERDUE"]);

@@ -27,6 +27,7 @@ export async function openRound(draft: Draft, standing: Task): Promise<void> {
     title: [...standing.title].slice(0, textLimits.title - day.length).join("") + day,
     parentId: standing.id,
     creatorId: null,
+    vouchedBy: standing.vouchedBy,
     repositoryId: standing.repositoryId,
     onePullRequest: standing.onePullRequest,
     attachments: standing.attachments,

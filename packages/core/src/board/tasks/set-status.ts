@@ -1,4 +1,5 @@
 import type { Draft, Run, Task, TaskStatus } from "../../kernel/index.ts";
+import { narrowVouchers } from "../consent/vouchers.ts";
 import { endHandBack, inheritHandBack } from "../hand-backs/open-hand-back.ts";
 import { inheritHold, releaseOnClose } from "../holds/holds.ts";
 import { addToInboxes, closeInboxItems } from "../inbox/inbox-items.ts";
@@ -65,7 +66,10 @@ async function close(draft: Draft, task: Task): Promise<void> {
   await endReminders(draft, task);
   if (task.takenById) await closeInboxItems(draft, task.id, ["TAKEN"]);
   if (task.kind === "ROUND") await closeInboxItems(draft, task.id, ["OVERDUE"]);
-  if (task.parentId) await loseOpenSubtask(draft, await draft.task(task.parentId), task.kind === "ROUND");
+  const parent = task.parentId ? await draft.task(task.parentId) : null;
+  // The parent's agent goes on from what its sub-tasks say.
+  if (parent && task.kind !== "ROUND") narrowVouchers(draft, parent, task.vouchedBy);
+  if (parent) await loseOpenSubtask(draft, parent, task.kind === "ROUND");
   await updateBlocked(draft, task);
   if (task.status !== "DONE") return;
 

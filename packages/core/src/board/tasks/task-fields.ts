@@ -129,6 +129,7 @@ export function blankTask(): Omit<Task, Placement> {
     nextAssigneeId: null,
     reviewerId: null,
     requesterId: null,
+    vouchedBy: [],
     parentId: null,
     lineage: [],
     blockerIds: [],

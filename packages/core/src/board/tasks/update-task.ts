@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { type CallerDraft, idsOf, refuse, type Task, type TaskField } from "../../kernel/index.ts";
 import { setAttachments } from "../attachments/attach-file.ts";
 import { filesOf } from "../attachments/attachment.ts";
+import { noteNewTitle } from "../consent/neighbours.ts";
 import { changeLabels } from "../labels/set-labels.ts";
 import { requireNotTakenAtAll } from "../taking/gates.ts";
 import { takeTask } from "../taking/take-task.ts";
@@ -64,8 +65,10 @@ async function applyChanges(draft: CallerDraft, task: Task, input: Changes): Pro
       `This task has more open sub-tasks than you saw: ${keys}. Look at them, then cancel it again.`,
     );
   }
-  if (title && title !== task.title)
+  if (title && title !== task.title) {
     changeField(draft, task, "TITLE", { title }, { before: task.title, after: title });
+    await noteNewTitle(draft, task);
+  }
   for (const name of ["description", "rules", "summary"] as const) {
     if (input[name] !== undefined) changeText(draft, task, name, input[name] ?? "");
   }

@@ -1,4 +1,12 @@
-import { budgetLevelOf, budgetText, type Directory, type Run, type Task } from "../../kernel/index.ts";
+import {
+  type Actor,
+  budgetLevelOf,
+  budgetText,
+  type Directory,
+  type Run,
+  type Task,
+} from "../../kernel/index.ts";
+import { unwillingRunner } from "../consent/ask-owner.ts";
 import { holdText } from "../holds/hold-texts.ts";
 import { timeIn } from "./days.ts";
 import { type ReviewedTask, reviewerOf } from "./reviewer.ts";
@@ -19,6 +27,7 @@ export type WaitingTask = Pick<
   | "wakeAt"
   | "takenById"
   | "handBackById"
+  | "vouchedBy"
   | "projectId"
 >;
 
@@ -44,6 +53,10 @@ const waits = {
   MERGE: (task) => task.awaitingMerge,
   TAKEN: (task) => task.takenById !== null,
   TIME: (task) => task.wakeAt !== null,
+  CONSENT: (task, directory) =>
+    task.status !== "BACKLOG" &&
+    !task.resting &&
+    consentText(directory, directory.actor(task.assigneeId), task) !== null,
   CONNECTION: (task, directory) => !directory.isConnected(directory.actor(task.assigneeId)),
   NOTHING_TO_DO: (task) => task.resting && task.status !== "BACKLOG",
 } satisfies Record<string, (task: WaitingTask, directory: Directory, runs: Runs) => boolean>;
@@ -58,6 +71,14 @@ export function waitingOn(directory: Directory, task: WaitingTask, runs: Runs = 
   return reason === "CONNECTION" && directory.actor(task.assigneeId).costLevel === "SPENT"
     ? "BUDGET"
     : reason;
+}
+
+/** In words that follow the agent's handle. */
+function consentText(directory: Directory, agent: Actor, task: WaitingTask): string | null {
+  const runner = unwillingRunner(directory, agent, task);
+  return runner
+    ? `runs on @${directory.actor(runner.ownerId).handle}'s machine, and waits for their approval`
+    : null;
 }
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -77,7 +98,7 @@ const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) =
   HAND_BACK(task, directory) {
     const assignee = directory.actor(task.assigneeId);
     if (task.takenById) return `Waiting for @${directory.actor(task.takenById).handle} to wind it down.`;
-    const absence = directory.disconnection(assignee);
+    const absence = consentText(directory, assignee, task) ?? directory.disconnection(assignee);
     return `Waiting for an answer to the hand-back from @${assignee.handle}${absence ? `, who ${absence}` : ""}.`;
   },
   BLOCKER: (task) => `Waiting for ${counted(task.openBlockers, "blocker")} to close.`,
@@ -91,7 +112,9 @@ const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) =
   REVIEWER(task, directory) {
     if (task.reviewEscalated) return "Waiting for a person to finish it or send it back.";
     const reviewer = reviewerOf(directory, task);
-    const absence = reviewer?.kind === "AGENT" && directory.disconnection(reviewer);
+    const absence =
+      reviewer?.kind === "AGENT" &&
+      (consentText(directory, reviewer, task) ?? directory.disconnection(reviewer));
     return `Waiting for a review by ${reviewer ? `@${reviewer.handle}` : "an admin"}${absence ? `, who ${absence}` : ""}.`;
   },
   TIME({ projectId, assigneeId, wakeAt, wakeFor }, directory) {
@@ -104,6 +127,10 @@ const waitTexts: Record<WaitingOn, (task: DescribedTask, directory: Directory) =
     `@${directory.actor(task.takenById as string).handle} has taken this task. @${directory.actor(task.assigneeId).handle} runs only when addressed.`,
   NOTHING_TO_DO: (task, directory) =>
     `Waiting for a person: @${directory.actor(task.assigneeId).handle} found nothing to do.`,
+  CONSENT(task, directory) {
+    const assignee = directory.actor(task.assigneeId);
+    return `@${assignee.handle} ${consentText(directory, assignee, task)}.`;
+  },
   CONNECTION(task, directory) {
     const assignee = directory.actor(task.assigneeId);
     return `Waiting for @${assignee.handle}, who ${directory.disconnection(assignee)}.`;

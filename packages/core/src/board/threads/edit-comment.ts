@@ -18,6 +18,7 @@ import {
   text,
   textLimits,
 } from "../../kernel/index.ts";
+import { noteHand } from "../consent/vouchers.ts";
 import { endRest } from "../tasks/resting.ts";
 import { addressedBy, deliverComment } from "./deliver-comment.ts";
 import { textsOf } from "./line-comments.ts";
@@ -97,6 +98,7 @@ export function announceEdit(
   entry: Entry,
   type: "COMMENT_EDITED" | "COMMENT_DELETED",
 ): void {
+  noteHand(draft, task);
   draft.emit(type, task, { entry });
   draft.update("Entry", entry, { editedAt: draft.now, editedSeq: draft.sequence.events });
 }

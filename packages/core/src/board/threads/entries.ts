@@ -1,4 +1,5 @@
 import { type Draft, type Entry, newId, type Task } from "../../kernel/index.ts";
+import { noteEntry } from "../consent/vouchers.ts";
 import { endRest } from "../tasks/resting.ts";
 
 const eventTypes = { COMMENT: "COMMENTED", CHANGE: "CHANGED", NOTICE: "NOTICE" } as const;
@@ -32,6 +33,7 @@ export function addEntry(draft: Draft, task: Task, fields: Pick<Entry, "kind"> &
   });
   // Otherwise the next heartbeat would wake the assignee for a stranger's words.
   if (entry.source !== "STRANGER") endRest(draft, task);
+  noteEntry(draft, task, entry);
   draft.emit(eventTypes[entry.kind], task, { entry });
   return entry;
 }

@@ -10,6 +10,7 @@ import {
   text,
   write,
 } from "../../kernel/index.ts";
+import { noteHand } from "../consent/vouchers.ts";
 import { NO_LATER_WAKE } from "../tasks/change-field.ts";
 import { taskOperation } from "../tasks/task-operation.ts";
 import { postNotice } from "../threads/entries.ts";
@@ -35,6 +36,7 @@ export const wakeLater = taskOperation({
     if (at && !reason)
       refuse("BAD_INPUT", "`reason` is missing. Say what the task waits for.", { field: "reason" });
     draft.update("Task", task, at ? { wakeAt: timeOf(draft, at), wakeFor: reason ?? null } : NO_LATER_WAKE);
+    noteHand(draft, task);
     draft.emit("CHANGED", task);
     return task;
   },

@@ -11,26 +11,35 @@ interface Meaning {
   idle: boolean;
   /** Its comment addresses nobody, so it is marked as waking whoever has the task. */
   unaddressed: boolean;
+  /** A person who causes it means an agent to get to work, which is their say for their own runner. */
+  summons: boolean;
 }
 
-const work: Meaning = { run: "WORK", for: "assignee", toStart: false, idle: false, unaddressed: false };
+const work: Meaning = {
+  run: "WORK",
+  for: "assignee",
+  toStart: false,
+  idle: false,
+  unaddressed: false,
+  summons: false,
+};
 
 /** Everything that depends on why an agent was woken. */
 const meanings = {
-  ASSIGNED: { ...work, toStart: true },
+  ASSIGNED: { ...work, toStart: true, summons: true },
   UNBLOCKED: { ...work, toStart: true },
-  READY_FOR_REVIEW: { ...work, for: "agent" },
-  SENT_BACK: { ...work, toStart: true },
-  MENTION: { ...work, for: "agent" },
-  REPLY: { ...work, for: "agent" },
+  READY_FOR_REVIEW: { ...work, for: "agent", summons: true },
+  SENT_BACK: { ...work, toStart: true, summons: true },
+  MENTION: { ...work, for: "agent", summons: true },
+  REPLY: { ...work, for: "agent", summons: true },
   COMMENT: { ...work, unaddressed: true },
   SUBTASKS_CLOSED: work,
   HAND_BACK: work,
   CHECKS_FAILED: { ...work, unaddressed: true },
   HEARTBEAT: { ...work, toStart: true, idle: true },
-  RUN_NOW: work,
+  RUN_NOW: { ...work, summons: true },
   WAKE_LATER: { ...work, toStart: true },
-  REVIEW: { ...work, run: "REVIEW", for: "agent" },
+  REVIEW: { ...work, run: "REVIEW", for: "agent", summons: true },
   RETROSPECTIVE: { ...work, run: "RETROSPECTIVE", for: "agent" },
 } satisfies Record<string, Meaning>;
 

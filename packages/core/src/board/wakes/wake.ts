@@ -1,4 +1,5 @@
 import { type Actor, type Draft, type Entry, limitsOf, type Task } from "../../kernel/index.ts";
+import { noteSummons } from "../consent/vouchers.ts";
 import { placeHold } from "../holds/holds.ts";
 import { tellTaker } from "../taking/tell-taker.ts";
 import { endRest } from "../tasks/resting.ts";
@@ -28,7 +29,7 @@ export async function wake(
 ): Promise<string | null> {
   const { directory } = draft;
   const { comment, by = draft.actor } = cause;
-  const { run: kind, unaddressed } = meaningOf(reason);
+  const { run: kind, unaddressed, summons } = meaningOf(reason);
   const byPerson = by?.kind === "PERSON";
   if (task.takenById && !addressesAgent(reason)) {
     await tellTaker(draft, task, reason);
@@ -44,6 +45,7 @@ export async function wake(
     if (by?.kind === "AGENT") await countHandOff(draft, task, agent, what);
   }
 
+  if (byPerson && summons) noteSummons(draft, task, by.id);
   const wokenFrom = comment?.seq ?? draft.sequence.events + 1;
   const run = await keepWakes(draft, task, agent.id, kind, { reasons: [reason], wokenFrom, byPerson });
   draft.update("Run", run, { unclaimed: false, ...(byPerson && { notBefore: null }) });

@@ -102,9 +102,29 @@ async function recordRetrospective(
     await closeFailures(draft);
     return retrospective;
   }
-  const turn = { agentId: draft.directory.coach.id, retrospectiveId: retrospective.id };
+  const turn = {
+    agentId: draft.directory.coach.id,
+    retrospectiveId: retrospective.id,
+    vouchedBy: await vouchersOfWeek(draft, from),
+  };
   settleRun(draft, null, addRun(draft, { ...turn, kind: "RETROSPECTIVE", reasons: ["RETROSPECTIVE"] }));
   return retrospective;
+}
+
+/** Whoever asked for it, and the owner of the Coach's runner if they vouch for every task that it covers. */
+async function vouchersOfWeek({ core, directory, project, actor }: Draft, from: Date): Promise<string[]> {
+  const asker = actor ? [actor.id] : [];
+  const ownerId = directory.runnerOf(directory.coach)?.ownerId;
+  if (!ownerId) return asker;
+  const othersTask = await core.db.prisma.task.findFirst({
+    where: {
+      projectId: project.id,
+      NOT: { vouchedBy: { has: ownerId } },
+      OR: [{ updatedAt: { gte: from } }, { entries: { some: { createdAt: { gte: from } } } }],
+    },
+    select: { id: true },
+  });
+  return othersTask ? asker : [ownerId];
 }
 
 /** A retrospective that has come to its end settles the inbox items about earlier ones that failed. */

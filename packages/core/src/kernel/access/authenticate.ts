@@ -1,9 +1,9 @@
 import { type Core, perNode } from "../core.ts";
 import type { Directory } from "../directory/directory.ts";
 import { refuse } from "../errors.ts";
-import type { Actor, Run } from "../store/rows.ts";
+import type { Actor, Run, Runner } from "../store/rows.ts";
 import { isLimited } from "./policy.ts";
-import { RUN_TOKEN_PREFIX, tokenHash } from "./secrets.ts";
+import { RUN_TOKEN_PREFIX, RUNNER_TOKEN_PREFIX, tokenHash } from "./secrets.ts";
 import { runOfToken } from "./sql.ts";
 import type { Caller, Viewer } from "./viewer.ts";
 
@@ -20,6 +20,7 @@ export function bearerToken(authorization: unknown): string | undefined {
 
 export async function authenticate(core: Core, secret: string | undefined): Promise<Caller> {
   if (!secret) refuse("UNAUTHENTICATED", "Sign in, or send a token as `Authorization: Bearer <token>`.");
+  if (secret.startsWith(RUNNER_TOKEN_PREFIX)) refuseRunner();
   const hash = tokenHash(secret);
   const recheck = async (directory: Directory): Promise<Viewer> => {
     const run = secret.startsWith(RUN_TOKEN_PREFIX) ? await runOf(core, hash) : null;
@@ -48,6 +49,26 @@ export async function authenticate(core: Core, secret: string | undefined): Prom
   const viewer = await recheck(await core.directories.current());
   if (viewer.token) unsavedUses(core).set(viewer.token.id, core.clock.now());
   return { core, viewer };
+}
+
+/** `authenticate` refuses a runner's token, so it opens only what asks for it here. */
+export async function authenticateRunner(
+  core: Core,
+  secret: string | undefined,
+): Promise<Caller & { viewer: { runner: Runner } }> {
+  const hash = tokenHash(secret ?? "");
+  const recheck = async (directory: Directory): Promise<Viewer & { runner: Runner }> => {
+    const runner = directory.rows.runners.find((each) => each.tokenHash === hash);
+    if (!runner || runner.revokedAt || directory.actor(runner.ownerId).retiredAt)
+      refuse("UNAUTHENTICATED", "This runner is unknown or was revoked. Pair it again.");
+    const actor = Object.freeze({ ...directory.actor(runner.ownerId), globalAdmin: false });
+    return { actor, run: null, runner, directory, recheck };
+  };
+  return { core, viewer: await recheck(await core.directories.current()) };
+}
+
+export function refuseRunner(): never {
+  refuse("FORBIDDEN", "A runner's token only takes its agents' runs. Use a run's token, or a person's.");
 }
 
 function firstAdmin(directory: Directory): Actor | undefined {

@@ -30,7 +30,8 @@ export function standingIn(viewer: Viewer, projectId: string): Standing | undefi
 }
 
 /** A person's role, as far as their token reaches. */
-export function roleIn({ actor, token, directory }: Viewer, projectId: string): Role | undefined {
+export function roleIn({ actor, token, runner, directory }: Viewer, projectId: string): Role | undefined {
+  if (runner) return undefined;
   if (!token || !isLimited(token)) return directory.roleOf(actor, projectId);
   if (token.projectId && token.projectId !== projectId) return undefined;
   const role = directory.roleOf(directory.actor(actor.id), projectId);
@@ -47,8 +48,8 @@ export function permitWriting({ token }: Viewer): void {
 }
 
 /** For a person's own account: their name, tokens and sessions. */
-export function permitAccount({ actor, token }: Viewer): void {
-  if (actor.kind === "PERSON" && !(token && isLimited(token))) return;
+export function permitAccount({ actor, token, runner }: Viewer): void {
+  if (actor.kind === "PERSON" && !runner && !(token && isLimited(token))) return;
   refuse(
     "FORBIDDEN",
     "This token does not reach a person's account. Sign in, or use a token without limits.",

@@ -4,8 +4,11 @@ import type { Core } from "../core.ts";
 type KeyHolder = { settings: Pick<Core["settings"], "secretKey"> };
 
 export const RUN_TOKEN_PREFIX = "dgr_";
+export const RUNNER_TOKEN_PREFIX = "dgn_";
 
-export function newTokenSecret(prefix: "dgt_" | typeof RUN_TOKEN_PREFIX): string {
+export function newTokenSecret(
+  prefix: "dgt_" | typeof RUN_TOKEN_PREFIX | typeof RUNNER_TOKEN_PREFIX,
+): string {
   return prefix + randomBytes(32).toString("base64url");
 }
 

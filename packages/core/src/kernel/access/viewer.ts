@@ -1,6 +1,6 @@
 import type { Core } from "../core.ts";
 import type { Directory } from "../directory/directory.ts";
-import type { Actor, Run, Token } from "../store/rows.ts";
+import type { Actor, Run, Runner, Token } from "../store/rows.ts";
 
 export interface Viewer {
   actor: Actor;
@@ -8,6 +8,8 @@ export interface Viewer {
   run: Run | null;
   /** The stored token that they sent, which may allow less than they could do. */
   token?: Token | undefined;
+  /** The runner whose token this is. `actor` is then its owner, without any of their rights. */
+  runner?: Runner;
   /** Of a person in a browser. */
   sessionId?: string;
   /** No older than the request. */

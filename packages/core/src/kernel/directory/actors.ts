@@ -22,6 +22,8 @@ export function addActor(
     maxOutputTokens: null,
     reasoningEffort: null,
     command: [],
+    runnerId: null,
+    program: null,
     maxConcurrentRuns: 3,
     paused: false,
     monthlyCostLimit: null,

@@ -15,6 +15,7 @@ export const directoryTables: Table[] = [
   "Credential",
   "Webhook",
   "Label",
+  "Runner",
 ];
 
 /** This node's copy of the directory. */
@@ -81,6 +82,7 @@ export async function readDirectory(db: Database): Promise<Directory | undefined
     credentials: await read("Credential"),
     webhooks: await read("Webhook"),
     labels: await read("Label"),
+    runners: await read("Runner"),
   };
   return version === (await storedVersion(db)) ? new Directory(version, rows) : undefined;
 }

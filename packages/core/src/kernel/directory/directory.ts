@@ -1,5 +1,16 @@
-import type { Actor, Credential, Label, Membership, Project, Role, Token, Webhook } from "../store/rows.ts";
+import type {
+  Actor,
+  Credential,
+  Label,
+  Membership,
+  Project,
+  Role,
+  Runner,
+  Token,
+  Webhook,
+} from "../store/rows.ts";
 import { plainHandle } from "../text.ts";
+import { runnerDisconnection } from "./runners.ts";
 
 export const HQ_KEY = "HQ";
 
@@ -11,6 +22,7 @@ export interface DirectoryRows {
   credentials: Credential[];
   webhooks: Webhook[];
   labels: Label[];
+  runners: Runner[];
 }
 
 /** Projects, people, agents, roles, tokens and credentials as of one version. Every list is oldest first. */
@@ -19,6 +31,7 @@ export class Directory {
   readonly actors: ReadonlyMap<string, Actor>;
   readonly credentials: ReadonlyMap<string, Credential>;
   readonly labels: ReadonlyMap<string, Label>;
+  readonly runners: ReadonlyMap<string, Runner>;
   /** By hash. */
   readonly tokens: ReadonlyMap<string, Token>;
   private readonly projectsByKey: Map<string, Project>;
@@ -36,6 +49,7 @@ export class Directory {
     this.actors = new Map(rows.actors.map((actor) => [actor.id, actor]));
     this.credentials = new Map(rows.credentials.map((credential) => [credential.id, credential]));
     this.labels = new Map(rows.labels.map((label) => [label.id, label]));
+    this.runners = new Map(rows.runners.map((runner) => [runner.id, runner]));
     this.tokens = new Map(rows.tokens.map((token) => [token.hash, token]));
     this.projectsByKey = new Map(rows.projects.map((project) => [project.key, project]));
     this.actorsByHandle = new Map(active.map((actor) => [`${actor.projectId ?? ""} ${actor.handle}`, actor]));
@@ -142,11 +156,18 @@ export class Directory {
     );
   }
 
+  /** The one that takes the agent's runs, revoked or not. */
+  runnerOf(agent: Actor): Runner | undefined {
+    return agent.runnerId ? this.runners.get(agent.runnerId) : undefined;
+  }
+
   /** Why an agent can be given no run, in words that follow its handle; null where it is connected. */
   disconnection(agent: Actor): string | null {
     if (agent.retiredAt) return "is retired";
     if (agent.paused) return "is paused";
     if (agent.costLevel === "SPENT") return "has spent its monthly limit";
+    const runner = this.runnerOf(agent);
+    if (runner) return runnerDisconnection(this, agent, runner);
     if (agent.runtime === "EXTERNAL") return this.tokenHolders.has(agent.id) ? null : "has no token yet";
     if (!this.credentialOf(agent)) return "has no credential yet";
     return this.usableCredentials(agent).length > 0 ? null : "has a credential that its provider refuses";

@@ -1,6 +1,6 @@
 import type { FileChange, FileVersion } from "@dugout/memory";
 import { patchOf, readText } from "@dugout/memory";
-import { addEntry, fileTask, OPEN, wakeToStart } from "../../board/index.ts";
+import { addEntry, fileTask, noteHand, OPEN, vouchersOfCaller, wakeToStart } from "../../board/index.ts";
 import { type Draft, newId, refuse, type Task } from "../../kernel/index.ts";
 import { placeOf } from "../files/layout.ts";
 import { starterText } from "../prompts/starter-texts.ts";
@@ -40,6 +40,7 @@ export async function reviewCoherence(draft: Draft, change: TeamChange): Promise
       description: `${await starterText(draft.core, "coherence-review.md")}\n\n${account}`,
       assigneeId: directory.captain(project).id,
       creatorId: null,
+      vouchedBy: await vouchersOfCaller(draft),
     });
     return;
   }
@@ -51,6 +52,7 @@ export async function reviewCoherence(draft: Draft, change: TeamChange): Promise
     runId: null,
     idempotencyKey: JOINED + newId(),
   });
+  noteHand(draft, open);
   await wakeToStart(draft, open, "ASSIGNED", actor?.kind === "PERSON" ? actor : null);
 }
 

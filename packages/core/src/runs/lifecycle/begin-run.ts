@@ -1,5 +1,13 @@
 import { Mutex } from "async-mutex";
-import { announceRun, changeField, OFFERS_LAPSED } from "../../board/index.ts";
+import {
+  announceRun,
+  changeField,
+  matchRequests,
+  narrowVouchers,
+  OFFERS_LAPSED,
+  unwillingRunner,
+  vouchersOfRun,
+} from "../../board/index.ts";
 import { type Draft, perNode, type Run, refuse, requireActive, type Task } from "../../kernel/index.ts";
 import { pinRun } from "../../memory/index.ts";
 import { spend } from "../budget/spending.ts";
@@ -23,6 +31,8 @@ export async function beginRun(draft: Draft, run: Run): Promise<BegunRun> {
   const disconnection = directory.disconnection(agent);
   if (disconnection)
     refuse("CONFLICT", `@${agent.handle} ${disconnection}. It gets runs again once it is connected.`);
+  if (unwillingRunner(directory, agent, task ?? run))
+    refuse("CONFLICT", "This run waits for its runner's owner to approve it.");
 
   await draft.transaction.lock(admissionTurn(core));
   const admission = await Admission.read(core, directory, [draft.project]);
@@ -52,12 +62,16 @@ export async function launchRun(
   place: Partial<Run>,
 ): Promise<BegunRun> {
   requireActive(draft.project);
+  if (run.askedId) matchRequests(draft, task, run);
   draft.update("Run", run, {
+    askedId: null,
     status: "RUNNING",
     startedAt: draft.now,
     wokenTo: draft.sequence.events,
     ...place,
   });
+  // Its commits and its last words reach the task too, and they leave no entry of its own.
+  if (task) narrowVouchers(draft, task, vouchersOfRun(draft.directory, run, task.vouchedBy));
   const token = grantLease(draft, run);
   const systemPrompt = await pinRun(draft, run);
   await spend(draft, { runs: 1 });

@@ -25,20 +25,26 @@ export const claimRun = operation(
       refuse("FORBIDDEN", "This run is another agent's. Claim one from assignedRuns.");
 
     const begun = await writeAs(caller, "read", caller.viewer.directory.project(projectId), async (draft) => {
-      const run = await draft.run(id);
-      const claimKey = input.idempotencyKey || null;
-      if (run.status === "RUNNING" && claimKey && run.claimKey === claimKey) return reissue(draft, run);
-      if (run.status !== "QUEUED")
-        refuse("CONFLICT", `This run is already ${run.status}. Wait for the next one.`);
-      draft.update("Run", run, { claimKey });
-      draft.steps.onRefusal(() => caller.core.signals.publish(`offers:${agentId}`, [OFFERS_LAPSED, ANY_RUN]));
-      return beginRun(draft, run);
+      requireExternalAgent(draft.viewer);
+      return takeRun(draft, await draft.run(id), input.idempotencyKey || null);
     });
     return handOver(caller.core, begun);
   },
 );
 
+/** For whoever may claim the run. */
+export async function takeRun(draft: Draft, run: Run, claimKey: string | null): Promise<BegunRun> {
+  if (run.status === "RUNNING" && claimKey && run.claimKey === claimKey) return reissue(draft, run);
+  if (run.status !== "QUEUED")
+    refuse("CONFLICT", `This run is already ${run.status}. Wait for the next one.`);
+  draft.update("Run", run, { claimKey });
+  draft.steps.onRefusal(() => draft.core.signals.publish(`offers:${run.agentId}`, [OFFERS_LAPSED, ANY_RUN]));
+  return beginRun(draft, run);
+}
+
 export function requireExternalAgent({ actor, run }: Viewer): void {
+  if (actor.runnerId && !run)
+    refuse("FORBIDDEN", `A runner takes @${actor.handle}'s runs. Take the agent off it first.`);
   if (actor.runtime === "EXTERNAL" && !run) return;
   refuse(
     "FORBIDDEN",

@@ -5,6 +5,7 @@ import {
   changeAssignee,
   isOpen,
   liveRunsOf,
+  matchRequests,
   meaningOf,
   placeHold,
   watchHandBack,
@@ -27,7 +28,9 @@ export async function endRun(draft: Draft, run: Run, given: Ending): Promise<voi
   const ending = await withoutSecrets(draft, run, given);
   const task = run.taskId ? await draft.task(run.taskId) : null;
   const wasRunning = run.status === "RUNNING";
+  if (run.askedId) matchRequests(draft, task, run);
   draft.update("Run", run, {
+    askedId: null,
     status: ending.status,
     endedAt: draft.now,
     wokenTo: run.wokenTo ?? draft.sequence.events,

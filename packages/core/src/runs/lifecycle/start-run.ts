@@ -19,6 +19,7 @@ export const startRun = operation(
     const { id, project } = await locateTask(caller, input.task);
     requireExternalAgent(caller.viewer);
     const outcome = await writeAs(caller, "read", project, async (draft) => {
+      requireExternalAgent(draft.viewer);
       const { actor } = draft.viewer;
       const task = await draft.task(id);
       const claimKey = input.idempotencyKey || null;

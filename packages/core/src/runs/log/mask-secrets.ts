@@ -3,7 +3,7 @@ import { type Core, type Directory, type Run, unseal } from "../../kernel/index.
 export type Mask = (text: string) => string;
 const MASK = "[secret]";
 /** Known by their shape: Dugout's tokens, which are stored only as hashes, sign-in links, and providers' keys. */
-const SHAPES = /dg[rt]_[\w-]{43}|(?<=\/sign-in#token=)[\w-]+|(?<![a-zA-Z0-9-])sk-[\w-]{32,}/g;
+const SHAPES = /dg[nrt]_[\w-]{43}|(?<=\/sign-in#token=)[\w-]+|(?<![a-zA-Z0-9-])sk-[\w-]{32,}/g;
 /** Local model servers take a word such as "ollama" for a key. Masking that would only garble the log. */
 const SHORTEST_KEY = 8;
 const SHORTEST_SPELLING = 4;

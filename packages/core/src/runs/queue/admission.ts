@@ -73,7 +73,7 @@ export class Admission {
   }
 
   /** The model and the lowest free slots. Two nodes that would pass a limit together choose the same, and the database refuses one. */
-  take(run: Turn): Pick<Run, "model" | "credentialId" | "agentSlot" | "credentialSlot"> {
+  take(run: Turn): Pick<Run, "model" | "credentialId" | "runnerId" | "agentSlot" | "credentialSlot"> {
     const agent = this.directory.actor(run.agentId);
     const credential = servingCredential(this.directory, agent, this.now);
     const credentialId = credential?.id ?? null;
@@ -85,9 +85,10 @@ export class Admission {
         : null,
     };
     this.running.push({ taskId: run.taskId, agentId: run.agentId, ...slots });
+    if (agent.runnerId) return { ...slots, runnerId: agent.runnerId, model: agent.model };
     // The agent's own model is a name at its own provider, which a fallback need not know.
     const named = credential === this.directory.credentialOf(agent) ? agent.model : null;
-    return { ...slots, model: credential ? (named ?? credential.model) : null };
+    return { ...slots, runnerId: null, model: credential ? (named ?? credential.model) : null };
   }
 
   private slotsOf(holder: "agentId" | "credentialId", id: string): Slot[] {

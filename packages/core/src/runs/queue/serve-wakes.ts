@@ -54,7 +54,7 @@ async function requeue(draft: Draft, run: Run): Promise<void> {
   return resettle(draft, draft.update("Run", run, { unclaimed: false }));
 }
 
-async function resettle(draft: Draft, run: Run): Promise<void> {
+export async function resettle(draft: Draft, run: Run): Promise<void> {
   settleRun(draft, run.taskId ? await draft.task(run.taskId) : null, run);
 }
 

@@ -18,6 +18,7 @@ import {
   unseal,
   write,
 } from "../../kernel/index.ts";
+import { machineInput } from "./machine-input.ts";
 import { addToken, tokenLimits } from "./tokens.ts";
 
 const PAIRING_SECONDS = 600;
@@ -28,6 +29,7 @@ const request = z.object({
   name: line(textLimits.name),
   project: line(textLimits.name).nullish(),
   readOnly: z.boolean().nullish(),
+  runner: machineInput.nullish(),
 });
 
 export interface BegunPairing {
@@ -40,7 +42,7 @@ export interface BegunPairing {
 
 /** Anybody may ask. It gives nothing until a person agrees. */
 export async function beginPairing(core: Core, given: unknown, origin: string | null): Promise<BegunPairing> {
-  const { name, project, readOnly } = parseInput(request, given);
+  const { name, project, readOnly, runner } = parseInput(request, given);
   const letters = (): string => Array.from({ length: 4 }, () => LETTERS[randomInt(LETTERS.length)]).join("");
   const code = `${letters()}-${letters()}`;
   const secret = randomBytes(32).toString("base64url");
@@ -55,6 +57,7 @@ export async function beginPairing(core: Core, given: unknown, origin: string | 
       origin,
       project,
       readOnly: readOnly ?? false,
+      runner: runner ?? undefined,
       declined: false,
       expiresAt,
     },
@@ -89,6 +92,8 @@ export const answerPairing = operation(
   (caller, { code, approve, ...limits }) =>
     write(caller, caller.viewer.directory.hq.id, async (draft): Promise<boolean> => {
       const pairing = await findPairing(caller, code);
+      if (approve && pairing.runner)
+        refuse("BAD_INPUT", "A runner asks, and it gets no person's token. Confirm it with pairRunner.");
       const { name } = pairing;
       const token = approve && addToken(draft as CallerDraft, caller.viewer.actor, { name, ...limits });
       draft.update(

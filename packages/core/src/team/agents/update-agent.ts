@@ -60,6 +60,9 @@ export const updateAgent = projectOperation({
       notFound("credential", credentialId);
     if (command[0]?.trim() === "")
       refuse("BAD_INPUT", "`command` begins with no program. Give its name first.");
+    const leavesRunner = agent.runnerId !== null && runtime !== undefined;
+    if (agent.runnerId && !leavesRunner && input.model !== undefined)
+      refuse("BAD_INPUT", `@${agent.handle} is on a runner. Choose its model with giveAgentToRunner.`);
 
     const managerId =
       input.manager === undefined ? agent.managerId : findManagerId(directory, project, input.manager, agent);
@@ -79,6 +82,8 @@ export const updateAgent = projectOperation({
       command,
       paused,
       model: input.model === "" ? null : input.model,
+      // The model was named for the runner's program.
+      ...(leavesRunner && { runnerId: null, program: null, model: input.model || null }),
       maxConcurrentRuns: input.maxConcurrentRuns === null ? DEFAULT_CONCURRENT_RUNS : input.maxConcurrentRuns,
       maxOutputTokens: input.maxOutputTokens,
       reasoningEffort: input.reasoningEffort,

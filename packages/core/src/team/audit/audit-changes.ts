@@ -28,7 +28,7 @@ const watched: { [T in TableWithId]?: Watched<T> } = {
         ? { area: "PEOPLE", name: `@${handle}` }
         : { area: "AGENTS", name: `the agent @${handle}`, projectId },
     quiet: ["kind", "costLevel"],
-    shown: ["handle", "name", "email", "runtime", "model"],
+    shown: ["handle", "name", "email", "runtime", "model", "program"],
   },
   Identity: {
     subject: ({ personId }, handleOf) => ({
@@ -54,6 +54,23 @@ const watched: { [T in TableWithId]?: Watched<T> } = {
       projectId,
     }),
     quiet: ["actorId", "name", "hash", "lastUsedAt"],
+  },
+  Runner: {
+    subject: ({ name, ownerId }, handleOf) => ({
+      area: "TOKENS",
+      name: `the runner “${name}” of ${handleOf(ownerId)}`,
+    }),
+    quiet: [
+      "ownerId",
+      "name",
+      "tokenHash",
+      "machine",
+      "programs",
+      "limits",
+      "session",
+      "online",
+      "lastContactAt",
+    ],
   },
   Credential: {
     subject: ({ name }) => ({ area: "CREDENTIALS", name: `the credential “${name}”` }),
@@ -99,7 +116,10 @@ async function describeChanges(draft: Draft): Promise<void> {
     directory.actors.get(id) ?? draft.findAdded("Actor", { id })[0];
   const handleOf = (id: string): string => `@${actorOf(id)?.handle}`;
   const labelOf = (id: string): string | undefined =>
-    actorOf(id) ? handleOf(id) : directory.credentials.get(id)?.name;
+    actorOf(id)
+      ? handleOf(id)
+      : (directory.credentials.get(id) ?? directory.runners.get(id) ?? draft.findAdded("Runner", { id })[0])
+          ?.name;
 
   for (const { table, kind, columns, rows } of draft.effects.grouped()) {
     const rules = watched[table as TableWithId] as Watched<TableWithId> | undefined;

@@ -34,6 +34,7 @@ export const ownership: { [T in Table]: Ties<T> } = {
   Actor: ofProject,
   Membership: ofProject,
   Token: { of: { projectId: "Project", actorId: "Actor" } },
+  Runner: { lists: { projectIds: "Project" } },
   Credential: ofNeither,
   SignInLink: ofNeither,
   SignInUser: ofNeither,

@@ -108,6 +108,7 @@ function directoryThen({ version, rows }: Directory, run: Run, player: Player | 
       return {
         ...actor,
         runtime,
+        runnerId: null,
         paused: false,
         costLevel: "AMPLE",
         credentialId: player?.credential.id ?? null,

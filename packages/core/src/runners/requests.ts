@@ -1,0 +1,128 @@
+import { z } from "zod";
+import { isOpen, LIVE, liveRunsOf, placeHold, postNotice, settleRun, vouch } from "../board/index.ts";
+import {
+  type Caller,
+  type CallerDraft,
+  type Core,
+  type Entry,
+  type InboxItem,
+  line,
+  notFound,
+  padded,
+  projectOperation,
+  type Run,
+  reference,
+  refuse,
+  standingIn,
+  type Task,
+  text,
+  type Where,
+} from "../kernel/index.ts";
+import { endRun } from "../runs/index.ts";
+
+/** A request is a run that waits for the approval of its runner's owner. */
+const ASKING = { ...LIVE, askedId: { not: null } } satisfies Where<"Run">;
+
+export async function requestsOfEach({ core }: Caller, taskIds: readonly string[]): Promise<Run[][]> {
+  const runs = await core.db.prisma.run.findMany({
+    where: { taskId: { in: padded(taskIds) }, ...ASKING },
+    orderBy: { id: "asc" },
+  });
+  return taskIds.map((id) => runs.filter(({ taskId }) => taskId === id));
+}
+
+export async function requestOfEachItem(
+  { core, viewer }: Caller,
+  items: readonly Pick<InboxItem, "subjectId">[],
+): Promise<(Run | null)[]> {
+  const subjects = { in: padded(items.map(({ subjectId }) => subjectId)) };
+  const runs = await core.db.prisma.run.findMany({
+    where: { ...LIVE, askedId: viewer.actor.id, OR: [{ taskId: subjects }, { id: subjects }] },
+    orderBy: { id: "asc" },
+  });
+  return items.map(({ subjectId }) => runs.find((run) => (run.taskId ?? run.id) === subjectId) ?? null);
+}
+
+/** What others than the owner have put on the thread. The server's notices and the checks' reports are nobody's. */
+function othersEntries({ taskId, askedId }: Run): Where<"Entry"> {
+  return { taskId: taskId ?? "", OR: [{ authorId: { not: askedId } }, { authorId: null, kind: "COMMENT" }] };
+}
+
+/** Oldest first. */
+export async function latestOthersEntries({ db }: Core, request: Run, count: number): Promise<Entry[]> {
+  const entries = await db.prisma.entry.findMany({
+    where: othersEntries(request),
+    orderBy: { seq: "desc" },
+    take: count,
+  });
+  return entries.reverse();
+}
+
+/** Changes whenever somebody else adds to the task, so that nobody approves what came after they looked. */
+export async function versionOfRequest({ db }: Core, request: Run): Promise<string> {
+  const [{ _max: last }, task] = await Promise.all([
+    db.prisma.entry.aggregate({ where: othersEntries(request), _max: { seq: true, editedSeq: true } }),
+    db.prisma.task.findUnique({ where: { id: request.taskId ?? "" }, select: { subtaskCount: true } }),
+  ]);
+  return `${Math.max(last.seq ?? 0, last.editedSeq ?? 0)}.${task?.subtaskCount ?? 0}`;
+}
+
+export const answerRunnerRequest = projectOperation({
+  input: z.object({
+    request: reference,
+    approve: z.boolean(),
+    version: line(100).nullish(),
+    reason: text(2000).trim().nullish(),
+  }),
+  async project({ core, viewer }, { request }) {
+    const run = await core.db.prisma.run.findUnique({ where: { id: request }, select: { projectId: true } });
+    return run && standingIn(viewer, run.projectId)
+      ? viewer.directory.project(run.projectId)
+      : notFound("request", request);
+  },
+  permit: "steer",
+  async handle(draft, { request, approve, version, reason }): Promise<boolean> {
+    const { actor } = draft.viewer;
+    const run = await draft.run(request);
+    if (run.endedAt || !run.askedId) refuse("CONFLICT", "This run no longer waits for an approval.");
+    if (run.askedId !== actor.id)
+      refuse(
+        "FORBIDDEN",
+        `Only @${draft.directory.actor(run.askedId).handle} decides what runs on their machine.`,
+      );
+    const task = run.taskId ? await draft.task(run.taskId) : null;
+    if (!approve) {
+      await decline(draft, task, run, reason);
+      return false;
+    }
+    if (version && version !== (await versionOfRequest(draft.core, run)))
+      refuse("CONFLICT", "Somebody has added to this task since you looked. Read that, and then decide.");
+    if (task) {
+      postNotice(draft, task, `@${actor.handle} approved this task, as it stands, for their runner.`);
+      vouch(draft, task, actor.id);
+    } else settleRun(draft, null, draft.update("Run", run, { vouchedBy: [actor.id] }));
+    return true;
+  },
+});
+
+async function decline(
+  draft: CallerDraft,
+  task: Task | null,
+  asked: Run,
+  reason: string | null | undefined,
+): Promise<void> {
+  const { id: askedId, handle } = draft.viewer.actor;
+  const runs = (task ? await liveRunsOf(draft, task) : [asked]).filter((run) => run.askedId === askedId);
+  const note = `@${handle} declined to run this on their machine${reason ? `: ${JSON.stringify(reason)}` : ""}.`;
+  for (const run of runs) {
+    await endRun(draft, run, { status: "CANCELLED", note });
+    // By this the heartbeat knows not to ask for a declined review again.
+    draft.update("Run", run, { askedId });
+  }
+  if (!task) return;
+  // Without a hold, the next heartbeat would wake the assignee and ask again.
+  const stalls =
+    isOpen(task) && runs.some(({ agentId, kind }) => kind === "WORK" && agentId === task.assigneeId);
+  if (stalls) await placeHold(draft, task, "STOPPED", note);
+  else postNotice(draft, task, note);
+}
