@@ -6,6 +6,7 @@ import { networkInterfaces } from "node:os";
 import { type Duplex, pipeline } from "node:stream";
 import { type HostRule, parseHost, showHost } from "@dugout/core/workspaces";
 import { allowedAddresses, isGranted, type Target } from "./egress-rule.ts";
+import { endToEndHeaders } from "./end-to-end-headers.ts";
 import { DownloadGate, type Registries } from "./registries/download-gate.ts";
 import { dialUpstream, headersFor, upstreamFor } from "./upstream-proxy.ts";
 
@@ -128,7 +129,7 @@ function targetOf(authority: string, usualPort: number): Target | null {
 }
 
 function forward(incoming: IncomingMessage, response: ServerResponse, url: URL, socket: Socket): void {
-  const { "proxy-authorization": _, "proxy-connection": __, ...headers } = incoming.headers;
+  const headers = endToEndHeaders(incoming.headers);
   const upstream = upstreamFor(targetOf(url.host, 80) as Target, true);
   response.once("close", () => socket.destroy());
   const outgoing = request(
@@ -139,7 +140,7 @@ function forward(incoming: IncomingMessage, response: ServerResponse, url: URL, 
       headers: { ...headers, ...(upstream && headersFor(upstream)), host: url.host, connection: "close" },
     },
     (answer) => {
-      const { connection: _connection, "keep-alive": _keepAlive, ...kept } = answer.headers;
+      const kept = endToEndHeaders(answer.headers);
       const status = answer.statusCode ?? 0;
       pipeline(answer, response.writeHead(status >= 200 ? status : 502, kept), () => {});
     },

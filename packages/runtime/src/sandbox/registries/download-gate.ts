@@ -14,6 +14,7 @@ import { pipeline } from "node:stream/promises";
 import { connect, TLSSocket } from "node:tls";
 import { type HostRule, showHost } from "@dugout/core/workspaces";
 import { isGranted, type Target } from "../egress-rule.ts";
+import { endToEndHeaders } from "../end-to-end-headers.ts";
 import type { PackageCache } from "./package-cache.ts";
 import type { Trust } from "./trust.ts";
 
@@ -35,7 +36,6 @@ const PRIVATE = [
   "if-range",
 ];
 const OF_A_BODY = ["content-type", "content-encoding", "content-length"];
-const OF_A_CONNECTION = ["connection", "keep-alive", "transfer-encoding", "alt-svc"];
 
 export interface Registries {
   /** The hosts that take only downloads. */
@@ -194,6 +194,10 @@ function send(options: RequestOptions, body: IncomingMessage | null): Promise<In
       // Whoever reads it hears of a break too, but may not have begun yet.
       resolve(answer.on("error", () => {}));
     });
+    outgoing.on("upgrade", (_, socket) => {
+      socket.destroy();
+      reject(new Error("the answer is not HTTP"));
+    });
     outgoing.on("timeout", () => outgoing.destroy(new Error("no answer")));
     outgoing.on("error", (error: NodeJS.ErrnoException) => {
       // The registry closed an idle connection just as it was used again.
@@ -210,10 +214,7 @@ function begin(
   response: ServerResponse,
   { statusCode = 0, headers }: Pick<IncomingMessage, "statusCode" | "headers">,
 ): ServerResponse {
-  const kept = picked(
-    headers,
-    Object.keys(headers).filter((name) => !OF_A_CONNECTION.includes(name)),
-  );
+  const { "transfer-encoding": _, "alt-svc": __, ...kept } = endToEndHeaders(headers);
   return response.writeHead(statusCode >= 200 ? statusCode : 502, kept);
 }
 
