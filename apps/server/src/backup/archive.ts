@@ -3,19 +3,22 @@
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
+import { z } from "zod";
 import { SetupError } from "../setup-error.ts";
 
 const signature = Buffer.from("Dugout backup 1\n");
 
-export interface Manifest {
-  createdAt: string;
-  migrations: string[];
-  tables: Table[];
-  sequences: { name: string; value: string }[];
-  secretKey?: string | undefined;
-}
+const table = z.object({ name: z.string().min(1), columns: z.array(z.string()) });
+const manifestShape = z.object({
+  createdAt: z.string(),
+  migrations: z.array(z.string()),
+  tables: z.array(table),
+  sequences: z.array(z.object({ name: z.string(), value: z.string() })),
+  secretKey: z.string().optional(),
+});
 
-export type Table = { name: string; columns: string[] };
+export type Manifest = z.infer<typeof manifestShape>;
+export type Table = z.infer<typeof table>;
 
 export interface Archive {
   manifest: Manifest;
@@ -65,7 +68,7 @@ export async function openArchive(file: string): Promise<Archive> {
 
   if (!signature.equals(await take(signature.length))) throw damaged;
   const manifest = await takeFrame()
-    .then((bytes) => JSON.parse(bytes.toString()) as Manifest)
+    .then((bytes) => manifestShape.parse(JSON.parse(bytes.toString())))
     .catch(() => Promise.reject(damaged));
   return {
     manifest,

@@ -3,15 +3,28 @@ import pg from "pg";
 import copyStreams from "pg-copy-streams";
 import { appliedMigrations, applyMigrations, foreignTables, knownMigrations } from "../postgres/migrate.ts";
 import { SetupError } from "../setup-error.ts";
-import { openArchive } from "./archive.ts";
+import { type Archive, openArchive } from "./archive.ts";
 import { copyTarget } from "./tables.ts";
 
 /** Within the caller's transaction: builds the tables as the backup knew them, fills them, and upgrades them. */
 export async function loadBackup(client: pg.Client, file: string, overwrite: boolean): Promise<void> {
   const archive = await openArchive(file);
-  const { migrations, tables, sequences } = archive.manifest;
   await client.query("SET LOCAL statement_timeout = 0");
   await makeRoom(client, overwrite);
+  await fill(client, archive).catch((error) => {
+    if (!(error instanceof pg.DatabaseError && isOfContents(error))) throw error;
+    const cause = [error.message, error.where?.split(/[:\n]/)[0]].filter(Boolean).join(", in ");
+    throw new SetupError(`${file} holds what no Dugout wrote (${cause}): restore one that was not changed.`);
+  });
+}
+
+/** A value that is not valid, a broken constraint, a name that does not exist or a limit of a row, and no lack of rights. */
+function isOfContents({ code = "" }: pg.DatabaseError): boolean {
+  return /^(22|23|42|54|0A|08P01)/.test(code) && code !== "42501";
+}
+
+async function fill(client: pg.Client, archive: Archive): Promise<void> {
+  const { migrations, tables, sequences } = archive.manifest;
   await applyMigrations(client, migrations);
 
   const resume = await suspendConstraints(client);
