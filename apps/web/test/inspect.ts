@@ -1,8 +1,11 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import axe from "axe-core";
+import type axe from "axe-core";
 import { expect } from "./browser.ts";
 
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 const PHONE = { width: 390, height: 800 };
 
 /**
@@ -13,7 +16,7 @@ export async function inspect(page: Page, name: string): Promise<void> {
   const folder = process.env.DUGOUT_SCREENSHOTS;
   const picture = (kind: string) => folder && page.screenshot({ path: join(folder, `${name}-${kind}.png`) });
   await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
-  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(AXE);
 
   // Only the colours differ between the themes.
   for (const [colorScheme, options] of [
