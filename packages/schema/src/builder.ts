@@ -5,7 +5,6 @@ import SchemaBuilder from "@pothos/core";
 import { enumMeanings } from "./enum-meanings/plugin.ts";
 import { listBudget } from "./list-budget.ts";
 import { prismaRows } from "./prisma-rows.ts";
-import { readOnlyTokens } from "./read-only-tokens.ts";
 import { runnerTokens } from "./runner-tokens.ts";
 import { storableArguments } from "./storable-arguments.ts";
 
@@ -17,7 +16,7 @@ export const builder = new SchemaBuilder<{
   DefaultFieldNullability: false;
   Scalars: { ID: { Input: string; Output: string }; DateTime: { Input: Date; Output: Date } };
 }>({
-  plugins: [runnerTokens, enumMeanings, prismaRows, storableArguments, listBudget, readOnlyTokens],
+  plugins: [runnerTokens, enumMeanings, prismaRows, storableArguments, listBudget],
   defaultFieldNullability: false,
   prisma: { client: (context) => context.core.db.prisma, dmmf: getDatamodel() },
 });

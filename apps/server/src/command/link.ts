@@ -1,4 +1,4 @@
-import { type Database, issueSignInLink, plainHandle, type Where } from "@dugout/core/kernel";
+import { type Actor, type Database, issueSignInLink, plainHandle, type Where } from "@dugout/core/kernel";
 import { noDataError, withDatabase } from "../data-directory/open-database.ts";
 import { withConnection } from "../postgres/connect.ts";
 import { appliedMigrations, refuseNewer } from "../postgres/migrate.ts";
@@ -6,17 +6,27 @@ import { withStore } from "../postgres/with-store.ts";
 import { SetupError } from "../setup-error.ts";
 import type { CommandSettings } from "./settings.ts";
 
+const AUDIT_MIGRATION = "0024_";
+
+type Person = Pick<Actor, "id" | "handle">;
+
 export async function link(settings: CommandSettings, login: string | undefined): Promise<void> {
   const printed = await withDatabase(settings, async ({ url, holder }) => {
     const migrations = await withConnection(url, appliedMigrations);
     if (migrations.length === 0) throw noDataError(settings);
     refuseNewer(migrations, "This data");
     return withStore(url, async (db) => {
-      const personId = await findPersonId(db, login);
-      if (!personId && !login) throw noDataError(settings);
-      if (!personId)
+      const person = await findPerson(db, login);
+      if (!person && !login) throw noDataError(settings);
+      if (!person)
         throw new SetupError(`Nobody here has the handle or email "${login}": check the spelling.`);
-      return linkFor(db, personId, settings.publicUrl ?? holder?.url ?? `http://127.0.0.1:${settings.port}`);
+      const origin = settings.publicUrl ?? holder?.url ?? `http://127.0.0.1:${settings.port}`;
+      return linkFor(
+        db,
+        person,
+        origin,
+        migrations.some((name) => name.startsWith(AUDIT_MIGRATION)),
+      );
     });
   });
   console.log(printed);
@@ -24,21 +34,26 @@ export async function link(settings: CommandSettings, login: string | undefined)
 
 /** A link for the first admin, for as long as they have no password. */
 export async function firstLink(db: Database, origin: string): Promise<string | undefined> {
-  const userId = await findPersonId(db);
-  if (!userId || (await db.count("SignInAccount", { userId })) > 0) return undefined;
-  return linkFor(db, userId, origin);
+  const person = await findPerson(db);
+  if (!person || (await db.count("SignInAccount", { userId: person.id })) > 0) return undefined;
+  return linkFor(db, person, origin, true);
 }
 
-async function linkFor(db: Database, personId: string, origin: string): Promise<string> {
-  return (await issueSignInLink(db, { personId, origin, now: new Date(), days: 1 })).url;
+async function linkFor(
+  db: Database,
+  { id, handle }: Person,
+  origin: string,
+  audited: boolean,
+): Promise<string> {
+  return (await issueSignInLink(db, { personId: id, handle, audited, origin, now: new Date(), days: 1 })).url;
 }
 
-/** The first global admin, unless a login is given. It reads only the id, since the data may not be migrated yet. */
-async function findPersonId({ prisma }: Database, login?: string): Promise<string | undefined> {
+/** The first global admin, unless a login is given. It names its columns, since the data may not be migrated yet. */
+async function findPerson({ prisma }: Database, login?: string): Promise<Person | null> {
   const named =
     login === undefined
       ? { globalAdmin: true }
       : { OR: [{ handle: plainHandle(login) }, { email: login.trim().toLowerCase() }] };
   const where = { kind: "PERSON", retiredAt: null, ...named } satisfies Where<"Actor">;
-  return (await prisma.actor.findFirst({ where, orderBy: { id: "asc" }, select: { id: true } }))?.id;
+  return prisma.actor.findFirst({ where, orderBy: { id: "asc" }, select: { id: true, handle: true } });
 }

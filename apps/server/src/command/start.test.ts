@@ -63,6 +63,11 @@ describe("dugout start", () => {
     expect(dugout.link).toBeUndefined();
     const { output } = await runCommand(["link", "@Owner", "--data-dir", dataDir]);
     expect((await open(output)).status).toBe(200);
+    const { auditLog } = await dugout.graphql("{ auditLog(first: 3) { nodes { text } } }");
+    expect(auditLog.nodes.slice(1).map(({ text }) => text)).toEqual([
+      "Made a sign-in link for @owner, on the server's command line.",
+      "Set their password.",
+    ]);
     await expectOneSentence(["link", "stranger", "--data-dir", dataDir], 'handle or email "stranger"');
   });
 

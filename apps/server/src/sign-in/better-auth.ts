@@ -22,7 +22,7 @@ export interface Auth {
   clearCookie(): Promise<string[]>;
   /** It takes just as long for someone who has none. */
   isPassword(personId: string, password: string): Promise<boolean>;
-  setPassword(personId: string, password: string): Promise<void>;
+  hashOf(password: string): Promise<string>;
 }
 
 const day = 86_400;
@@ -85,11 +85,7 @@ export async function createAuth(core: Core): Promise<Auth> {
       const hash = (await store.findCredentialAccount(id))?.password;
       return hash ? passwords.verify({ hash, password }) : passwords.hash(password).then(() => false);
     },
-    async setPassword(id, plain) {
-      const password = await passwords.hash(plain);
-      if (await store.findCredentialAccount(id)) await store.updatePassword(id, password);
-      else await store.linkAccount({ userId: id, accountId: id, providerId: "credential", password });
-    },
+    hashOf: (password) => passwords.hash(password),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { type Actor, type Core, parseInput, redeemSignInLink, refuse } from "@dugout/core/kernel";
+import { type Actor, type Core, newId, parseInput, redeemSignInLink, refuse } from "@dugout/core/kernel";
 import {
   announceEndedSessions,
   auditSignIn,
@@ -90,12 +90,22 @@ export const steps: Record<string, Step> = {
         "That is not your current password: try again, or ask an admin for a sign-in link.",
       );
     });
-    await auditSignIn(core, (await core.directories.known()).actor(userId), "Set their password.");
-    await auth.setPassword(userId, input.password);
+    const person = (await core.directories.known()).actor(userId);
+    const [password, now] = [await auth.hashOf(input.password), new Date()];
     const { prisma } = core.db;
-    await prisma.signInLink.deleteMany({ where: { personId: userId } });
-    await prisma.signInSession.updateMany({ where: { id }, data: { byLink: false } });
-    await prisma.signInSession.deleteMany({ where: { userId, id: { not: id } } });
+    // One transaction, which better-auth's own call could not join.
+    const account = { userId, providerId: "credential" };
+    await prisma.$transaction([
+      prisma.signInAccount.upsert({
+        where: { userId_providerId: account },
+        create: { ...account, id: newId(), accountId: userId, password, createdAt: now, updatedAt: now },
+        update: { password, updatedAt: now },
+      }),
+      auditSignIn(core, person, "Set their password."),
+      prisma.signInLink.deleteMany({ where: { personId: userId } }),
+      prisma.signInSession.updateMany({ where: { id }, data: { byLink: false } }),
+      prisma.signInSession.deleteMany({ where: { userId, id: { not: id } } }),
+    ]);
     await announceEndedSessions(core);
     return [];
   },

@@ -75,6 +75,7 @@ export {
   operation,
   parseInput,
   projectOperation,
+  readOperation,
   writeAs,
 } from "./operation.ts";
 export {

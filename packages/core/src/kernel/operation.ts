@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { type Action, permit, permitGlobalAdmin } from "./access/policy.ts";
+import { type Action, permit, permitGlobalAdmin, permitWriting } from "./access/policy.ts";
 import type { Caller } from "./access/viewer.ts";
 import type { CallerDraft } from "./draft/draft.ts";
 import { write } from "./draft/write.ts";
@@ -15,8 +15,21 @@ export interface Operation<Input extends z.ZodType, Result> {
   input: Input;
 }
 
-/** An operation that does its own checks and writes. */
+/** An operation that does its own checks and writes. A read-only token cannot call it, even to change what is its holder's own. */
 export function operation<Input extends z.ZodType, Result>(
+  input: Input,
+  run: (caller: Caller, input: z.output<Input>) => Promise<Result>,
+): Operation<Input, Result> {
+  const permitted = readOperation(input, run);
+  const call = async (caller: Caller, given: z.input<Input>): Promise<Result> => {
+    permitWriting(caller.viewer);
+    return permitted(caller, given);
+  };
+  return Object.assign(call, { input });
+}
+
+/** An operation that does its own checks, and that a read-only token may call. */
+export function readOperation<Input extends z.ZodType, Result>(
   input: Input,
   run: (caller: Caller, input: z.output<Input>) => Promise<Result>,
 ): Operation<Input, Result> {

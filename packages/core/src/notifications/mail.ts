@@ -7,6 +7,7 @@ import {
   type InboxItem,
   operation,
   permitAccount,
+  perNode,
   refuse,
   secondsAfter,
 } from "../kernel/index.ts";
@@ -17,6 +18,10 @@ import { peopleToMail } from "./sql.ts";
 /** Whoever is at the board reads an item within this, and then gets no mail of it. */
 const WAIT_SECONDS = 120;
 const LISTED = 20;
+const SECONDS_BETWEEN_TESTS = 10;
+
+/** When each person may next send themselves a test. */
+const nextTests = perNode(() => new Map<string, Date>());
 
 export async function sendDueMail(core: Core, stop: AbortSignal): Promise<void> {
   if (!core.settings.mail) return;
@@ -64,7 +69,6 @@ async function mailPerson(
       letterOf(core, await noticesOf(core, directory, told.slice(0, LISTED)), told.length),
     ));
   if (failure && !failure.final) {
-    core.log.warn({ reason: failure.reason }, "could not send mail");
     await table.updateMany({ where: { id }, data: { mailError: failure.reason } });
     return failure.answered ? undefined : "server away";
   }
@@ -104,11 +108,8 @@ interface Failure {
   final: boolean;
 }
 
-async function send(
-  { settings: { mail } }: Core,
-  person: Actor,
-  letter: Letter,
-): Promise<Failure | undefined> {
+async function send(core: Core, person: Actor, letter: Letter): Promise<Failure | undefined> {
+  const { mail } = core.settings;
   const { createTransport } = await import("nodemailer");
   const url = new URL(mail?.url ?? "");
   const local = ["localhost", "127.0.0.1", "[::1]"].includes(url.hostname);
@@ -132,7 +133,13 @@ async function send(
   } catch (error) {
     const { message, command, responseCode } = error as Error & { command?: string; responseCode?: number };
     const answered = command === "RCPT TO" || command === "DATA";
-    return { reason: message.slice(0, 300), answered, final: answered && (responseCode ?? 0) >= 500 };
+    core.log.warn({ reason: message }, "could not send mail");
+    // Any other fault may name the mail server's address or login.
+    const reason =
+      answered || person.globalAdmin
+        ? message.slice(0, 300)
+        : "Dugout cannot use its mail server. A global admin's test mail shows why.";
+    return { reason, answered, final: answered && (responseCode ?? 0) >= 500 };
   }
 }
 
@@ -142,6 +149,12 @@ export const sendTestMail = operation(z.object({}), async ({ core, viewer }): Pr
     refuse("CONFLICT", "This Dugout has no mail server. An admin can name one in DUGOUT_SMTP_URL.");
   if (!viewer.actor.email)
     refuse("CONFLICT", "Your account has no mail address. A global admin can add one under People.");
+  const now = core.clock.now();
+  if (now < (nextTests(core).get(viewer.actor.id) ?? now))
+    refuse("UNAVAILABLE", `You have just sent one. Try again in ${SECONDS_BETWEEN_TESTS} s.`, {
+      retryAfter: SECONDS_BETWEEN_TESTS,
+    });
+  nextTests(core).set(viewer.actor.id, secondsAfter(now, SECONDS_BETWEEN_TESTS));
   const failure = await send(core, viewer.actor, {
     subject: "A test from Dugout",
     text: "Mail from Dugout reaches you.\n",

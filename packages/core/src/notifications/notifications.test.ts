@@ -12,13 +12,13 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 
 const dugout = new TestDugout();
 const { signedIn } = browsersOf(dugout);
-const post = { mails: [], refusal: undefined };
+const post = { mails: [], refusal: undefined, password: "p@ss" };
 const smtp = new SMTPServer({
   disabledCommands: ["STARTTLS"],
   allowInsecureAuth: true,
   disableReverseLookup: true,
   onAuth: ({ username, password }, _, done) =>
-    done(password === "p@ss" ? null : new Error("Wrong"), { user: username }),
+    done(password === post.password ? null : new Error("Wrong"), { user: username }),
   onRcptTo: (_, __, done) =>
     done(post.refusal && Object.assign(new Error("Not now"), { responseCode: post.refusal })),
   onData: (stream, _, done) => void simpleParser(stream).then((mail) => done(void post.mails.push(mail))),
@@ -97,6 +97,22 @@ describe("mail", () => {
     await dugout.advance({ minutes: 2 });
     await expect.poll(error).toBeNull();
     expect(mails()).toHaveLength(1);
+  });
+
+  it("tells only a global admin why the mail server cannot be used, and takes one test at a time", async () => {
+    const [member, admin] = [
+      await dugout.person(),
+      await dugout.person(undefined, undefined, { globalAdmin: true }),
+    ];
+    const complaint = async (person) =>
+      (await refused(person.ask("mutation { sendTestMail }"), "UNAVAILABLE")).message;
+    post.password = "another";
+    expect(await complaint(member)).toMatch(/did not take it: Dugout cannot use its mail server\. [^:]*$/);
+    expect(await complaint(admin)).toContain("535 Wrong");
+    post.password = "p@ss";
+    expect(await complaint(member)).toContain("just sent one");
+    await dugout.advance({ seconds: 10 });
+    expect(await member.ask("mutation { sendTestMail }")).toBe(true);
   });
 
   it("gathers a digest at the person's own hour, with what is still open, and nothing muted or out of their reach", async () => {

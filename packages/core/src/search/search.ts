@@ -9,11 +9,11 @@ import {
   including,
   MAX_PAGE,
   type Operation,
-  operation,
   type Project,
   padded,
   pageSize,
   type RowSelection,
+  readOperation,
   reference,
   type Task,
   text,
@@ -44,7 +44,7 @@ const searchInput = z.object({
 
 /** First the task whose key it is, then matches in titles, in texts and in comments, each newest first. */
 export const searchSelecting = (ofTasks: RowSelection<"Task">): Operation<typeof searchInput, SearchHit[]> =>
-  operation(searchInput, async ({ core, viewer }, input): Promise<SearchHit[]> => {
+  readOperation(searchInput, async ({ core, viewer }, input): Promise<SearchHit[]> => {
     const first = pageSize(input.first, 20);
     const after = input.after ? placeOf(input.after) : null;
     const size = first + (after ? after.place + DRIFT : 0);

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { z } from "zod";
 import { findTask, refuseWithoutRepository } from "../board/index.ts";
-import { operation, reference, text } from "../kernel/index.ts";
+import { readOperation, reference, text } from "../kernel/index.ts";
 import { requireTip } from "./branch.ts";
 import { versionsOf } from "./branch-versions.ts";
 import { remoteOf } from "./repository.ts";
@@ -16,7 +16,7 @@ export interface AgentsFile {
 }
 
 /** What the repository itself tells agents: its AGENTS.md or else its CLAUDE.md, with what that imports. */
-export const readAgentsFile = operation(
+export const readAgentsFile = readOperation(
   z.object({
     task: reference,
     folder: text(1000).nullish().describe("For one that is not at the repository's top"),

@@ -4,9 +4,9 @@ import {
   type Branch,
   type Core,
   commitId,
-  operation,
   parseInput,
   quoted,
+  readOperation,
   reference,
   refuse,
   text,
@@ -32,7 +32,7 @@ type DiffView = z.input<typeof viewInput>;
 
 const NO_CHANGES: CodeDiff = { files: [], truncated: false };
 
-export const readBranchDiff = operation(
+export const readBranchDiff = readOperation(
   z.object({
     task: reference,
     path: text(4000).nullish(),

@@ -6,10 +6,10 @@ import {
   type Caller,
   type Core,
   findProject,
-  operation,
   perNode,
   quoted,
   Refusal,
+  readOperation,
   reference,
   refuse,
   type Task,
@@ -44,7 +44,7 @@ const viewsOf = perNode(() => new LRUCache<string, CodeView>({ max: 500 }));
  * Reads a file, lists a folder or searches, from the mirror. A run reaches the projects that it reaches on the board, so
  * what it quotes is shown only to that project's people or to global admins.
  */
-export const readCode = operation(
+export const readCode = readOperation(
   z.object({
     project: reference.nullish(),
     repository: reference.nullish(),

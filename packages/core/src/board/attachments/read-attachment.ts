@@ -4,7 +4,7 @@ import {
   type Caller,
   type Core,
   notFound,
-  operation,
+  readOperation,
   reference,
   standingIn,
   type Task,
@@ -56,7 +56,7 @@ export async function* contentOf(
 }
 
 /** A file, or `length` bytes of it from `offset`. */
-export const readAttachment = operation(
+export const readAttachment = readOperation(
   z.object({ attachment: reference, offset: z.int().min(0).nullish(), length: z.int().min(0).nullish() }),
   async (caller, input): Promise<{ attachment: AttachedFile; bytes: Buffer }> => {
     const attachment = await findAttachment(caller, input.attachment);

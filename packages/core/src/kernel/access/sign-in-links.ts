@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Database } from "../store/database.ts";
-import type { Row } from "../store/rows.ts";
+import { newId, type Row } from "../store/rows.ts";
 import { tokenHash } from "./secrets.ts";
 
 export interface SignInLink {
@@ -28,11 +28,22 @@ export function newSignInLink({ personId, origin, now, days }: LinkRequest): {
   };
 }
 
-/** For the command line, which has no server to write through. Like any new link, it ends the person's earlier one. */
-export async function issueSignInLink({ prisma }: Database, request: LinkRequest): Promise<SignInLink> {
+/**
+ * For the command line, which has no server to write through. Like any new link, it ends the person's earlier one.
+ * Data from before the audit log has no table for the entry until a server has migrated it.
+ */
+export async function issueSignInLink(
+  { prisma }: Database,
+  request: LinkRequest & { handle: string; audited: boolean },
+): Promise<SignInLink> {
   const { link, row } = newSignInLink(request);
-  await prisma.signInLink.deleteMany({ where: { personId: request.personId } });
-  await prisma.signInLink.createMany({ data: row });
+  const text = `Made a sign-in link for @${request.handle}, on the server's command line.`;
+  const entry = { id: newId(), at: request.now, area: "PEOPLE", text } as const;
+  await prisma.$transaction([
+    prisma.signInLink.deleteMany({ where: { personId: request.personId } }),
+    prisma.signInLink.createMany({ data: row }),
+    ...(request.audited ? [prisma.auditEntry.createMany({ data: entry })] : []),
+  ]);
   return link;
 }
 

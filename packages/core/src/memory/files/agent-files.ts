@@ -5,6 +5,7 @@ import {
   type Core,
   operation,
   type Run,
+  readOperation,
   reference,
   refuse,
   visibleProjects,
@@ -35,7 +36,7 @@ export type Reading =
   | { path: string; entries: string[]; total: number };
 
 /** A file, or the listing of a folder. A skill's folder reads as its SKILL.md. */
-export const readMemory = operation(
+export const readMemory = readOperation(
   z.object({
     path: reference.default(""),
     at: reference.nullish(),

@@ -8,6 +8,7 @@ import {
   newId,
   type Page,
   type PageRequest,
+  type Prisma,
   permitGlobalAdmin,
   plainHandle,
   readPage,
@@ -20,10 +21,10 @@ export function audit(draft: Draft, area: AuditArea, text: string, project: stri
   draft.insert("AuditEntry", { id: newId(), at: draft.now, area, ...by, project, text });
 }
 
-/** Signing in takes no project's turn. Call this before the browser is given its cookie. */
-export async function auditSignIn(core: Core, person: Actor, text: string): Promise<void> {
-  const data = { id: newId(), at: core.clock.now(), area: "SIGN_IN", actor: person.handle, text } as const;
-  await core.db.prisma.auditEntry.createMany({ data });
+/** Signing in takes no project's turn. Await this before the browser is given its cookie, or make it part of a transaction. */
+export function auditSignIn({ db, clock }: Core, person: Actor, text: string): Prisma.PrismaPromise<unknown> {
+  const data = { id: newId(), at: clock.now(), area: "SIGN_IN", actor: person.handle, text } as const;
+  return db.prisma.auditEntry.createMany({ data });
 }
 
 export interface AuditFilter {
