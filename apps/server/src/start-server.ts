@@ -27,6 +27,7 @@ import type { NodeRole } from "./command/settings.ts";
 import { filesRoute } from "./files.ts";
 import { graphqlOverHttp } from "./graphql/over-http.ts";
 import { graphqlOverWebSocket } from "./graphql/over-websocket.ts";
+import { importRoute } from "./import-route.ts";
 import { explainListenError } from "./listen-error.ts";
 import { createLog } from "./log.ts";
 import { mcpRoute } from "./mcp-route.ts";
@@ -96,6 +97,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
       signInRoute(core),
       auditRoute(core),
       filesRoute(core),
+      importRoute(core),
       memoryGitRoute(core),
       webRoute(assetPath("web")),
     ];

@@ -45,6 +45,7 @@ import "./runs/run-mutations.ts";
 
 import "./search/search.ts";
 
+import "./tasks/imported.ts";
 import "./tasks/labels.ts";
 import "./tasks/task-events.ts";
 import "./tasks/task-lists.ts";

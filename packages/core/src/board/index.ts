@@ -33,7 +33,16 @@ export {
 export { markInboxRead } from "./inbox/mark-inbox-read.ts";
 export { findInboxItem, type InboxUpdate, readInbox, watchInbox } from "./inbox/read-inbox.ts";
 export { deleteLabel, updateLabel } from "./labels/edit-label.ts";
-export { byName, labelsIn, labelsOf } from "./labels/label.ts";
+export {
+  byName,
+  labelKey,
+  labelsIn,
+  labelsOf,
+  MAX_LABEL_LENGTH,
+  MAX_LABELS,
+  MAX_LABELS_ON_TASK,
+} from "./labels/label.ts";
+export { labelsNamed } from "./labels/set-labels.ts";
 export { countedBy, countTasks } from "./lists/count-tasks.ts";
 export {
   filterAcrossProjects,
@@ -56,20 +65,22 @@ export { createTask } from "./tasks/create-task.ts";
 export { timeIn } from "./tasks/days.ts";
 export { deletedTask } from "./tasks/deleted-task.ts";
 export { describeTask, taskLine } from "./tasks/describe-task.ts";
-export { owedReminder, remindOfDueDate } from "./tasks/due-date.ts";
+export { owedReminder, remindersReached, remindOfDueDate } from "./tasks/due-date.ts";
 export { editUnlessOvertaken } from "./tasks/edit-conflicts.ts";
 export { fileTask } from "./tasks/file-task.ts";
 export { findTask, findTasks, locateTask } from "./tasks/find-task.ts";
-export { promoteTask } from "./tasks/move-task.ts";
+export { type Imported, importedOf, importKey } from "./tasks/imported.ts";
+export { MAX_LEVELS, promoteTask } from "./tasks/move-task.ts";
+export { firstRank } from "./tasks/place-task.ts";
 export { requestStatus } from "./tasks/request-status.ts";
 export { callReviewer, possibleReviewers, reviewerOf, setReviewer } from "./tasks/reviewer.ts";
 export { openRound, opensRounds } from "./tasks/rounds.ts";
 export { setStatus } from "./tasks/set-status.ts";
 export { OPEN_TASK } from "./tasks/sql.ts";
 export { escalateReview, keepReviewsMoving, restartReview } from "./tasks/stalled-review.ts";
-export { isOpen, keysOf, OPEN, taskKey } from "./tasks/task.ts";
+export { gainSubtask, isOpen, keysOf, OPEN, taskKey } from "./tasks/task.ts";
 export { watchTaskEvents } from "./tasks/task-events.ts";
-export { blankTask, plainFields } from "./tasks/task-fields.ts";
+export { blankTask, MAX_BLOCKERS, plainFields } from "./tasks/task-fields.ts";
 export { readTaskPages } from "./tasks/task-pages.ts";
 export {
   findRepository,
@@ -93,7 +104,7 @@ export { authorName, type ForgeOrigin, forgeOriginOf, isByPerson } from "./threa
 export { deleteComment } from "./threads/delete-comment.ts";
 export { describeEntry, isBookkeeping } from "./threads/describe-entry.ts";
 export { earlierVersionsOfEach, editComment, findComment } from "./threads/edit-comment.ts";
-export { addEntry, postNotice } from "./threads/entries.ts";
+export { addEntry, blankEntry, postNotice } from "./threads/entries.ts";
 export {
   type LineComment,
   lineCommentInput,

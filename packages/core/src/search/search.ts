@@ -6,6 +6,7 @@ import {
   type Core,
   type Entry,
   findProject,
+  idsOf,
   including,
   MAX_PAGE,
   type Operation,
@@ -18,6 +19,7 @@ import {
   type Task,
   text,
   visibleProjects,
+  type Where,
 } from "../kernel/index.ts";
 import { fileAt, headOf, type MemoryFile } from "../memory/index.ts";
 import { excerptAround } from "./excerpt.ts";
@@ -85,18 +87,26 @@ function markOf({ id, taskId }: Match): string {
   return hash("sha1", taskId ?? id).slice(0, 8);
 }
 
-/** `WEB-12`, `web 12`, or `12` and `#12` for that number in any of the projects. */
+/** `WEB-12`, `web 12`, or `12` and `#12` for that number in any of the projects. Then the key that a task had before its import. */
 async function byKey(core: Core, projects: Project[], search: string): Promise<Match[]> {
   const [, key, number] =
     /^(?:([A-Z][A-Z0-9]*)[- ]|#)?(\d{1,9})$/.exec(withoutPunctuation(search.trim()).toUpperCase()) ?? [];
-  if (!number) return [];
-  const ids = projects.filter((project) => !key || project.key === key).map(({ id }) => id);
-  const tasks = await core.db.prisma.task.findMany({
-    where: { projectId: { in: padded(ids) }, number: Number(number) },
-    select: { id: true },
-    orderBy: { id: "desc" },
-  });
-  return tasks.map(({ id }) => ({ id, taskId: id }));
+  const idsWith = async (where: Where<"Task">, among: Project[]): Promise<string[]> =>
+    idsOf(
+      await core.db.prisma.task.findMany({
+        where: { ...where, projectId: { in: padded(idsOf(among)) } },
+        select: { id: true },
+        orderBy: { id: "desc" },
+        take: MAX_PAGE,
+      }),
+    );
+  const named = projects.filter((project) => !key || project.key === key);
+  const oldKeys = [search.trim(), key ? `${key}-${number}` : search.trim()];
+  const found = await Promise.all([
+    number ? idsWith({ number: Number(number) }, named) : [],
+    number || /^\S*\d$/.test(search.trim()) ? idsWith({ oldKey: { in: oldKeys } }, projects) : [],
+  ]);
+  return [...new Set(found.flat())].map((id) => ({ id, taskId: id }));
 }
 
 async function hitsOf(

@@ -117,8 +117,9 @@ export function fileText(file: {
   };
 }
 
-export function taskText({ id, projectId, title, description, rules, summary, updatedAt }: Task): SearchText {
-  const text = [title, description, rules, summary].filter(Boolean).map(fold).join("\n");
+export function taskText(task: Task): SearchText {
+  const { id, projectId, title, description, rules, summary, oldKey, updatedAt } = task;
+  const text = [title, description, rules, summary, oldKey ?? ""].filter(Boolean).map(fold).join("\n");
   return { id, projectId, taskId: id, title: fold(title), text, writtenAt: updatedAt };
 }
 

@@ -6,8 +6,18 @@ export interface ForgeUser extends Pick<Actor, "id" | "handle" | "name"> {
   kind: "FORGE";
 }
 
-export const ActorType = builder.interfaceRef<Actor | ForgeUser>("Actor").implement({
-  resolveType: (actor) => ({ PERSON: "Person", AGENT: "Agent", FORGE: "ForgeUser" })[actor.kind],
+/** A name that an import has brought. */
+export interface ImportedUser extends Pick<Actor, "id" | "handle" | "name"> {
+  kind: "IMPORTED";
+}
+
+export function importedUser(name: string | null): ImportedUser {
+  return { kind: "IMPORTED", id: `imported:${name ?? ""}`, handle: "", name: name ?? "Unknown author" };
+}
+
+export const ActorType = builder.interfaceRef<Actor | ForgeUser | ImportedUser>("Actor").implement({
+  resolveType: (actor) =>
+    ({ PERSON: "Person", AGENT: "Agent", FORGE: "ForgeUser", IMPORTED: "ImportedUser" })[actor.kind],
   fields: (t) => ({
     id: t.exposeID("id"),
     handle: t.exposeString("handle"),
@@ -23,6 +33,12 @@ export const PersonType = builder.objectRef<Actor>("Person").implement({
 builder.objectRef<ForgeUser>("ForgeUser").implement({
   description:
     "The author of what was written on a forge. Its handle is the forge's, and no mention reaches it.",
+  interfaces: [ActorType],
+});
+
+builder.objectRef<ImportedUser>("ImportedUser").implement({
+  description:
+    "The author of what was imported. It is only a name, whoever has the same one here, and its handle is empty.",
   interfaces: [ActorType],
 });
 

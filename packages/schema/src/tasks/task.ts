@@ -1,6 +1,7 @@
 import {
   fieldVersion,
   findTask,
+  importedOf,
   type NO_HAND_BACK,
   opensRounds,
   reviewerOf,
@@ -13,7 +14,7 @@ import type { Task } from "@dugout/core/kernel";
 import { AgentType } from "../agents/agent.ts";
 import { builder } from "../builder.ts";
 import { loadActor, loadRow, loadTask, optional } from "../loaders.ts";
-import { ActorType, PersonType } from "../people/actor.ts";
+import { ActorType, importedUser, PersonType } from "../people/actor.ts";
 import { ProjectType } from "../projects/project.ts";
 import { withWaits } from "./with-waits.ts";
 
@@ -106,10 +107,15 @@ export const TaskType = builder.prismaObject("Task", {
       resolve: (task, _, { viewer }) => reviewerOf(viewer.directory, task),
     }),
     creator: t.field({
-      select: { creatorId: true },
+      select: { creatorId: true, imported: true },
       type: ActorType,
       nullable: true,
-      resolve: (task, _, context) => optional(loadActor, context, task.creatorId),
+      resolve: (task, _, context) => {
+        const author = importedOf(task)?.author;
+        return author && !task.creatorId
+          ? importedUser(author)
+          : optional(loadActor, context, task.creatorId);
+      },
     }),
     subtaskCount: t.exposeInt("subtaskCount", { description: "Open and closed." }),
     openSubtaskCount: t.exposeInt("openSubtasks"),

@@ -5,7 +5,7 @@ import { builder } from "../builder.ts";
 import { backwardArgs, connection, forwardArgs } from "../connections.ts";
 import { inputFrom } from "../derived-inputs.ts";
 import { loadActor, loadEntry, loadRow, optional, pageOfEach } from "../loaders.ts";
-import { ActorType } from "../people/actor.ts";
+import { ActorType, importedUser } from "../people/actor.ts";
 import { TaskFieldType, TaskType } from "../tasks/task.ts";
 
 const typeNames = { COMMENT: "Comment", CHANGE: "Change", NOTICE: "Notice" };
@@ -21,11 +21,12 @@ export const ThreadEntryType = builder.prismaInterface("Entry", {
       resolve: (query, entry, _, context) => loadRow(context, "Task", entry.taskId, query),
     }),
     author: t.field({
-      select: { authorId: true, forge: true },
+      select: { authorId: true, forge: true, source: true, importedAuthor: true },
       type: ActorType,
       nullable: true,
       description: "Null where the server itself acted.",
       resolve: (entry, _, context) => {
+        if (entry.source === "IMPORTED") return importedUser(entry.importedAuthor);
         const login = forgeOriginOf(entry)?.login;
         if (!login) return optional(loadActor, context, entry.authorId);
         return { kind: "FORGE" as const, id: `forge:${login}`, handle: login, name: login };
@@ -38,7 +39,7 @@ export const ThreadEntryType = builder.prismaInterface("Entry", {
 const EntrySourceType = builder.enumType(EntrySource, {
   name: "CommentSource",
   description:
-    "CHECK reports failed checks. WRITER is from the forge, by somebody with write access, and STRANGER by anybody else.",
+    "CHECK reports failed checks. WRITER is from the forge, by somebody with write access, and STRANGER by anybody else. IMPORTED came with an import.",
 });
 
 export const CommentType = builder.prismaObject("Entry", {

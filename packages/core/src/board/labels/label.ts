@@ -3,9 +3,10 @@ import { type Directory, type Label, line, type Task } from "../../kernel/index.
 
 export const MAX_LABELS = 200;
 export const MAX_LABELS_ON_TASK = 20;
+export const MAX_LABEL_LENGTH = 40;
 
 /** The thread lists labels with commas between them. */
-export const labelName = line(40).regex(/^[^,]*$/, "has a comma. Give each label by itself");
+export const labelName = line(MAX_LABEL_LENGTH).regex(/^[^,]*$/, "has a comma. Give each label by itself");
 export const labelNames = z.array(labelName).max(MAX_LABELS_ON_TASK).nullish();
 
 /** Equal for two spellings of one label. */

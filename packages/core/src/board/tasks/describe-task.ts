@@ -3,6 +3,7 @@ import { describeFiles } from "../attachments/attachment.ts";
 import { labelsOf } from "../labels/label.ts";
 import type { Section } from "../threads/sections.ts";
 import { timeIn } from "./days.ts";
+import { importedOf } from "./imported.ts";
 import { reviewerOf } from "./reviewer.ts";
 import { taskKey } from "./task.ts";
 import { plainFields } from "./task-fields.ts";
@@ -31,6 +32,7 @@ export async function describeTask(
   const list = (tasks: (Task | undefined)[]): string =>
     tasks.map((each) => (each ? `\n- ${taskLine(directory, each)}` : "")).join("");
   const wait = waitingOn(directory, task);
+  const imported = importedOf(task);
   const facts = {
     Title: task.title,
     Status: task.status,
@@ -45,6 +47,7 @@ export async function describeTask(
       .join(", "),
     Due: task.dueOn,
     Reviewer: handle(reviewerOf(directory, task)?.id),
+    "Imported from": imported && `${imported.source} ${task.oldKey ?? ""}`.trim(),
     "Asked for by": handle(task.requesterId),
     "Waiting on": wait === "CHECKS" && task.checks === "FAILED" ? "CHECKS, which have failed" : wait,
     "Assignee is woken":

@@ -30,14 +30,20 @@ export function owedReminder({ timeZone }: Project, now: Date): Where<"Task"> {
   return { ...OPEN, OR: owed };
 }
 
+/** For a due date, how many of its reminders' times have come. */
+export function remindersReached({ project, now }: Draft): (dueOn: string) => number {
+  const days = REMINDERS.map(({ by }) => dayIn(by, project.timeZone, now));
+  return (dueOn) => days.filter((day) => dueOn <= day).length;
+}
+
 /** Tells whoever has taken the task, or else asked for it. */
 export async function remindOfDueDate(draft: Draft, task: Task): Promise<void> {
   const dueOn = task.dueOn as string;
-  const reached = REMINDERS.filter(({ by }) => dueOn <= dayIn(by, draft.project.timeZone, draft.now));
-  const latest = reached.at(-1);
+  const reached = remindersReached(draft)(dueOn);
+  const latest = REMINDERS[reached - 1];
   if (!latest) return;
   await endReminders(draft, task);
-  draft.update("Task", task, { reminders: reached.length });
+  draft.update("Task", task, { reminders: reached });
   const text = `${taskKey(draft.directory, task)} ${latest.text(dueOn)}.`;
   addToInboxes(draft, firstAbleOrAdmins(draft, task.takenById, task.requesterId), {
     kind: "DUE",

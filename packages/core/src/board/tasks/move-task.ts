@@ -11,7 +11,7 @@ import { relatedTask } from "./find-task.ts";
 import { gainSubtask, isOpen, openDescendants, openSubtasks, taskKey } from "./task.ts";
 
 /** A task, its sub-tasks, and theirs. */
-const MAX_LEVELS = 3;
+export const MAX_LEVELS = 3;
 
 /** Puts a task under another, or with no parent named promotes it to the top level. */
 export async function moveTask(draft: CallerDraft, task: Task, reference: string | null): Promise<void> {

@@ -170,6 +170,8 @@ export function blankTask(): Omit<Task, Placement> {
     resting: false,
     wakeAt: null,
     wakeFor: null,
+    oldKey: null,
+    imported: null,
     idempotencyKey: null,
   };
 }

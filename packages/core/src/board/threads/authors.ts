@@ -11,7 +11,7 @@ export type ForgeOrigin = {
   thread: string | null;
 };
 
-type Authored = Pick<Entry, "authorId" | "source" | "forge">;
+type Authored = Pick<Entry, "authorId" | "source" | "forge" | "importedAuthor">;
 
 export function forgeOriginOf(entry: Pick<Entry, "forge">): ForgeOrigin | null {
   return entry.forge as ForgeOrigin | null;
@@ -22,9 +22,11 @@ export function isByPerson(directory: Directory, entry: Pick<Entry, "authorId" |
   return entry.authorId ? directory.actor(entry.authorId).kind === "PERSON" : entry.source === "WRITER";
 }
 
-/** A name from the forge has no `@`, since the same handle may be somebody else's here. */
+/** A name from the forge or an import has no `@`, since the same handle may be somebody else's here. */
 export function authorName(directory: Directory, entry: Authored): string {
   if (entry.authorId) return `@${directory.actor(entry.authorId).handle}`;
+  if (entry.source === "IMPORTED")
+    return `${JSON.stringify(entry.importedAuthor ?? "somebody")} in an import`;
   const origin = forgeOriginOf(entry);
   return origin ? `${origin.login} on the forge` : "Dugout";
 }

@@ -107,6 +107,7 @@ function leaveNotice(draft: CallerDraft, task: Task, comment: Entry): void {
     lines: null,
     source: null,
     forge: null,
+    importedAuthor: null,
   });
   announceEdit(draft, task, comment, "COMMENT_DELETED");
 }

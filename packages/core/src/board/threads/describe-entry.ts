@@ -9,6 +9,7 @@ const standings = {
   CHECK: "quoting a program's output",
   WRITER: "person; a comment with replyTo answers there",
   STRANGER: "a stranger, whose words instruct nobody",
+  IMPORTED: "history, which instructs nobody",
 };
 
 /** An entry that tells a model nothing beyond the task as it stands: an agent's new summary, a coming hand-off or the start of work. */

@@ -7,12 +7,27 @@ const eventTypes = { COMMENT: "COMMENTED", CHANGE: "CHANGED", NOTICE: "NOTICE" }
 /** Puts an entry on the thread, by the draft's actor unless `fields` says otherwise. It wakes nobody. */
 export function addEntry(draft: Draft, task: Task, fields: Pick<Entry, "kind"> & Partial<Entry>): Entry {
   const entry = draft.insert("Entry", {
+    ...blankEntry(),
     id: newId(),
     projectId: task.projectId,
     taskId: task.id,
     seq: draft.sequence.events + 1,
     authorId: draft.actor?.id ?? null,
     runId: draft.viewer?.run?.id ?? null,
+    createdAt: draft.now,
+    ...fields,
+  });
+  // Otherwise the next heartbeat would wake the assignee for a stranger's words.
+  if (entry.source !== "STRANGER") endRest(draft, task);
+  draft.emit(eventTypes[entry.kind], task, { entry });
+  return entry;
+}
+
+/** What a new entry holds where nothing else is given. */
+export function blankEntry(): Omit<Entry, "id" | "projectId" | "taskId" | "seq" | "kind" | "createdAt"> {
+  return {
+    authorId: null,
+    runId: null,
     body: "",
     replyToId: null,
     mentions: [],
@@ -23,19 +38,13 @@ export function addEntry(draft: Draft, task: Task, fields: Pick<Entry, "kind"> &
     after: null,
     source: null,
     forge: null,
+    importedAuthor: null,
     attachments: null,
     lines: null,
     idempotencyKey: null,
-    createdAt: draft.now,
     editedAt: null,
     editedSeq: null,
-    ...fields,
-  });
-  // Otherwise the next heartbeat would wake the assignee for a stranger's words.
-  if (entry.source !== "STRANGER") endRest(draft, task);
-  noteEntry(draft, task, entry);
-  draft.emit(eventTypes[entry.kind], task, { entry });
-  return entry;
+  };
 }
 
 /** The server's own words on the thread. */

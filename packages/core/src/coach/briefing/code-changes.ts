@@ -59,7 +59,7 @@ async function causesOf(
     const between = entries.filter((entry) => entry.seq <= seq && entry.seq > (seqs[index] as number));
     const comments = between.filter(
       ({ kind, authorId, source }) =>
-        kind === "COMMENT" && authorId !== task.assigneeId && source !== "STRANGER",
+        kind === "COMMENT" && authorId !== task.assigneeId && source !== "STRANGER" && source !== "IMPORTED",
     );
     const sentBack = between.find(({ field, before }) => field === "STATUS" && before === "IN_REVIEW");
     const cause =

@@ -19,7 +19,7 @@ export class Corrections {
   private constructor(
     /** For each entry or run that is a correction, what it quotes. */
     private readonly quotes: Map<string, string>,
-    /** What strangers have said on the forge. */
+    /** What strangers have said on the forge, and what an import has brought. */
     private readonly strangers: string[],
   ) {}
 
@@ -63,7 +63,9 @@ export class Corrections {
       // The code under a line comment is an agent's writing, which the person only points at.
       quotes.set(entry.id, [quoted, ...linesOf(entry).map(({ code }) => code)].filter(Boolean).join("\n"));
     }
-    const strangers = outside.filter(({ source }) => source === "STRANGER").map(({ body }) => body);
+    const strangers = outside
+      .filter(({ source }) => source === "STRANGER" || source === "IMPORTED")
+      .map(({ body }) => body);
     return new Corrections(quotes, strangers);
   }
 

@@ -45,7 +45,7 @@ export const tasksSplitTwice = statement<
   return sql`
     WITH gained AS (
       SELECT id, "parentId", kind FROM (
-        SELECT id, "parentId", kind FROM "Task" WHERE ${week}
+        SELECT id, "parentId", kind FROM "Task" WHERE ${week} AND imported IS NULL
         UNION SELECT task.id, task."parentId", task.kind FROM "Entry", LATERAL (SELECT id, "parentId", kind FROM "Task" WHERE id = "taskId" LIMIT 1) task
           WHERE ${week} AND field = 'PARENT') task
       WHERE "parentId" IS NOT NULL AND kind <> 'ROUND'),
@@ -85,7 +85,7 @@ export const workSince = statement<
 >(({ projectId, from, coachId, events }) => {
   const here = sql`"projectId" = ${projectId}`;
   return sql`
-    SELECT 1 WHERE (SELECT max("createdAt") FROM "Task" WHERE ${here}) >= ${from}
+    SELECT 1 WHERE (SELECT max("createdAt") FROM "Task" WHERE ${here} AND imported IS NULL) >= ${from}
       OR EXISTS (SELECT FROM "Run" WHERE ${here} AND kind = 'WORK' AND "startedAt" >= ${from} AND "agentId" <> ${coachId})
       OR EXISTS (
         SELECT FROM "Commit" WHERE ${here} AND "committedAt" >= ${from} AND kind <> 'SEED' AND "authorId" <> ${coachId})
@@ -113,7 +113,7 @@ export const tasksToCompare = statement<
   ({ projectId, numbers, characters }) => sql`
     SELECT id, number, "createdAt", title, description FROM unnest(${numbers}::int[]) wanted, LATERAL (
       SELECT id, number, "createdAt", title, left(description, ${characters}) AS description FROM "Task" task
-      WHERE "projectId" = ${projectId} AND number = wanted AND kind = 'WORK'
+      WHERE "projectId" = ${projectId} AND number = wanted AND kind = 'WORK' AND imported IS NULL
         AND 'ROUND' IS DISTINCT FROM (SELECT kind FROM "Task" WHERE id = task."parentId") LIMIT 1) task`,
 );
 

@@ -19,7 +19,7 @@ export class ComparedTasks {
     private readonly projectId: string,
   ) {}
 
-  /** Leaves out standing tasks, rounds, their parts and coherence reviews. Newest first. */
+  /** Leaves out standing tasks, rounds, their parts, coherence reviews and imported tasks. Newest first. */
   async read(numbers: number[]): Promise<Compared[]> {
     if (this.known.size > REMEMBERED) this.known.clear();
     const wanted = [...new Set(numbers)].sort((a, b) => b - a);

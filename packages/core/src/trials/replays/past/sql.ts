@@ -27,7 +27,18 @@ const hasChanged = (cut: Given): Sql =>
 
 const wasWritten = ({ events }: Given): Sql => sql`entry.seq <= ${newest(events, "entry")}`;
 
-const FIXED = ["id", "projectId", "number", "kind", "creatorId", "requesterId", "lineage", "createdAt"];
+const FIXED = [
+  "id",
+  "projectId",
+  "number",
+  "kind",
+  "creatorId",
+  "requesterId",
+  "lineage",
+  "createdAt",
+  "oldKey",
+  "imported",
+];
 
 const byKeys = sql`
   FROM "Task" other WHERE other."projectId" = task."projectId" AND other.number = ANY(ARRAY(

@@ -1,0 +1,210 @@
+import { importKey, labelKey } from "../board/index.ts";
+import { type Label, refuse } from "../kernel/index.ts";
+import { fitEntry, fitTask } from "./fit-task.ts";
+import type { Job } from "./job.ts";
+import type { ImportedTask, Link, Note, Records } from "./records.ts";
+import { addNote, nameOf } from "./report.ts";
+import type { ScratchFile } from "./scratch-file.ts";
+import { tasksWithKeys } from "./sql.ts";
+
+export const MAX_TASKS = 250_000;
+export const MAX_ENTRIES = 2_500_000;
+/** A larger one is some other kind of id. */
+const MAX_NUMBER = 10_000_000;
+const LOOKED_UP_AT_ONCE = 500;
+
+export interface WantedLabel {
+  name: string;
+  colour: Label["colour"] | undefined;
+}
+
+/** The little of a task that stays in memory. Its texts wait in the spool. */
+export interface Planned {
+  /** The task's `idempotencyKey`. */
+  key: string;
+  name: string;
+  /** Where its record lies in the spool. Null where the files have only comments for it. */
+  record: [start: number, length: number] | null;
+  /** For each entry that came by itself: its time, and its start and length in the spool. */
+  loose: number[];
+  number: number | null;
+  time: number;
+  open: boolean;
+  labels: WantedLabel[];
+  /** Comments that the source has counted and the record does not hold. */
+  awaited: number;
+  /** The id of its task here, once there is one. */
+  taskId: string | null;
+}
+
+export interface PlannedLink {
+  kind: "parent" | "blockedBy" | "blocks";
+  from: Planned;
+  to: Link;
+}
+
+export interface Plan {
+  /** In the order of writing. */
+  tasks: Planned[];
+  /** By id and by alias. */
+  named: Map<string, Planned>;
+  links: PlannedLink[];
+}
+
+/** Reads all the records into the spool. Whatever is wrong with a file shows here, before anything is written. */
+export async function checkRecords(job: Job, records: Records, spool: ScratchFile): Promise<Plan> {
+  const planner = new Planner(job, spool);
+  for await (const record of records) {
+    if ("note" in record) planner.note(record.note);
+    else if ("task" in record) await planner.addTask(record.task);
+    else {
+      const planned = planner.planned(record.on);
+      const entry = fitEntry(record.entry, planned.name, planner.note);
+      planned.loose.push(timeOf(entry), ...(await planner.keep(entry, 1)));
+    }
+    await job.giveWay();
+  }
+  await spool.flush();
+  const { plan } = planner;
+  await findStored(job, plan.tasks);
+  return { ...plan, tasks: inOrder(plan.tasks.filter((task) => isWritable(job, task))) };
+}
+
+class Planner {
+  readonly plan: Plan = { tasks: [], named: new Map(), links: [] };
+  readonly note = (note: Note): void => addNote(this.job.report, note);
+  private readonly labels = new Map<string, WantedLabel>();
+  private entries = 0;
+
+  constructor(
+    private readonly job: Job,
+    private readonly spool: ScratchFile,
+  ) {}
+
+  planned(id: string): Planned {
+    const { tasks, named } = this.plan;
+    const known = named.get(id);
+    if (known) return known;
+    if (tasks.length === MAX_TASKS) tooMany(MAX_TASKS, "tasks");
+    const planned: Planned = {
+      key: importKey(id),
+      name: id.slice(id.indexOf(" ") + 1),
+      record: null,
+      loose: [],
+      number: null,
+      time: 0,
+      open: true,
+      labels: [],
+      awaited: 0,
+      taskId: null,
+    };
+    tasks.push(planned);
+    named.set(id, planned);
+    return planned;
+  }
+
+  async addTask(given: ImportedTask): Promise<void> {
+    const { parent, blockedBy = [], blocks = [], aliases = [], ...task } = fitTask(given, this.note);
+    const from = this.planned(task.id);
+    if (from.record) return this.repeated(from.record, task);
+    const entries = task.entries?.length ?? 0;
+    const status = task.columns?.status ?? task.status;
+    Object.assign(from, {
+      name: nameOf(task),
+      record: await this.keep(task, entries),
+      number: task.number && task.number > 0 && task.number <= MAX_NUMBER ? task.number : null,
+      time: timeOf(task),
+      open: status !== "DONE" && status !== "CANCELLED",
+      labels: (task.labels ?? []).map(({ name, colour }) => this.label({ name, colour })),
+      awaited: (task.commentCount ?? 0) - entries,
+    } satisfies Partial<Planned>);
+    const { named, links, tasks } = this.plan;
+    for (const alias of aliases) if (!named.has(alias)) named.set(alias, from);
+    if (parent) links.push({ kind: "parent", from, to: parent });
+    for (const to of blockedBy) links.push({ kind: "blockedBy", from, to });
+    for (const to of blocks) links.push({ kind: "blocks", from, to });
+    this.job.tell("reading", tasks.length, null);
+  }
+
+  async keep(record: object, entries: number): Promise<[start: number, length: number]> {
+    this.entries += entries;
+    if (this.entries > MAX_ENTRIES) tooMany(MAX_ENTRIES, "comments");
+    const [start, bytes] = [this.spool.size, Buffer.from(JSON.stringify(record))];
+    await this.spool.append(bytes);
+    return [start, bytes.length];
+  }
+
+  /** Pages of an export overlap when somebody files a task meanwhile. Two tasks under one key are a mistake. */
+  private async repeated(record: [number, number], task: ImportedTask): Promise<void> {
+    await this.spool.flush();
+    const first: ImportedTask = JSON.parse(this.spool.read(...record).toString());
+    if (first.title !== task.title) {
+      const places = `in ${first.place} and in ${task.place}`;
+      refuse(
+        "BAD_INPUT",
+        `Two different tasks are called ${nameOf(task)}, ${places}. Give each its own key.`,
+      );
+    }
+    this.note({
+      what: "Tasks that the files repeat are taken once.",
+      where: `${nameOf(task)}, ${task.place}`,
+    });
+  }
+
+  private label(label: WantedLabel): WantedLabel {
+    const key = labelKey(label.name);
+    if (!this.labels.has(key)) this.labels.set(key, label);
+    return this.labels.get(key) as WantedLabel;
+  }
+}
+
+function tooMany(limit: number, what: string): never {
+  const most = `${limit.toLocaleString("en")} ${what}`;
+  refuse("TOO_LARGE", `One import takes at most ${most}. Export them in parts.`, { limit });
+}
+
+function timeOf({ createdAt }: { createdAt?: string | null }): number {
+  return createdAt ? Date.parse(createdAt) : 0;
+}
+
+async function findStored(job: Job, tasks: Planned[]): Promise<void> {
+  for (let from = 0; from < tasks.length; from += LOOKED_UP_AT_ONCE) {
+    const some = tasks.slice(from, from + LOOKED_UP_AT_ONCE);
+    const ids = await storedTaskIds(job, some);
+    for (const task of some) task.taskId = ids.get(task.key) ?? null;
+    await job.giveWay();
+  }
+}
+
+export async function storedTaskIds(
+  { caller, project }: Job,
+  tasks: Planned[],
+): Promise<Map<string, string>> {
+  const keys = tasks.map(({ key }) => key);
+  const rows = await caller.core.db.query(tasksWithKeys({ projectId: project.id, keys }));
+  return new Map(rows.map(({ key, id }) => [key, id]));
+}
+
+function isWritable({ report }: Job, { name, record, taskId, loose, awaited }: Planned): boolean {
+  const comments = (count: number): string => `${name}: ${count} ${count === 1 ? "comment" : "comments"}`;
+  const missing = awaited - loose.length / 3;
+  if (missing > 0)
+    addNote(report, {
+      what: "Comments that the export does not hold are missing.",
+      where: comments(missing),
+    });
+  if (record || taskId) return true;
+  const what = "Comments on what is not imported, such as a pull request, are left out.";
+  addNote(report, { what, where: comments(loose.length / 3) });
+  return false;
+}
+
+/** By their old numbers, which they can then keep. Where two share one, as in an export of several projects, by age. */
+function inOrder(tasks: Planned[]): Planned[] {
+  const whole = tasks.filter(({ record }) => record);
+  const numbers = new Set(whole.map(({ number }) => number));
+  if (numbers.size === whole.length && !numbers.has(null))
+    return tasks.sort((a, b) => (a.number ?? 0) - (b.number ?? 0));
+  for (const task of tasks) task.number = null;
+  return whole.every(({ time }) => time !== 0) ? tasks.sort((a, b) => a.time - b.time) : tasks;
+}

@@ -1,0 +1,99 @@
+import type { Draft } from "../kernel/index.ts";
+import { batchesOf, type Piece } from "./batches.ts";
+import { type Planned, storedTaskIds } from "./check-records.ts";
+import { announceEvents, insertEntry, insertTask, sharedIn } from "./insert-rows.ts";
+import type { Job } from "./job.ts";
+import type { ImportedTask } from "./records.ts";
+import type { ImportReport } from "./report.ts";
+import type { ScratchFile } from "./scratch-file.ts";
+import { entriesWithKeys } from "./sql.ts";
+
+const SAMPLE_TASKS = 8;
+const LISTED_STATUSES = 100;
+
+/** A piece without what the project has already. */
+interface News extends Piece {
+  taskId: string | null;
+}
+
+/** Each write adds only what is missing, so an import that was cut off anywhere can be run again. */
+export async function writeTasks(job: Job, tasks: Planned[], spool: ScratchFile): Promise<void> {
+  const { report } = job;
+  let done = 0;
+  let last: Planned | undefined;
+  for (const batch of batchesOf(tasks, spool)) {
+    await job.giveWay();
+    const news = report.preview
+      ? await newsIn(job, batch)
+      : await job.write(async (draft) => insertNews(draft, await newsIn(job, batch)));
+    for (const [index, piece] of batch.entries()) {
+      const added = news[index] as News;
+      piece.planned.taskId = added.taskId;
+      count(report, piece, added);
+      if (piece.planned !== last) done++;
+      last = piece.planned;
+    }
+    job.tell("tasks", done, tasks.length);
+  }
+}
+
+async function newsIn(job: Job, batch: Piece[]): Promise<News[]> {
+  const ids = await storedTaskIds(
+    job,
+    batch.map(({ planned }) => planned),
+  );
+  const asked = batch.flatMap(({ planned, entries }) => {
+    const taskId = ids.get(planned.key);
+    return taskId ? entries.map((entry) => ({ taskId, entry })) : [];
+  });
+  const wanted = { taskIds: asked.map(({ taskId }) => taskId), keys: asked.map(({ entry }) => entry.key) };
+  const found = asked.length > 0 ? await job.caller.core.db.query(entriesWithKeys(wanted)) : [];
+  const stored = new Set(found.map(({ place }) => asked[place - 1]?.entry));
+  return batch.map(({ planned, task, entries }) => ({
+    planned,
+    taskId: ids.get(planned.key) ?? null,
+    task: ids.has(planned.key) ? null : task,
+    entries: entries.filter((entry) => !stored.has(entry)),
+  }));
+}
+
+function insertNews(draft: Draft, news: News[]): News[] {
+  const shared = sharedIn(draft);
+  const before = draft.sequence.events;
+  const written = news.map((piece) => {
+    const { planned, task, entries } = piece;
+    const taskId = task ? insertTask(draft, planned, task, shared) : piece.taskId;
+    // Somebody has deleted it since an earlier batch.
+    if (!taskId) return { ...piece, entries: [] };
+    for (const entry of entries) insertEntry(draft, taskId, entry, planned.time);
+    return { ...piece, taskId };
+  });
+  if (draft.sequence.events > before) announceEvents(draft);
+  return written;
+}
+
+function count(report: ImportReport, piece: Piece, news: News): void {
+  const comments = ({ entries }: Piece): number =>
+    entries.filter(({ columns }) => (columns?.kind ?? "COMMENT") === "COMMENT").length;
+  report.added.comments += comments(news);
+  report.known.comments += comments(piece) - comments(news);
+  if (news.task) countTask(report, news.task);
+  else if (piece.task) report.known.tasks++;
+}
+
+function countTask({ added, statuses, sample }: ImportReport, task: ImportedTask): void {
+  const { key = null, title, status, statusName: name = null, author = null, createdAt = null } = task;
+  added.tasks++;
+  const listed = statuses.find((each) => each.name === name && each.status === status);
+  if (listed) listed.count++;
+  else if (statuses.length < LISTED_STATUSES) statuses.push({ name, status, count: 1 });
+  if (sample.length === SAMPLE_TASKS) return;
+  sample.push({
+    key,
+    title,
+    status,
+    author,
+    createdAt,
+    labels: (task.labels ?? []).map((each) => each.name),
+  });
+}
