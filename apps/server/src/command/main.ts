@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { description, version } from "../../../../package.json" with { type: "json" };
 import { SetupError } from "../setup-error.ts";
+import { registerImport } from "./import/register.ts";
 import { printable } from "./printable.ts";
 import { defaultPort, readSettings } from "./settings.ts";
 import { registerTrial } from "./trial/register.ts";
@@ -70,6 +71,7 @@ command("eval", "score the Coach on recorded threads, which spends tokens of you
 
 // These talk to a running server. Each `register.ts` holds only options and help, since every command loads it.
 registerTrial(program);
+registerImport(program);
 
 // No top-level await: the chunks that a command imports may import this one in turn.
 program.parseAsync().catch((error: unknown) => {

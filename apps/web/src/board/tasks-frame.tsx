@@ -1,4 +1,4 @@
-import { Plus, SearchX, SquareKanban, Unplug } from "lucide-react";
+import { FileUp, Plus, SearchX, SquareKanban, Unplug } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/router";
 import type { ReactNode } from "react";
@@ -8,7 +8,7 @@ import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
 import { useParam } from "../shell/use-param.ts";
 import { useViewer } from "../shell/viewer.ts";
-import { Button } from "../ui/button.tsx";
+import { Button, LinkButton } from "../ui/button.tsx";
 import { Empty } from "../ui/states.tsx";
 import { BudgetNotice } from "./budget-notice.tsx";
 import { useListing } from "./filter-address.ts";
@@ -80,13 +80,26 @@ function NewTask(): ReactNode {
 }
 
 export function NoTasks(): ReactNode {
-  const { viewerCanEditTasks } = useProject();
+  const { key, viewerCanEditTasks, viewerCanAdminister } = useProject();
   return useListing().filtered ? (
     <Empty icon={SearchX} title="No task matches">
       Change or clear the filters above.
     </Empty>
   ) : (
-    <Empty icon={SquareKanban} title="No tasks yet" action={<NewTask />}>
+    <Empty
+      icon={SquareKanban}
+      title="No tasks yet"
+      action={
+        <div className="row">
+          <NewTask />
+          {viewerCanAdminister && viewerCanEditTasks && (
+            <LinkButton small icon={FileUp} href={paths.import(key)}>
+              Import tasks
+            </LinkButton>
+          )}
+        </div>
+      }
+    >
       {viewerCanEditTasks
         ? "Say what you need. The Captain picks it up, and hands it to the right agent."
         : "Tasks appear here as members and agents file them."}

@@ -7,6 +7,7 @@ import { Page } from "../shell/page.tsx";
 import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
 import { TrialShare } from "../trials/trial-share.tsx";
+import { LinkButton } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { CheckField, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
@@ -46,6 +47,17 @@ export function ProjectSettingsPage(): ReactNode {
       ) : project ? (
         <fieldset className="settings-cards" disabled={!viewerCanAdminister}>
           {tab === "general" && <General project={project} />}
+          {tab === "general" && viewerCanAdminister && (
+            <Card
+              title="Import"
+              note="From Linear, Jira, GitHub, Trello or a spreadsheet"
+              actions={
+                <LinkButton small href={paths.import(key)}>
+                  Import…
+                </LinkButton>
+              }
+            />
+          )}
           {tab === "general" && <ArchiveOrDelete />}
           {tab === "members" && <Members />}
           {tab === "limits" && <BudgetNotice plain />}

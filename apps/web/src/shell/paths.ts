@@ -35,6 +35,7 @@ export const paths = {
   cases: (key: string): string => `${project(key)}/cases`,
   /** A case's id is its path in the memory. */
   case: (id: string): string => paths.file(id).replace("/memory?", "/cases?"),
+  import: (key: string): string => `${project(key)}/import`,
   budget: (key: string): string => `${project(key)}/settings?tab=limits`,
   projectSettings: (key: string): string => `${project(key)}/settings`,
 };

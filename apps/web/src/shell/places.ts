@@ -1,5 +1,6 @@
 import {
   Coins,
+  FileUp,
   FolderGit2,
   KeyRound,
   type LucideIcon,
@@ -46,6 +47,12 @@ export function placesIn(key: string): Place[] {
       words: "project repository git checks",
       icon: FolderGit2,
       href: `${settings}code`,
+    },
+    {
+      label: "Import",
+      words: "tasks issues linear jira github trello csv",
+      icon: FileUp,
+      href: paths.import(key),
     },
   ];
 }

@@ -19,6 +19,6 @@ export const sections = [
     key: "s",
     icon: SlidersHorizontal,
     href: paths.projectSettings,
-    pages: /\[project\]\/settings/,
+    pages: /\[project\]\/(settings|import)/,
   },
 ];

@@ -1,5 +1,6 @@
 import { UserRound } from "lucide-react";
 import { type ReactNode, useId } from "react";
+import { ImportedFrom } from "../importing/imported-from.tsx";
 import { useProject } from "../shell/project.ts";
 import { useViewer } from "../shell/viewer.ts";
 import { useMoveTask } from "../tasks/cancel-task.tsx";
@@ -114,9 +115,15 @@ export function Properties({ task }: { task: Task }): ReactNode {
       <Property label="Created">
         <span className="property-value muted">
           <Time at={task.createdAt} />
-          {task.creator && <span className="truncate faint">by {task.creator.name}</span>}
+          {task.creator && (
+            <span className="truncate faint">
+              by {task.creator.name}
+              {task.creator.__typename === "ImportedUser" && " (imported)"}
+            </span>
+          )}
         </span>
       </Property>
+      <ImportedFrom imported={task.imported} />
     </dl>
   );
 }

@@ -15,6 +15,7 @@ export const TaskQuery = graphql(
       viewerCanRequestCancellation viewerCanReleaseHold
       project { id key }
       runState { queueReasonText assigneeLockText retryAt unclaimed }
+      imported { source key url status assignee }
       creator { __typename id handle name }
       reviewer { __typename id handle name }
       nextAssignee { id name }

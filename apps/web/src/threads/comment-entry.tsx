@@ -34,6 +34,7 @@ interface CommentEntryProps {
 export function CommentEntry({ comment, onReply, children }: CommentEntryProps): ReactNode {
   const { id, author, replyTo } = comment;
   const name = author?.name ?? "Dugout";
+  const imported = author?.__typename === "ImportedUser";
   const { viewerCanComment, viewerCanAdminister } = useProject();
   const own = useViewer().id === author?.id && viewerCanComment;
   const edit = useCommentEdit(comment);
@@ -46,10 +47,15 @@ export function CommentEntry({ comment, onReply, children }: CommentEntryProps):
       .writeText(`${location.origin}${location.pathname}#${id}`)
       .then(() => toast("Link copied."));
   return (
-    <article className="comment" aria-label={`Comment by ${name}`}>
+    <article className="comment" aria-label={`${imported ? "Imported comment" : "Comment"} by ${name}`}>
       <header className="row">
         <Avatar of={author} />
         <strong className="truncate">{name}</strong>
+        {imported && (
+          <span className="chip" title="Only the name came with the import. It stands for nobody here.">
+            Imported
+          </span>
+        )}
         <Link className="faint" href={`#${id}`} replace scroll={false}>
           <Time at={comment.createdAt} />
         </Link>

@@ -16,7 +16,8 @@ export interface TaskNode {
 const linkFaults = {
   gone: "Links to tasks that are neither in the files nor in the project are left out.",
   edited: "Links of tasks that have been changed here are left as they are.",
-  circle: "Links that would make tasks wait for each other in a circle are left out.",
+  circle:
+    "Links that would make tasks wait for each other are left out. A parent waits for its sub-tasks, so it cannot block one.",
   deep: "Sub-tasks that would lie more than two levels below the top become tasks of their own.",
   closed: "Open sub-tasks of a closed parent become tasks of their own.",
   many: `Blockers beyond a task's ${MAX_BLOCKERS} are left out.`,
