@@ -1,3 +1,4 @@
+import { narrowVouchers } from "../board/index.ts";
 import type { Draft } from "../kernel/index.ts";
 import { batchesOf, type Piece } from "./batches.ts";
 import { type Planned, storedTaskIds } from "./check-records.ts";
@@ -57,7 +58,13 @@ async function newsIn(job: Job, batch: Piece[]): Promise<News[]> {
   }));
 }
 
-function insertNews(draft: Draft, news: News[]): News[] {
+async function insertNews(draft: Draft, news: News[]): Promise<News[]> {
+  const grown = await draft.rows(
+    "Task",
+    news.flatMap(({ taskId, entries }) => (taskId && entries.length > 0 ? taskId : [])),
+  );
+  // Nobody here stands behind the new words.
+  for (const task of grown) narrowVouchers(draft, task, []);
   const shared = sharedIn(draft);
   const before = draft.sequence.events;
   const written = news.map((piece) => {

@@ -19,6 +19,7 @@ export function addEntry(draft: Draft, task: Task, fields: Pick<Entry, "kind"> &
   });
   // Otherwise the next heartbeat would wake the assignee for a stranger's words.
   if (entry.source !== "STRANGER") endRest(draft, task);
+  noteEntry(draft, task, entry);
   draft.emit(eventTypes[entry.kind], task, { entry });
   return entry;
 }
