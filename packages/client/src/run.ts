@@ -21,7 +21,7 @@ export interface HandBack {
 export interface Run {
   readonly id: string;
   readonly project: { key: string };
-  /** As it was when the run started. Null only in the Coach's retrospective. */
+  /** As it was when the run started. Null only in the Coach's retrospective or study of history. */
   readonly task: Task | null;
   readonly reasons: string[];
   /** The comments that woke the agent. */

@@ -10,6 +10,7 @@ import {
 import {
   coachBriefing,
   eraseFromReviews,
+  historyBriefing,
   recordVerdict,
   requestReview,
   takeAnotherLook,
@@ -97,7 +98,12 @@ export const reactions: Reactions = {
   },
   directoryChanged: [matchRunsToRunners, serveWakes, noteReturnedAgents],
   deletedTask,
-  briefings: { WORK: workBriefing, REVIEW: coachBriefing, RETROSPECTIVE: coachBriefing },
+  briefings: {
+    WORK: workBriefing,
+    REVIEW: coachBriefing,
+    RETROSPECTIVE: coachBriefing,
+    HISTORY: historyBriefing,
+  },
   briefingParts: [codeBriefing, earlierWork],
   runInput: maskInput,
   runSecrets: [grantedSecrets],

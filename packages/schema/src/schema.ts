@@ -8,6 +8,7 @@ import "./agents/agent-settings.ts";
 
 import "./attachments/attachment.ts";
 
+import "./coach/history.ts";
 import "./coach/retrospective.ts";
 import "./coach/rule-record.ts";
 import "./coach/submit-review.ts";
@@ -17,6 +18,7 @@ import "./credentials/credential-mutations.ts";
 import "./inbox/inbox.ts";
 
 import "./memory/memory-mutations.ts";
+import "./memory/mirror.ts";
 import "./memory/project-memory.ts";
 
 import "./notifications/notifications.ts";
@@ -61,5 +63,6 @@ import "./webhooks/webhook.ts";
 import "./workspaces/branch.ts";
 import "./workspaces/checks.ts";
 import "./workspaces/grants.ts";
+import "./workspaces/issues.ts";
 
 export const schema: GraphQLSchema = builder.toSchema();

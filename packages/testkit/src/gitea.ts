@@ -66,7 +66,7 @@ export class Gitea {
       "--token-name",
       "dugout",
       "--scopes",
-      "write:repository,read:issue",
+      "write:repository,write:issue",
       "--raw",
     ];
     this.token = (await command("admin", "user", "generate-access-token", ...scoped)).stdout.trim();

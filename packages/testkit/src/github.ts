@@ -76,6 +76,7 @@ export async function standInGitHub<Remote extends BareRepository>(
     }
     if (kind === "rules") return github.rules;
     if (kind === "collaborators") return { permission: github.writers.includes(id) ? "write" : "read" };
+    if (kind === "issues" && !id) return [];
     if (kind === "issues") {
       const { comments, html_url } = github.pulls[Number(id) - 1];
       if (method === "GET") return comments;

@@ -11,6 +11,7 @@ import { useTab } from "../ui/use-tab.tsx";
 import { Retrospectives } from "./retrospectives.tsx";
 import { Reviews } from "./reviews.tsx";
 
+const History = dynamic(() => import("./history.tsx").then((module) => module.History));
 const Progress = dynamic(() => import("./progress.tsx").then((module) => module.Progress));
 const Spending = dynamic(() => import("./spending.tsx").then((module) => module.Spending));
 
@@ -29,6 +30,7 @@ export function CoachPage(): ReactNode {
   const [tab, tabs] = useTab("Coach", paths.coach(key), {
     reviews: "Reviews",
     retrospectives: "Retrospectives",
+    history: "From history",
     progress: "Progress",
     spending: "Spending",
   });
@@ -60,6 +62,7 @@ export function CoachPage(): ReactNode {
       )}
       {tab === "reviews" && <Reviews />}
       {tab === "retrospectives" && <Retrospectives />}
+      {tab === "history" && <History />}
       {tab === "progress" && <Progress />}
       {tab === "spending" && <Spending />}
     </Page>

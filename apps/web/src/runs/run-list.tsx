@@ -9,7 +9,7 @@ import { RunStatusChip, wakeNames } from "./run-status.tsx";
 
 export const RunRow = graphql(`
   fragment RunRow on Run {
-    id status reasons createdAt startedAt endedAt inputTokens outputTokens cost error queueReasonText
+    id kind status reasons createdAt startedAt endedAt inputTokens outputTokens cost error queueReasonText
     agent { __typename id handle name }
     project { id key }
     task { id key title }
@@ -46,7 +46,7 @@ export function RunList({ runs, brief, children }: RunListProps): ReactNode {
               <span className="row">
                 <span className="task-key">{run.task?.key ?? run.project.key}</span>
                 <span className="truncate task-title" dir="auto">
-                  {run.task?.title ?? "Retrospective"}
+                  {run.task?.title ?? (run.kind === "HISTORY" ? "Past reviews" : "Retrospective")}
                 </span>
               </span>
               <span className="faint truncate run-about">

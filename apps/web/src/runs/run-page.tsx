@@ -110,7 +110,15 @@ function Overview({ run }: { run: Run }): ReactNode {
       <div className="row run-heading">
         <Avatar of={run.agent} large />
         <div className="grow">
-          <h2 className="row">{run.task ? <TaskLink task={run.task} /> : "Retrospective"}</h2>
+          <h2 className="row">
+            {run.task ? (
+              <TaskLink task={run.task} />
+            ) : run.kind === "HISTORY" ? (
+              "Past reviews"
+            ) : (
+              "Retrospective"
+            )}
+          </h2>
           <p className="faint">{facts.filter(Boolean).join(" · ")}</p>
         </div>
         <RunStatusChip status={run.status} />

@@ -29,6 +29,7 @@ export const wakeNames: Record<Enum<"WakeReason">, string> = {
   WAKE_LATER: "Asked to be woken",
   REVIEW: "Review",
   RETROSPECTIVE: "Retrospective",
+  HISTORY: "Past reviews",
 };
 
 export function isLive({ status }: { status: RunStatus }): boolean {

@@ -49,6 +49,7 @@ const tools: Record<string, [icon: LucideIcon, verb: string, subject?: string, c
   read_memory: [BookOpen, "Read from the memory", "path", true],
   write_memory: [BookOpen, "Wrote to the memory", "path", true],
   submit_review: [GraduationCap, "Submitted the review", "summary"],
+  submit_lessons: [GraduationCap, "Proposed rules from past reviews", "summary"],
   submit_retrospective: [GraduationCap, "Submitted the retrospective", "summary"],
   finish_run: [Flag, "Finished", "note"],
 };

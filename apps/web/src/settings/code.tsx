@@ -14,6 +14,7 @@ import { Form, FormActions } from "../ui/form.tsx";
 import { Empty } from "../ui/states.tsx";
 import { toast } from "../ui/toast.tsx";
 import { useForm } from "../ui/use-form.ts";
+import { IssueLabel } from "./issue-label.tsx";
 import { type Repository, Settings, UpdateProject } from "./project-query.ts";
 import { forges, RepositoryForm } from "./repository-form.tsx";
 
@@ -121,6 +122,9 @@ export function Code({ project }: { project: Settings }): ReactNode {
       </Card>
       <SetupCommand key={name} project={project} repository={repository} editable={globalAdmin} />
       {repository && <MergeRules key={`rules ${name}`} project={key} repository={name} />}
+      {repository && repository.forge !== "PLAIN" && (
+        <IssueLabel key={`issues ${name}`} project={key} repository={repository.name} />
+      )}
       {editing && (
         <Dialog
           title="Code repository"

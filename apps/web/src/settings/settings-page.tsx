@@ -8,6 +8,7 @@ import { Empty } from "../ui/states.tsx";
 import { useTab } from "../ui/use-tab.tsx";
 import { AuditLog } from "./audit-log.tsx";
 import { Credentials } from "./credentials.tsx";
+import { MemoryMirror } from "./memory-mirror.tsx";
 import { People } from "./people.tsx";
 import { Storage } from "./storage.tsx";
 import { Webhooks } from "./webhooks.tsx";
@@ -20,6 +21,7 @@ export function SettingsPage(): ReactNode {
     webhooks: "Webhooks",
     audit: "Audit log",
     storage: "Storage",
+    mirror: "Mirror",
   });
   if (!globalAdmin) {
     return (
@@ -41,6 +43,7 @@ export function SettingsPage(): ReactNode {
       {tab === "webhooks" && <Webhooks />}
       {tab === "audit" && <AuditLog />}
       {tab === "storage" && <Storage />}
+      {tab === "mirror" && <MemoryMirror />}
     </Page>
   );
 }

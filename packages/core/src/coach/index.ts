@@ -1,6 +1,19 @@
 export { BRIEFING_TOKENS, BYTES_PER_TOKEN, sizeOf } from "./briefing/briefing-budget.ts";
 export { coachBriefing } from "./briefing/coach-briefing.ts";
 export { secondReaderCredential } from "./guards/second-reader.ts";
+export { historyBriefing } from "./history/history-briefing.ts";
+export { estimateHistoryStudy, startHistoryStudy } from "./history/request-study.ts";
+export {
+  commentsOf,
+  type LeftOut,
+  leftOutOf,
+  lessonsOfStudy,
+  type PastComment,
+  type StudyLesson,
+  standingOf,
+  studyStatuses,
+} from "./history/study.ts";
+export { submitHistoryStudy } from "./history/submit-study.ts";
 export { bringBackRule } from "./lessons/bring-back-rule.ts";
 export { partnersIn } from "./lessons/partners.ts";
 export { type RejectedRule, rejectedRules, rejections, rejectionsOf } from "./lessons/rejected-rules.ts";

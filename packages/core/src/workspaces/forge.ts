@@ -24,9 +24,45 @@ export interface ForgeApi {
   /** The failing part of a check's log. Null where the forge keeps none. */
   failure(check: ForgeCheck, commit: string): Promise<string | null>;
 
-  reviews(number: number): Promise<PullReviews>;
+  /** The most recently changed of the merged pull requests, newest first. */
+  listMerged(count: number): Promise<MergedPull[]>;
+  /** `writers` remembers who may write, for a caller that reads many pull requests. */
+  reviews(number: number, writers?: Writers): Promise<PullReviews>;
   /** Answers in a note's `thread`, or with null on the pull request itself. */
   reply(number: number, thread: string | null, body: string): Promise<void>;
+
+  issues: ForgeIssues;
+}
+
+export type Writers = Map<string, boolean>;
+
+export type MergedPull = Pick<Pull, "number" | "author"> & { title: string };
+
+export interface ForgeIssues {
+  /**
+   * The open issues with this label, oldest first. Where the forge gives a `cursor`, passing that to the next call
+   * leaves out the issues that have not changed since.
+   */
+  labelled(label: string, cursor: string | null): Promise<{ issues: Issue[]; cursor: string | null }>;
+  /** Who last put the label on it, if they may write to the repository. */
+  labeller(number: number, label: string, writers: Writers): Promise<string | null>;
+  /** Its own text and then its comments, each with whether its author may write. */
+  notes(issue: Issue, writers: Writers): Promise<ForgeNote[]>;
+  read(number: number): Promise<Issue>;
+  comment(number: number, body: string): Promise<void>;
+  close(number: number): Promise<void>;
+}
+
+export interface Issue {
+  /** Unique on the forge. */
+  id: string;
+  number: number;
+  title: string;
+  open: boolean;
+  /** Its text, as its author wrote it. */
+  opening: Omit<ForgeNote, "writer">;
+  /** Changes when its labels do. */
+  activity: string;
 }
 
 export interface Pull {

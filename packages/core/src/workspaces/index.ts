@@ -33,7 +33,23 @@ export { sweepChecks } from "./checks/sweep-checks.ts";
 export { codeBriefing } from "./code-briefing.ts";
 export { labelsOf } from "./file-labels.ts";
 export { fetchAndFollow, followBranch } from "./follow-branch.ts";
-export type { Check, ForgeApi, ForgeCheck, ForgeNote, MergeRequest, Pull, PullReviews } from "./forge.ts";
+export type {
+  Check,
+  ForgeApi,
+  ForgeCheck,
+  ForgeIssues,
+  ForgeNote,
+  Issue,
+  MergedPull,
+  MergeRequest,
+  Pull,
+  PullReviews,
+  Writers,
+} from "./forge.ts";
+export { closeIssues } from "./forge-issues/close-issues.ts";
+export { defaultIssueWatch, setIssueLabel } from "./forge-issues/issue-watch.ts";
+export { takeIssues } from "./forge-issues/take-issues.ts";
+export { markOf } from "./forge-reviews/remarks.ts";
 export { queueReplies, sendReplies } from "./forge-reviews/send-replies.ts";
 export {
   type Grants,
@@ -53,10 +69,19 @@ export {
   type CodeMatch,
   type Machine,
   type MergeCommit,
+  type MirrorTarget,
   machineOf,
   provideMachine,
   type Remote,
 } from "./machine.ts";
+export {
+  commitsBehind,
+  findMemoryMirror,
+  pushMemoryMirror,
+  removeMemoryMirror,
+  setMemoryMirror,
+  sweepMemoryMirror,
+} from "./memory-mirror.ts";
 export { approveTask, gitIdentity, mergePullRequest } from "./merge.ts";
 export { approverOf, passOnMergeRequest, withdrawMergeRequest } from "./merge-request.ts";
 export { setCheckCommand, updateMergeRules } from "./merge-rules.ts";

@@ -1,4 +1,4 @@
-import { type CodeRepository, type Core, perNode } from "../kernel/index.ts";
+import { type CodeRepository, type Core, perNode, type Row } from "../kernel/index.ts";
 import type { ForgeApi } from "./forge.ts";
 
 /**
@@ -10,7 +10,11 @@ export interface Machine {
   sandboxProblem(): Promise<string | null>;
   isInstalled(program: string): boolean;
   remote(repository: CodeRepository): Remote;
+  /** Moves the target's branch forward to a commit of the repository in `gitdir`, and never any other way. */
+  pushMemory(gitdir: string, commit: string, target: MirrorTarget, trial: boolean): Promise<void>;
 }
+
+export type MirrorTarget = Pick<Row<"MemoryMirror">, "url" | "branch" | "username" | "sealedToken">;
 
 /** A project's repository, as this node's mirror has it since the last fetch. */
 export interface Remote {

@@ -47,6 +47,17 @@ export function parseAddress(written: string): RepositoryAddress {
   };
 }
 
+/** Whether two addresses name one repository, by whichever protocol. */
+export function isSamePlace(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((url) => {
+    const { site } = parseAddress(url);
+    return site
+      ? (site.hostname + site.pathname).toLowerCase()
+      : url.replace(/^file:\/\/|(\/\.git)?\/*$/g, "");
+  });
+  return first === second;
+}
+
 export function forgeAt(site: URL | null): Forge {
   if (site?.hostname === "github.com") return "GITHUB";
   if (site?.hostname === "gitlab.com") return "GITLAB";

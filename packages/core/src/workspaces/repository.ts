@@ -20,7 +20,7 @@ import {
 } from "../kernel/index.ts";
 import { forgetBranches, releaseTasks } from "./leave-repository.ts";
 import { machineOf, type Remote } from "./machine.ts";
-import { forgeAt, nameFrom, parseAddress, repositoryFields } from "./repository-input.ts";
+import { forgeAt, isSamePlace, nameFrom, parseAddress, repositoryFields } from "./repository-input.ts";
 
 /** The repository that a task, or its branch, is in. */
 export async function repositoryOf(core: Core, task: InRepository): Promise<CodeRepository | undefined> {
@@ -87,6 +87,9 @@ export const setRepository = operation(
       defaultBranch: input.defaultBranch ?? "",
       agentsMayMerge: false,
     };
+    const mirror = await core.db.prisma.memoryMirror.findFirst();
+    if (mirror && isSamePlace(mirror.url, repository.url))
+      refuse("CONFLICT", "The memory is mirrored to this repository, and agents must not read all of that.");
     if (repository.forge !== "PLAIN" && !repository.sealedToken)
       refuse("BAD_INPUT", "Pull requests need a `token` that may write to the repository. Give one.");
     repository.defaultBranch = await checkRemote((await machineOf(core)).remote(repository));
@@ -125,6 +128,7 @@ export const removeRepository = projectOperation({
         "CONFLICT",
         `${repository.name} is the main repository. Remove the others first, or give it another address.`,
       );
+    draft.delete("IssueWatch", repository);
     draft.delete("CodeRepository", repository);
     await forgetBranches(draft, repository);
     return draft.project;

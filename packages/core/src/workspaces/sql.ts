@@ -1,5 +1,5 @@
 import { OPEN_TASK } from "../board/index.ts";
-import type { Entry, Task } from "../kernel/index.ts";
+import type { Entry, Row, Task } from "../kernel/index.ts";
 import { columnsOf, sql, statement } from "../kernel/store/sql.ts";
 
 // Every sweep asks these. They repeat the condition of the index Branch_unsettled, which names an enum value, so
@@ -50,4 +50,11 @@ export const storeCarriedBytes = statement<
   ({ id, holder, atWork, form, bytes }) => sql`
     UPDATE "CarriedWork" SET "atWork" = ${atWork}, form = coalesce(${form}, form), bytes = coalesce(${bytes}, bytes)
     WHERE id = ${id} AND holder = ${holder} RETURNING id`,
+);
+
+/** Issues that are still to be closed, though their task is done. */
+export const issuesToClose = statement<void, Row<"ForgeIssue">>(
+  () => sql`
+    SELECT ${columnsOf("ForgeIssue", "issue")} FROM "ForgeIssue" issue JOIN "Task" task ON task.id = issue."taskId"
+    WHERE NOT closed AND task.status = 'DONE' ORDER BY issue.id`,
 );

@@ -28,11 +28,12 @@ export function refuseForForge(
       "UNAVAILABLE",
       `The forge at ${host} cannot be reached (${words}). Check that it is up, and the project's repository settings.`,
     );
+  const name = `${access.owner}/${access.repo}`;
   const fix =
     status === 401
       ? "A global admin must give the project a valid token."
       : status === 403 || status === 404
-        ? `Check that the project's token may write to ${access.owner}/${access.repo} and its pull requests, and read its checks.`
+        ? `Check that the project's token may ${/\bissue/.test(doing) ? `read and write the issues of ${name}` : `write to ${name} and its pull requests, and read its checks`}.`
         : status >= 500
           ? "Try again later."
           : "Mend that on the forge, then try again.";

@@ -52,7 +52,12 @@ export class ForgeRest {
   }
 
   /** An instance may cap its pages below what is asked for, so the headers say which is the last, or else a short page. */
-  async pages<T>(shape: z.ZodType<T[]>, doing: string, path: string): Promise<T[]> {
+  async pages<T>(
+    shape: z.ZodType<T[]>,
+    doing: string,
+    path: string,
+    enough?: (all: T[]) => boolean,
+  ): Promise<T[]> {
     const all: T[] = [];
     for (let page = 1, size = 0; page <= MAX_PAGES; page++) {
       const query = `${path.includes("?") ? "&" : "?"}${this.dialect.pageSize}=${PAGE}&page=${page}`;
@@ -62,7 +67,7 @@ export class ForgeRest {
       const total = answer.headers.get("x-total-count");
       const last =
         answer.headers.get("x-next-page") === "" || (total !== null && all.length >= Number(total));
-      if (last || listed.length === 0 || listed.length < size) return all;
+      if (last || listed.length === 0 || listed.length < size || enough?.(all)) return all;
       size = listed.length;
     }
     refuseForForge(this.access, doing, 200, `it has more than ${MAX_PAGES} pages`);

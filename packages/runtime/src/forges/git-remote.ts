@@ -14,13 +14,13 @@ import type { ProgramResult } from "../sandbox/run-program.ts";
 import { findFilesAt, listFolderAt, searchAt } from "./browse-code.ts";
 import { hasObject, lfsSettings, newLargeFiles } from "./large-files.ts";
 import { LocalFolder } from "./local-folder.ts";
-import { gitsWords, type Mirror } from "./mirror.ts";
+import { type GitOptions, gitsWords, type Mirror } from "./mirror.ts";
 import { type ListedFile, listChanges, readDiff } from "./read-diff.ts";
 import { readFileAt, readFilesAt } from "./read-file.ts";
 import { adviceFor } from "./remote-advice.ts";
 
-const TRANSFER_SECONDS = 900;
-const ASK_SECONDS = 30;
+export const TRANSFER_SECONDS = 900;
+export const ASK_SECONDS = 30;
 /** Git LFS writes the variables whose names hold `GIT_` to its logs, which checkouts can read. */
 const HELPER = `!f() { printf 'username=%s\\npassword=%s\\n' "$DUGOUT_REMOTE_USER" "$DUGOUT_REMOTE_TOKEN"; }; f`;
 /** In a working folder the hooks may be tracked files, which a merge can change, and they would run outside any sandbox. */
@@ -263,13 +263,7 @@ export class GitRemote implements Remote {
   }
 
   protected talk(args: string[], seconds: number, settings: [string, string][] = []): Promise<ProgramResult> {
-    const { url, username } = this.repository;
-    if (!this.token || !/^https?:/.test(url)) return this.mirror.attempt(args, { seconds, settings });
-    return this.mirror.attempt(args, {
-      seconds,
-      settings: [...settings, [`credential.${new URL(url).origin}.helper`, HELPER]],
-      env: { DUGOUT_REMOTE_USER: username ?? "x-access-token", DUGOUT_REMOTE_TOKEN: this.token },
-    });
+    return this.mirror.attempt(args, { seconds, ...signedIn(this.repository, this.token, settings) });
   }
 
   private refuseFor({ stderr }: ProgramResult, fault = "The code repository cannot be reached"): never {
@@ -281,4 +275,17 @@ export class GitRemote implements Remote {
   private masked(text: string): string {
     return this.token ? text.replaceAll(this.token, "***") : text;
   }
+}
+
+/** The options with which Git gives the token to this address's origin, and to no other. */
+export function signedIn(
+  { url, username }: Pick<CodeRepository, "url" | "username">,
+  token: string | null,
+  settings: [string, string][] = [],
+): GitOptions {
+  if (!token || !/^https?:/.test(url)) return { settings };
+  return {
+    settings: [...settings, [`credential.${new URL(url).origin}.helper`, HELPER]],
+    env: { DUGOUT_REMOTE_USER: username ?? "x-access-token", DUGOUT_REMOTE_TOKEN: token },
+  };
 }

@@ -14,7 +14,7 @@ const reviewShape = z.object({
   comments_count: z.int(),
   submitted_at: z.string(),
 });
-const commentShape = z.object({ ...said, created_at: z.string() });
+export const commentShape = z.object({ ...said, created_at: z.string() });
 const lineShape = commentShape.extend({
   path: z.string(),
   position: z.int(),
@@ -41,32 +41,8 @@ export function giteaReviews(rest: ForgeRest, root: string): Pick<ForgeApi, "rev
     return comments.map((comment) => noteOf("comment", comment, comment.created_at));
   }
 
-  /**
-   * Only a repository's admin may ask about another account. Those who can be assigned are the writers, plus any team
-   * that may read pull requests. Where there is such a team, only a review that Gitea counts as official proves more.
-   */
-  async function mayWrite(login: string, hasOfficialReview: boolean): Promise<boolean> {
-    const answer = await rest.send(
-      doing,
-      "GET",
-      `${root}/collaborators/${encodeURIComponent(login)}/permission`,
-    );
-    if (answer.status === 404) return false;
-    if (answer.status !== 403)
-      return WRITES.includes(rest.parse(z.object({ permission: z.string() }), doing, answer).permission);
-    const assignees = await rest.call(z.array(user), doing, "GET", `${root}/assignees`);
-    if (!assignees.some((each) => each.login === login)) return false;
-    if (hasOfficialReview) return true;
-    const teams = await rest.send(doing, "GET", `${root}/teams`);
-    // A repository that one person owns has no teams.
-    if (teams.status === 405) return true;
-    return rest
-      .parse(teamsShape, doing, teams)
-      .every(({ units_map }) => WRITES.includes(units_map?.["repo.code"] ?? ""));
-  }
-
   return {
-    async reviews(number) {
+    async reviews(number, writers = new Map()) {
       const path = `${root}/pulls/${number}/reviews`;
       const reviews = (await rest.pages(z.array(reviewShape), doing, path)).filter(
         ({ state }) => state in verdicts,
@@ -101,11 +77,13 @@ export function giteaReviews(rest: ForgeRest, root: string): Pick<ForgeApi, "rev
           begun.add(thread + each.commit_id);
         }
       }
-      const all = await vetted(notes, (login) =>
-        mayWrite(
-          login,
-          reviews.some((each) => each.official && each.user?.login === login),
-        ),
+      const official = reviews.flatMap((each) => (each.official && each.user?.login) || []);
+      // An official review may prove what could not be told on another pull request.
+      for (const login of official) if (writers.get(login) === false) writers.delete(login);
+      const all = await vetted(
+        notes,
+        (login) => mayWrite(rest, root, login, official.includes(login)),
+        writers,
       );
       const dismissed = reviews.filter((each) => each.dismissed).map(({ id }) => `review ${id}`);
       return { notes: all, changesRequestedBy: openRequests(all, new Set(dismissed)) };
@@ -121,10 +99,40 @@ export function giteaReviews(rest: ForgeRest, root: string): Pick<ForgeApi, "rev
   };
 }
 
-function noteOf(
+export function noteOf(
   kind: string,
   { id, user, body, html_url }: z.infer<z.ZodObject<typeof said>>,
   at: string,
 ): UnvettedNote {
   return { ...PLAIN_NOTE, id: `${kind} ${id}`, login: user?.login ?? "Ghost", body, url: html_url, at };
+}
+
+/**
+ * Only a repository's admin may ask about another account. Those who can be assigned are the writers, plus any team
+ * that may read pull requests. Where there is such a team, only a review that Gitea counts as official proves more.
+ */
+export async function mayWrite(
+  rest: ForgeRest,
+  root: string,
+  login: string,
+  hasOfficialReview = false,
+): Promise<boolean> {
+  const doing = "say who may write";
+  const answer = await rest.send(
+    doing,
+    "GET",
+    `${root}/collaborators/${encodeURIComponent(login)}/permission`,
+  );
+  if (answer.status === 404) return false;
+  if (answer.status !== 403)
+    return WRITES.includes(rest.parse(z.object({ permission: z.string() }), doing, answer).permission);
+  const assignees = await rest.call(z.array(user), doing, "GET", `${root}/assignees`);
+  if (!assignees.some((each) => each.login === login)) return false;
+  if (hasOfficialReview) return true;
+  const teams = await rest.send(doing, "GET", `${root}/teams`);
+  // A repository that one person owns has no teams.
+  if (teams.status === 405) return true;
+  return rest
+    .parse(teamsShape, doing, teams)
+    .every(({ units_map }) => WRITES.includes(units_map?.["repo.code"] ?? ""));
 }

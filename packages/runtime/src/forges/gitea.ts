@@ -4,7 +4,9 @@ import type { ForgeApi, ForgeCheck, Pull } from "@dugout/core/workspaces";
 import { z } from "zod";
 import { type ForgeAccess, refuseForForge } from "./forge-fault.ts";
 import { ForgeRest } from "./forge-rest.ts";
+import { giteaIssues } from "./gitea-issues.ts";
 import { giteaReviews } from "./gitea-reviews.ts";
+import { hasEnough } from "./review-notes.ts";
 
 const MERGE_TRIES = 20;
 
@@ -19,6 +21,7 @@ const pullShape = z.object({
   user: z.object({ login: z.string() }).nullish(),
   updated_at: z.string(),
 });
+const titledShape = z.array(pullShape.extend({ title: z.string() }));
 const repositoryShape = z.looseObject({ full_name: z.string(), default_merge_style: z.string().optional() });
 /** The answer's own `state` covers only its page, and is empty where there is no status. */
 const statusesShape = z
@@ -65,6 +68,18 @@ export function gitea(access: ForgeAccess, mergedHead: (number: number) => Promi
 
   return {
     ...giteaReviews(rest, root),
+    issues: giteaIssues(rest, root),
+    async listMerged(count) {
+      const path = `${root}/pulls?state=closed&sort=recentupdate`;
+      const merged = (pulls: z.infer<typeof titledShape>): typeof pulls =>
+        pulls.filter((pull) => pull.merged);
+      const closed = await rest.pages(titledShape, "list pull requests", path, (all) =>
+        hasEnough(count, merged(all), all),
+      );
+      return merged(closed)
+        .slice(0, count)
+        .map(({ number, title, user }) => ({ number, title, author: user?.login ?? "" }));
+    },
     async listOpen() {
       const pulls = await rest.pages(z.array(pullShape), "list pull requests", `${root}/pulls?state=open`);
       return pulls.filter((pull) => pull.head.repo_id === pull.base.repo_id).map(asPull);

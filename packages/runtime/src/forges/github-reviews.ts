@@ -11,7 +11,7 @@ const verdicts: Record<string, UnvettedNote["verdict"]> = {
 interface Said {
   id: number | bigint;
   user: { login: string } | null;
-  body?: string;
+  body?: string | null;
   html_url: string;
 }
 
@@ -19,17 +19,8 @@ interface Said {
 export function githubReviews(client: GitHubClient): Pick<ForgeApi, "reviews" | "reply"> {
   const { octokit, at } = client;
 
-  /** A comment's `author_association` would not do: a member or a collaborator may have only read access. */
-  async function mayWrite(username: string): Promise<boolean> {
-    if (username.endsWith("[bot]")) return false;
-    const answer = await client.attempt(DOING, [404], () =>
-      octokit.request("GET /repos/{owner}/{repo}/collaborators/{username}/permission", { ...at, username }),
-    );
-    return !(answer instanceof Declined) && ["admin", "write"].includes(answer.data.permission);
-  }
-
   return {
-    async reviews(pull_number) {
+    async reviews(pull_number, writers) {
       const pull = { ...at, pull_number, per_page: 100 };
       const [reviews, lines, comments] = await client.call(
         DOING,
@@ -71,7 +62,7 @@ export function githubReviews(client: GitHubClient): Pick<ForgeApi, "reviews" | 
           })),
         ...comments.map((each) => noteOf("comment", each, each.created_at)),
       ];
-      const all = await vetted(notes, mayWrite);
+      const all = await vetted(notes, (login) => mayWrite(client, login), writers);
       const dismissed = submitted
         .filter(({ state }) => state === "DISMISSED")
         .map(({ id }) => `review ${id}`);
@@ -96,7 +87,7 @@ export function githubReviews(client: GitHubClient): Pick<ForgeApi, "reviews" | 
   };
 }
 
-function noteOf(kind: string, { id, user, body, html_url }: Said, at: string): UnvettedNote {
+export function noteOf(kind: string, { id, user, body, html_url }: Said, at: string): UnvettedNote {
   return {
     ...PLAIN_NOTE,
     id: `${kind} ${id}`,
@@ -105,4 +96,14 @@ function noteOf(kind: string, { id, user, body, html_url }: Said, at: string): U
     url: html_url,
     at,
   };
+}
+
+/** A comment's `author_association` would not do: a member or a collaborator may have only read access. */
+export async function mayWrite(client: GitHubClient, username: string): Promise<boolean> {
+  const { octokit, at } = client;
+  if (username.endsWith("[bot]")) return false;
+  const answer = await client.attempt("say who may write", [404], () =>
+    octokit.request("GET /repos/{owner}/{repo}/collaborators/{username}/permission", { ...at, username }),
+  );
+  return !(answer instanceof Declined) && ["admin", "write"].includes(answer.data.permission);
 }

@@ -342,3 +342,58 @@ test.each([
   clock.now = new Date(`2030-01-07T${until}Z`);
   expect((await api.read(1)).number).toBe(1347);
 });
+
+test("labelled issues are listed without pull requests, and only the last labelling by a writer counts", async () => {
+  const events = [["labeled", "ada"]];
+  const { api, calls } = await forge(({ id, data }, url) => {
+    if (id === "issues/list-for-repo")
+      return { data: [data[0], { ...data[0], id: 9, number: 5, body: null, pull_request: undefined }] };
+    if (id === "issues/list-events")
+      return {
+        data: [
+          ...events.map(([event, login]) => ({
+            ...data[0],
+            event,
+            actor: { login },
+            label: { name: "Dugout", color: "red" },
+          })),
+          data[0],
+        ],
+      };
+    if (id === "repos/get-collaborator-permission-level")
+      return { data: { ...data, permission: url.pathname.includes("/ada/") ? "write" : "read" } };
+  });
+  const { issues } = await api.issues.labelled("dugout", null);
+  expect(issues).toMatchObject([{ id: "9", number: 5, open: true, opening: { login: "octocat", body: "" } }]);
+  const labeller = () => api.issues.labeller(5, "dugout", new Map());
+  expect(await labeller()).toBe("ada");
+  events.push(["unlabeled", "ada"]);
+  expect(await labeller()).toBeNull();
+  // As an issue template does, in its author's name.
+  events.push(["labeled", "eve"]);
+  expect(await labeller()).toBeNull();
+  expect((await api.issues.notes(issues[0], new Map())).map(({ writer }) => writer)).toEqual([false, false]);
+  expect(await api.issues.read(5)).toMatchObject({ number: 1347 });
+  await api.issues.comment(5, "Done.");
+  await api.issues.close(5);
+  expect(calls.slice(-2)).toEqual([
+    ["issues/create-comment", { body: "Done." }],
+    ["issues/update", { state: "closed", state_reason: "completed" }],
+  ]);
+});
+
+test("it stops listing closed pull requests once it has enough merged ones", async () => {
+  const { api, calls } = await forge(({ data: [example] }, url) => {
+    const page = Number(url.searchParams.get("page") ?? 1);
+    url.searchParams.set("page", `${page + 1}`);
+    return {
+      data: [
+        { ...example, number: page },
+        { ...example, merged_at: null },
+      ],
+      headers: { link: `<${url}>; rel="next"` },
+    };
+  });
+  expect((await api.listMerged(2)).map(({ number }) => number)).toEqual([1, 2]);
+  expect(calls).toHaveLength(2);
+});

@@ -1,9 +1,11 @@
-import type { ForgeApi, Pull } from "@dugout/core/workspaces";
+import type { ForgeApi, MergedPull, Pull } from "@dugout/core/workspaces";
 import type { ForgeAccess } from "./forge-fault.ts";
 import { githubChecks } from "./github-checks.ts";
 import { GitHubClient } from "./github-client.ts";
+import { githubIssues } from "./github-issues.ts";
 import { githubMerging } from "./github-merging.ts";
 import { githubReviews } from "./github-reviews.ts";
+import { hasEnough } from "./review-notes.ts";
 
 interface GitHubPull {
   number: number;
@@ -28,6 +30,20 @@ export function github(access: ForgeAccess): ForgeApi {
     ...githubChecks(client),
     ...githubReviews(client),
     ...githubMerging(client),
+    issues: githubIssues(client),
+    listMerged: (count) =>
+      client.call("list pull requests", async () => {
+        const query = { ...at, state: "closed", sort: "updated", direction: "desc", per_page: 100 } as const;
+        const [closed, merged]: [number[], MergedPull[]] = [[], []];
+        for await (const page of octokit.paginate.iterator("GET /repos/{owner}/{repo}/pulls", query)) {
+          for (const { number, title, user, merged_at } of page.data) {
+            closed.push(number);
+            if (merged_at) merged.push({ number, title, author: user?.login ?? "" });
+          }
+          if (hasEnough(count, merged, closed)) break;
+        }
+        return merged.slice(0, count);
+      }),
     async listOpen() {
       const pulls = await client.call("list pull requests", () =>
         octokit.paginate("GET /repos/{owner}/{repo}/pulls", { ...at, state: "open", per_page: 100 }),

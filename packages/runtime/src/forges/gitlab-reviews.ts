@@ -7,7 +7,7 @@ import { openRequests, PLAIN_NOTE, type UnvettedNote, vetted } from "./review-no
 const DOING = "show the reviews";
 const DEVELOPER = 30;
 
-const user = z.object({ id: z.int(), username: z.string() });
+export const user = z.object({ id: z.int(), username: z.string() });
 const positionShape = z.object({
   head_sha: z.string(),
   old_path: z.string().nullable(),
@@ -15,7 +15,7 @@ const positionShape = z.object({
   old_line: z.int().nullish(),
   new_line: z.int().nullish(),
 });
-const noteShape = z.object({
+export const noteShape = z.object({
   id: z.int(),
   body: z.string(),
   author: user,
@@ -39,7 +39,7 @@ export function gitlabReviews(
   project: () => Promise<GitLabProject>,
 ): Pick<ForgeApi, "reviews" | "reply"> {
   return {
-    async reviews(number) {
+    async reviews(number, writers) {
       const { root, web_url } = await project();
       const path = `${root}/merge_requests/${number}`;
       const discussions = await rest.pages(discussionsShape, DOING, `${path}/discussions`);
@@ -57,21 +57,14 @@ export function gitlabReviews(
           return [{ ...note, body, place: position ? placeOf(position) : null, thread, isReply: at > 0 }];
         }),
       );
-      const mayWrite = async (id: number | undefined): Promise<boolean> => {
-        const answer = await rest.send(DOING, "GET", `${root}/members/all/${id}`);
-        return (
-          answer.status !== 404 &&
-          rest.parse(z.object({ access_level: z.int() }), DOING, answer).access_level >= DEVELOPER
-        );
-      };
-      const all = await vetted(notes, (login) => mayWrite(ids.get(login)));
+      const all = await vetted(notes, (login) => mayWrite(rest, root, ids.get(login)), writers);
       const reviewers = await rest.call(reviewersShape, DOING, "GET", `${path}/reviewers`);
       // Somebody who is not among the reviewers can ask for changes too, and then only their note shows it.
       const changesRequestedBy = openRequests(all, new Set()).filter(
         (login) => !reviewers.some(({ user }) => user.username === login),
       );
       for (const { user, state } of reviewers)
-        if (state === "requested_changes" && (await mayWrite(user.id)))
+        if (state === "requested_changes" && (await mayWrite(rest, root, user.id)))
           changesRequestedBy.push(user.username);
       return { notes: all, changesRequestedBy };
     },
@@ -80,6 +73,15 @@ export function gitlabReviews(
       await rest.call(z.unknown(), "take the reply", "POST", path, { body });
     },
   };
+}
+
+export async function mayWrite(rest: ForgeRest, root: string, id: number | undefined): Promise<boolean> {
+  const doing = "say who may write";
+  const answer = await rest.send(doing, "GET", `${root}/members/all/${id}`);
+  return (
+    answer.status !== 404 &&
+    rest.parse(z.object({ access_level: z.int() }), doing, answer).access_level >= DEVELOPER
+  );
 }
 
 function placeOf({

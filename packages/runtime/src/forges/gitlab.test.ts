@@ -12,10 +12,18 @@ const paging = {
   page: z.coerce.number().int().optional(),
   per_page: z.coerce.number().int().max(100).optional(),
 };
+const order = {
+  order_by: z.enum(["created_at", "updated_at"]).optional(),
+  sort: z.enum(["asc", "desc"]).optional(),
+};
 const words = { title: z.string().optional(), description: z.string().optional() };
 const operations: Record<string, z.ZodRawShape> = {
   "GET ": {},
-  "GET /merge_requests": { ...paging, state: z.enum(["opened", "closed", "locked", "merged", "all"]) },
+  "GET /merge_requests": {
+    ...paging,
+    ...order,
+    state: z.enum(["opened", "closed", "locked", "merged", "all"]),
+  },
   "POST /merge_requests": {
     ...words,
     title: z.string(),
@@ -30,6 +38,18 @@ const operations: Record<string, z.ZodRawShape> = {
   "GET /merge_requests/:n/discussions": paging,
   "POST /merge_requests/:n/discussions/:n/notes": { body: z.string() },
   "POST /merge_requests/:n/notes": { body: z.string() },
+  "GET /issues": {
+    ...paging,
+    ...order,
+    state: z.enum(["opened", "closed"]),
+    labels: z.string(),
+    confidential: z.enum(["true", "false"]),
+  },
+  "GET /issues/:n": {},
+  "PUT /issues/:n": { state_event: z.enum(["close", "reopen"]) },
+  "GET /issues/:n/resource_label_events": paging,
+  "GET /issues/:n/notes": { ...paging, ...order },
+  "POST /issues/:n/notes": { body: z.string() },
   "GET /members/all/:n": {},
   "GET /pipelines": { sha: z.string() },
   "GET /repository/commits/:n": {},
@@ -279,4 +299,74 @@ test("discussions become notes, a Developer is a writer and a Reporter is not, a
     "POST /merge_requests/3/discussions/d1/notes",
     "POST /merge_requests/3/notes",
   ]);
+});
+
+test("labelled issues come with who labelled them, without internal notes, and are closed", async () => {
+  const [ada, eve] = [
+    { id: 1, username: "ada" },
+    { id: 2, username: "eve" },
+  ];
+  const at = "2030-01-07T09:00:00.000Z";
+  const issue = {
+    id: 76,
+    iid: 6,
+    title: "A fault",
+    description: null,
+    state: "opened",
+    author: eve,
+    web_url: `${SITE}/-/issues/6`,
+    created_at: at,
+    updated_at: at,
+  };
+  const event = (id: number, user: object, action: string, name = "dugout") => ({
+    id,
+    user,
+    action,
+    label: { name },
+  });
+  const events = [
+    event(1, eve, "add"),
+    event(2, ada, "add", "bug"),
+    { ...event(3, ada, "add"), label: null },
+  ];
+  const note = (id: number, more: object) => ({
+    id,
+    body: `Note ${id}`,
+    author: ada,
+    created_at: at,
+    system: false,
+    ...more,
+  });
+  const { api, calls } = await forge({
+    "GET /issues": [issue],
+    "GET /issues/:n": issue,
+    "PUT /issues/:n": issue,
+    "GET /issues/:n/resource_label_events": events,
+    "GET /issues/:n/notes": [note(1, { system: true }), note(2, { internal: true }), note(3, {})],
+    "POST /issues/:n/notes": note(4, {}),
+    // A Reporter may label an issue.
+    "GET /members/all/:n": (_, path) => ({ access_level: path.endsWith("/1") ? 30 : 20 }),
+  });
+  const { issues } = await api.issues.labelled("dugout", null);
+  expect(calls.at(-1)?.[1]).toMatchObject({ labels: "dugout", state: "opened", confidential: "false" });
+  expect(await api.issues.labeller(6, "dugout", new Map())).toBeNull();
+  events.push(event(4, ada, "remove"), event(5, ada, "add"));
+  expect(await api.issues.labeller(6, "dugout", new Map())).toBe("ada");
+  expect(await api.issues.notes(issues[0], new Map())).toMatchObject([
+    { login: "eve", writer: false, body: "" },
+    { login: "ada", writer: true, body: "Note 3", url: `${SITE}/-/issues/6#note_3` },
+  ]);
+  await api.issues.comment(6, "Done.");
+  await api.issues.close(6);
+  expect(calls.slice(-2)).toEqual([
+    ["POST /issues/6/notes", { body: "Done." }],
+    ["PUT /issues/6", { state_event: "close" }],
+  ]);
+});
+
+test("it lists no more merged requests than are asked for", async () => {
+  const merged = [1, 2, 3, 4, 5, 6].map((iid) => ({ ...request, iid, title: "A change", state: "merged" }));
+  const { api, calls } = await forge({ "GET /merge_requests": merged });
+  expect((await api.listMerged(3)).map(({ number }) => number)).toEqual([1, 2, 3]);
+  expect(calls.at(-1)?.[1]).toMatchObject({ state: "merged", order_by: "updated_at", page: 2 });
 });

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { type ForgeAccess, refuseForForge } from "./forge-fault.ts";
 import { ForgeRest } from "./forge-rest.ts";
 import { gitlabChecks } from "./gitlab-checks.ts";
+import { gitlabIssues } from "./gitlab-issues.ts";
 import { gitlabReviews } from "./gitlab-reviews.ts";
 
 const MERGE_TRIES = 20;
@@ -58,6 +59,15 @@ export function gitlab(access: ForgeAccess): ForgeApi {
   return {
     ...gitlabChecks(rest, project),
     ...gitlabReviews(rest, project),
+    issues: gitlabIssues(rest, project),
+    async listMerged(count) {
+      const path = `${(await project()).root}/merge_requests?state=merged&order_by=updated_at&sort=desc`;
+      const shape = z.array(requestShape.extend({ title: z.string() }));
+      const merged = await rest.pages(shape, "list merge requests", path, (all) => all.length >= count);
+      return merged
+        .slice(0, count)
+        .map(({ iid, title, author }) => ({ number: iid, title, author: author?.username ?? "" }));
+    },
     async listOpen() {
       const path = `${(await project()).root}/merge_requests?state=opened`;
       const all = await rest.pages(z.array(requestShape), "list merge requests", path);

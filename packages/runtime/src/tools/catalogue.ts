@@ -1,6 +1,11 @@
 import { type Action, type Caller, may, type Task, visibleProjects } from "@dugout/core/kernel";
 import { finishRun } from "@dugout/core/runs";
-import { readRunLogTool, submitRetrospectiveTool, submitReviewTool } from "./coach-tools.ts";
+import {
+  readRunLogTool,
+  submitLessonsTool,
+  submitRetrospectiveTool,
+  submitReviewTool,
+} from "./coach-tools.ts";
 import { countWorkTool } from "./count-tool.ts";
 import { attachFileTool, readAttachmentTool } from "./file-tools.ts";
 import { type Finish, finishRunTool } from "./finish-tool.ts";
@@ -63,6 +68,7 @@ export function boardTools(caller: Caller, task: Task | null, finish: Finish = f
     [finishRunTool(finish, can("editTasks")), run?.kind === "WORK"],
     [submitReviewTool, run?.kind === "REVIEW"],
     [submitRetrospectiveTool, run?.kind === "RETROSPECTIVE"],
+    [submitLessonsTool, run?.kind === "HISTORY"],
   ];
   return offers.filter(([, when]) => when).map(([tool]) => tool(caller));
 }

@@ -1,4 +1,4 @@
-import { submitRetrospective, submitReview } from "@dugout/core/coach";
+import { submitHistoryStudy, submitRetrospective, submitReview } from "@dugout/core/coach";
 import { MAX_PAGE, operation, reference } from "@dugout/core/kernel";
 import { findRun, readLog } from "@dugout/core/runs";
 import { z } from "zod";
@@ -42,5 +42,13 @@ export const submitRetrospectiveTool: BoardTool = operationTool({
   name: "submit_retrospective",
   description: "Posts your findings for the admins. It ends your run.",
   operation: submitRetrospective,
+  present: () => "Submitted. Your run has ended.",
+});
+
+export const submitLessonsTool: BoardTool = operationTool({
+  name: "submit_lessons",
+  description: "Proposes your rules to the admins. It ends your run.",
+  operation: submitHistoryStudy,
+  explained: true,
   present: () => "Submitted. Your run has ended.",
 });

@@ -7,7 +7,14 @@ import { REGEX } from "./tool-schema.ts";
 
 const USE_TOOL = "use_tool";
 
-const ALWAYS = ["finish_run", "submit_review", "submit_retrospective", "shell", "read_file"];
+const ALWAYS = [
+  "finish_run",
+  "submit_review",
+  "submit_retrospective",
+  "submit_lessons",
+  "shell",
+  "read_file",
+];
 const MAKING = ["write_file", "edit_file"];
 const PLANNING = ["create_task", "update_task", "search"];
 const OVERSEEING = ["read_task", "list_projects", "list_tasks", "count_work"];

@@ -2,12 +2,13 @@ import { mkdirSync, realpathSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type CodeRepository, type Core, refuse, unseal } from "@dugout/core/kernel";
-import { locateOnForge, type Machine, machineOf } from "@dugout/core/workspaces";
+import { locateOnForge, type Machine, type MirrorTarget, machineOf } from "@dugout/core/workspaces";
 import { GitRemote } from "../forges/git-remote.ts";
 import { gitea } from "../forges/gitea.ts";
 import { github } from "../forges/github.ts";
 import { gitlab } from "../forges/gitlab.ts";
 import { type GitPrograms, Mirror } from "../forges/mirror.ts";
+import { pushForward } from "../forges/push-forward.ts";
 import { delegatedCgroup } from "../sandbox/cgroups.ts";
 import { PackageCache } from "../sandbox/registries/package-cache.ts";
 import { Sandboxes } from "../sandbox/sandboxes.ts";
@@ -94,6 +95,11 @@ export class LocalMachine implements Machine {
     }
     this.remotes.set(repository.id, remote);
     return remote;
+  }
+
+  pushMemory(gitdir: string, commit: string, target: MirrorTarget, trial: boolean): Promise<void> {
+    const token = target.sealedToken && unsealed(this.core, target.sealedToken, "The mirror's token");
+    return pushForward(new Mirror(gitdir, this.programs, this.stopping), commit, { ...target, token, trial });
   }
 }
 

@@ -4,10 +4,13 @@ import { join } from "node:path";
 import type { Core } from "@dugout/core/kernel";
 import {
   checksStopped,
+  closeIssues,
   provideMachine,
   sendReplies,
   sweepBranches,
   sweepChecks,
+  sweepMemoryMirror,
+  takeIssues,
 } from "@dugout/core/workspaces";
 import type { FindProgram } from "./local-machine.ts";
 
@@ -33,6 +36,22 @@ export function startWorkspaces(core: Core, findProgram: FindProgram): () => Pro
     if (stopping.signal.aborted || !existsSync(join(core.settings.dataDir, "workspaces"))) return;
     await (await import("./remove-workspaces.ts")).removeWorkspaces(core, stopping.signal);
   };
+  const issues = async (): Promise<void> => {
+    await closeIssues(core, stopping.signal);
+    await takeIssues(core, stopping.signal);
+  };
+  const stops = [sweep, issues, () => sweepMemoryMirror(core)].map((each) =>
+    sweepOnSignal(core, stopping.signal, each),
+  );
+  return async () => {
+    stopping.abort();
+    await Promise.all(stops.map((stop) => stop()));
+    await checksStopped(core);
+  };
+}
+
+/** One at a time, with at most one more waiting. Returns the function that stops it and waits for the last. */
+function sweepOnSignal(core: Core, stopping: AbortSignal, sweep: () => Promise<void>): () => Promise<void> {
   let sweeping = Promise.resolve();
   let queued = false;
   const stopListening = core.signals.listen("workspaces", () => {
@@ -41,13 +60,12 @@ export function startWorkspaces(core: Core, findProgram: FindProgram): () => Pro
     sweeping = sweeping
       .then(() => {
         queued = false;
-        return stopping.signal.aborted ? undefined : sweep();
+        return stopping.aborted ? undefined : sweep();
       })
       .catch((err) => core.log.warn({ err }, "a sweep of workspaces failed"));
   });
   return () => {
     stopListening();
-    stopping.abort();
-    return sweeping.then(() => checksStopped(core));
+    return sweeping;
   };
 }

@@ -41,6 +41,12 @@ export const memoryMeanings = {
     CREDIT: "A rule prevented or caught a mistake.",
     MISS: "Its agent had the rule, and made the mistake all the same.",
   },
+  HistoryStudyStatus: {
+    ESTIMATED: "The comments are gathered, and no admin has started it.",
+    PENDING: "The Coach has yet to submit.",
+    FINISHED: "The Coach has submitted.",
+    UNFINISHED: "Its run failed or was stopped. It can be started again.",
+  },
   RetrospectiveStatus: {
     QUIET: "It had no signal, so no model was asked.",
     PENDING: "The Coach's run is queued or running.",

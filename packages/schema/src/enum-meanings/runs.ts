@@ -23,6 +23,7 @@ export const runMeanings = {
     WORK: "A turn on a task.",
     REVIEW: "The Coach's review of a finished task.",
     RETROSPECTIVE: "The Coach's judgement of a project's signals.",
+    HISTORY: "The Coach's study of a repository's past reviews.",
   },
   RunStatus: {
     QUEUED: "It waits to start. `queueReason` says for what.",
@@ -53,6 +54,7 @@ export const runMeanings = {
     RUN_NOW: "A person asked for a run, or the agent started one itself.",
     REVIEW: "A finished task is owed the Coach's review.",
     RETROSPECTIVE: "A retrospective has signals for the Coach.",
+    HISTORY: "An admin has asked for lessons from a repository's past reviews.",
   },
   Badge: {
     RUNNING: "The assignee is running on the task.",

@@ -5,8 +5,9 @@ export type ForgeOrigin = {
   /** Its author's name there. */
   login: string;
   url: string | null;
-  /** The pull request's number. */
+  /** The pull request's number, or with `onIssue` the issue's. */
   pull: number;
+  onIssue?: true;
   /** The forge's own word for the conversation on a line in which a reply belongs, if it has just one. */
   thread: string | null;
 };

@@ -41,6 +41,7 @@ const meanings = {
   WAKE_LATER: { ...work, toStart: true },
   REVIEW: { ...work, run: "REVIEW", for: "agent", summons: true },
   RETROSPECTIVE: { ...work, run: "RETROSPECTIVE", for: "agent" },
+  HISTORY: { ...work, run: "HISTORY", for: "agent" },
 } satisfies Record<string, Meaning>;
 
 export type WakeReason = keyof typeof meanings;

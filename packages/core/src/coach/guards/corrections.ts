@@ -69,6 +69,15 @@ export class Corrections {
     return new Corrections(quotes, strangers);
   }
 
+  /** For the comments of a repository's past reviews, all by people who may write to it. */
+  static ofComments(comments: { id: string; body: string; code: string | null }[]): Corrections {
+    const quotes = comments.flatMap(({ id, body, code }): [string, string][] => {
+      const quoted = quotationsIn(body);
+      return quoted === null ? [] : [[id, [quoted, code].filter(Boolean).join("\n")]];
+    });
+    return new Corrections(new Map(quotes), []);
+  }
+
   get any(): boolean {
     return this.quotes.size > 0;
   }
@@ -102,7 +111,7 @@ async function commentsFromOutside(core: Core, taskIds: string[]): Promise<Entry
 }
 
 /** Null for a comment that is mostly a quotation. Code does not count either way, since a correction often brings a long log. */
-function quotationsIn(body: string): string | null {
+export function quotationsIn(body: string): string | null {
   const prose = body.replace(FENCED, "");
   const quoted = (prose.match(QUOTED) ?? []).join("\n");
   const own = prose.replace(QUOTED, "").trim();

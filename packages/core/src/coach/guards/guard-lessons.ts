@@ -27,6 +27,8 @@ export interface Guarded {
   rejected: Map<string, RejectedRule[]>;
   /** Whether a second reader will judge what passes here. */
   readNext: boolean;
+  /** Where the evidence is not on the tasks of the scope. */
+  corrections?: Corrections;
 }
 
 /** The guards that need no model: where a lesson came from, and what it touches. Each adds its reasons to the lessons. */
@@ -36,7 +38,7 @@ export async function guardLessons(draft: Draft, guarded: Guarded): Promise<void
   if (lessons.length === 0) return;
   const cited = lessons.flatMap(({ changes }) => changes.flatMap(({ evidence }) => evidence));
   const [corrections, peoples, mask] = await Promise.all([
-    Corrections.read(core, directory, scope, [...cited, ...fileEvidence]),
+    guarded.corrections ?? Corrections.read(core, directory, scope, [...cited, ...fileEvidence]),
     core.db.query(filesOfPeople({ paths: lessons.flatMap(({ files }) => files.map(({ path }) => path)) })),
     maskFor(core, directory, run),
   ]);

@@ -15,10 +15,10 @@ export interface AppliedChange {
   case?: RuleCase;
 }
 
-/** Applies a review's changes to the book. Their order makes no difference: a rule is judged before it is rewritten. */
+/** Applies a review's changes to the book. Their order makes no difference: a rule is judged before it is rewritten. Without a task, rules can only be added. */
 export async function changeRules(
   book: RuleBook,
-  taskKey: string,
+  taskKey: string | null,
   changes: RuleChange[],
 ): Promise<AppliedChange[]> {
   const applied: AppliedChange[] = [];
@@ -30,10 +30,11 @@ export async function changeRules(
   const distinct = ({ distinctFrom }: Wording): string[] =>
     (distinctFrom ?? []).map((path) => book.pathOf(path));
   const worded = ({ text, cost }: Wording): Pick<Rule, "text" | "cost"> => ({ text, cost: cost || null });
+  const tasks = taskKey ? [taskKey] : [];
   const judge = onceEach(book, "marked, credited or missed");
   const rewrite = onceEach(book, "reworded, merged or removed");
 
-  for (const { kind, rule, evidence } of await judgeRules(book, taskKey, changes, judge))
+  for (const { kind, rule, evidence } of taskKey ? await judgeRules(book, taskKey, changes, judge) : [])
     record(kind, rule, { evidence });
 
   for (const { add, reword, merge, remove } of changes) {
@@ -44,14 +45,14 @@ export async function changeRules(
         id: await book.newPath(owner, add.text),
         owner,
         ...worded(add),
-        tasks: [taskKey],
+        tasks,
         marked: null,
       };
       record("ADD", rule, { evidence: add.evidence, distinctFrom: distinct(add), case: add.case });
     }
     if (reword) {
       const earlier = rewrite(reword.rule);
-      const rule = { ...earlier, ...worded(reword), tasks: [...new Set([...earlier.tasks, taskKey])] };
+      const rule = { ...earlier, ...worded(reword), tasks: [...new Set([...earlier.tasks, ...tasks])] };
       record("REWORD", rule, {
         evidence: reword.evidence,
         distinctFrom: distinct(reword),

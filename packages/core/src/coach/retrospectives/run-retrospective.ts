@@ -13,6 +13,7 @@ import {
   padded,
   permit,
   type Retrospective,
+  type RunKind,
   reference,
   refuse,
   secondsAfter,
@@ -22,8 +23,7 @@ import {
 import { type Count, countSignals, withoutRepeats } from "./count-signals.ts";
 import { lastRetrospectives } from "./sql.ts";
 
-/** Only the run of a retrospective has no task. */
-const LIVE_RETROSPECTIVE = { taskId: null, ...LIVE } satisfies Filter<"Run">;
+const LIVE_RETROSPECTIVE = { taskId: null, kind: "RETROSPECTIVE", ...LIVE } satisfies Filter<"Run">;
 
 /** Does now what the schedule does. Null where nobody worked in the project. */
 export const runRetrospective = operation(
@@ -127,8 +127,8 @@ async function vouchersOfWeek({ core, directory, project, actor }: Draft, from: 
   return othersTask ? asker : [ownerId];
 }
 
-/** A retrospective that has come to its end settles the inbox items about earlier ones that failed. */
-export async function closeFailures(draft: Draft): Promise<void> {
+/** A retrospective or a study that has come to its end settles the inbox items about earlier ones that failed. */
+export async function closeFailures(draft: Draft, kind: RunKind = "RETROSPECTIVE"): Promise<void> {
   const { core, directory, project } = draft;
   const people = directory.rows.actors.filter(({ kind }) => kind === "PERSON");
   const items = await core.db.prisma.inboxItem.findMany({
@@ -145,5 +145,5 @@ export async function closeFailures(draft: Draft): Promise<void> {
     "Run",
     items.map(({ subjectId }) => subjectId),
   ))
-    await closeInboxItems(draft, run.id, ["PROBLEM"]);
+    if (run.kind === kind) await closeInboxItems(draft, run.id, ["PROBLEM"]);
 }

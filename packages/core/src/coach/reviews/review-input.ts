@@ -8,7 +8,7 @@ const MAX_ALERT = 2000;
 
 const ruleId = reference.describe("The rule's path");
 
-const wording = {
+export const wording = {
   text: z
     .string()
     .trim()
@@ -37,14 +37,14 @@ const tested = z
   .refine((given) => given.criterion || given.command, "needs a `criterion` or a `command`")
   .nullish();
 
-function costed<T extends z.ZodType<Wording>>(schema: T): T {
+export function costed<T extends z.ZodType<Wording>>(schema: T): T {
   return schema.refine((rule) => !rule.addsCheck || rule.cost, {
     path: ["cost"],
     message: "is missing. A rule that adds a check says what the check costs",
   });
 }
 
-const agent = reference.nullish().describe("A handle. Leave it out to teach the whole roster");
+export const agent = reference.nullish().describe("A handle. Leave it out to teach the whole roster");
 const merged = z.array(ruleId).min(2, "needs two rules or more. To change one, reword it").max(MAX_IDS);
 
 // Strict, since a misspelt `agent` would teach the whole roster and a misspelt change would be lost.

@@ -118,12 +118,14 @@ async function recordReview(
   return review;
 }
 
+const coachRuns = {
+  REVIEW: "a review. A person can ask for one by mentioning @coach on a finished task",
+  RETROSPECTIVE: "a retrospective. An admin can start one with runRetrospective",
+  HISTORY: "a study of past reviews. An admin can start one with startHistoryStudy",
+};
+
 /** The run of this kind whose token the caller holds. */
-export function coachRun({ run }: Viewer, kind: "REVIEW" | "RETROSPECTIVE"): Run {
+export function coachRun({ run }: Viewer, kind: keyof typeof coachRuns): Run {
   if (run?.kind === kind) return run;
-  const advice =
-    kind === "REVIEW"
-      ? "A person can ask for one by mentioning @coach on a finished task."
-      : "An admin can start one with runRetrospective.";
-  refuse("FORBIDDEN", `This takes the token of the Coach's run on a ${kind.toLowerCase()}. ${advice}`);
+  refuse("FORBIDDEN", `This takes the token of the Coach's run on ${coachRuns[kind]}.`);
 }

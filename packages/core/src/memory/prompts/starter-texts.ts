@@ -10,7 +10,7 @@ type StarterText =
   | "judge.md"
   | `situations/${"may-recur" | "recurs" | "reviewing" | "reviewing-code" | "handed-back"}.md`
   | `hq/agents/${"ceo" | "coach"}/prompt.md`
-  | `coach/${"platform" | "review" | "retrospective" | "conversation"}.md`;
+  | `coach/${"platform" | "review" | "retrospective" | "history" | "conversation"}.md`;
 
 const textsOf = perNode(() => new Map<string, string>());
 

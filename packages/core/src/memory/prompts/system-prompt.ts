@@ -12,11 +12,13 @@ const MAX_DOCUMENTS = 40;
 const COACH_TEXTS = {
   REVIEW: "coach/review.md",
   RETROSPECTIVE: "coach/retrospective.md",
+  HISTORY: "coach/history.md",
   WORK: "coach/conversation.md",
 } as const;
 const COACH_HEADINGS: Record<RunKind, string> = {
   REVIEW: "## In a review",
   RETROSPECTIVE: "## In a retrospective",
+  HISTORY: "## In a study of history",
   WORK: "## In a conversation",
 };
 

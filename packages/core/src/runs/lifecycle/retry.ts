@@ -67,7 +67,7 @@ export async function retry(
       : `${attempts === 1 ? "One attempt" : `${attempts} attempts in a row`} failed.`;
   if (counted) return placeHold(draft, counted, "FAILED_RUNS", why, run);
   if (next.status === "WAITING" && !personWaits) dropRun(draft, task, next, why);
-  const text = `The Coach could not finish its ${run.kind.toLowerCase()}. ${why} The last: ${error}`;
+  const text = `The Coach could not finish its ${run.kind === "HISTORY" ? "study of past reviews" : run.kind.toLowerCase()}. ${why} The last: ${error}`;
   addToInboxes(draft, draft.directory.adminsOf(draft.project), {
     kind: "PROBLEM",
     text,

@@ -90,6 +90,16 @@ const watched: { [T in TableWithId]?: Watched<T> } = {
     subject: () => ({ area: "REPOSITORIES", name: "the rules for checks and merging" }),
     shown: ["mergeMethod"],
   },
+  IssueWatch: {
+    subject: () => ({ area: "REPOSITORIES", name: "the label that makes an issue a task" }),
+    quiet: ["problem"],
+    shown: ["label"],
+  },
+  MemoryMirror: {
+    subject: () => ({ area: "REPOSITORIES", name: "the memory's mirror" }),
+    quiet: ["pushedOid", "pushedAt", "problem", "failures", "notBefore"],
+    shown: ["url", "branch"],
+  },
   Project: {
     subject: ({ id, key }) => ({ area: "PROJECTS", name: `the project ${key}`, projectId: id }),
     quiet: ["key", "budgetLevel", "costLevel", "trialsSince", "scriptedModelUrl"],

@@ -84,6 +84,7 @@ export const ownership: { [T in Table]: Ties<T> } = {
   FolderChange: ofNeither,
   MemoryFile: ofProject,
   SystemPrompt: ofNeither,
+  MemoryMirror: ofNeither,
   Proposal: { ...ofProject, mentions: { taskId: "Task", runId: "Run" } },
   ProposedFile: { of: { proposalId: "Proposal" } },
   DocumentOpening: { of: { actorId: "Actor" } },
@@ -92,6 +93,7 @@ export const ownership: { [T in Table]: Ties<T> } = {
   Review: ofTask,
   ReviewChange: { of: { reviewId: "Review" }, lists: { entryIds: "Entry", runIds: "Run" } },
   Retrospective: ofProject,
+  HistoryStudy: ofProject,
   Signal: { of: { taskId: "Task" }, lists: { taskIds: "Task" } },
   // Hashes, which expire.
   LookAlikeKey: ofNeither,
@@ -111,6 +113,8 @@ export const ownership: { [T in Table]: Ties<T> } = {
   BranchChecks: { of: { id: "Task" } },
   ForgeReviews: { of: { id: "Task" } },
   ForgeReply: { of: { taskId: "Task" } },
+  IssueWatch: { of: { id: "CodeRepository" } },
+  ForgeIssue: { ...ofProject, mentions: { taskId: "Task" } },
   BranchVersion: { of: { taskId: "Task" } },
   BranchView: { of: { taskId: "Task" } },
 };

@@ -4,6 +4,8 @@ import { shortened } from "../../runs/index.ts";
 import type { ForgeNote } from "../forge.ts";
 
 const STRANGERS_CHARACTERS = 4000;
+/** How many of them a task takes. */
+export const STRANGERS_COMMENTS = 30;
 const CODE_CHARACTERS = 300;
 /** Ends what Dugout itself posts. Its token is often a person's own, so the account does not tell. */
 const MARK = /(?:^|\n)<!-- dugout ([\w-]+) -->\s*$/;
@@ -20,7 +22,7 @@ export function marked(body: string, replyId: string): string {
 }
 
 /** The id of the reply that a note carries to the forge, if it is one of Dugout's. */
-export function markOf(note: ForgeNote): string | null {
+export function markOf(note: Pick<ForgeNote, "body">): string | null {
   return MARK.exec(note.body)?.[1] ?? null;
 }
 

@@ -12,6 +12,7 @@ import {
 } from "../../kernel/index.ts";
 import { shortened } from "../../runs/index.ts";
 import { causeOf } from "../checks/look-at-checks.ts";
+import { sayOnIssue } from "../forge-issues/close-issues.ts";
 import { remoteOf } from "../repository.ts";
 import { marked, markOf, quotation } from "./remarks.ts";
 
@@ -64,14 +65,20 @@ async function send(core: Core, task: Task, { id, tries }: ForgeReply): Promise<
   const reply = await entry(id);
   const answered = await entry(reply?.replyToId);
   const origin = answered && forgeOriginOf(answered);
+  if (reply?.kind !== "COMMENT" || !reply.authorId || !origin) return;
+  const directory = await core.directories.known();
+  const signature = `${directory.actor(reply.authorId).name} (${taskKey(directory, task)} in Dugout)`;
+  const words = wordsFor(origin, signature, reply);
+  if (origin.onIssue) {
+    const taken = await core.db.prisma.forgeIssue.findFirst({ where: { taskId: task.id } });
+    return void (taken && (await sayOnIssue(core, taken, { id, words, again: tries > 0 })));
+  }
   const forge = (await remoteOf(core, task))?.forge;
-  if (reply?.kind !== "COMMENT" || !reply.authorId || !origin || !forge) return;
+  if (!forge) return;
   // The project may have been pointed at another repository, where the same number is somebody else's pull request.
   if (!(await core.db.byIds("ForgeReviews", [task.id])).has(task.id)) return;
   if (tries > 0 && (await forge.reviews(origin.pull)).notes.some((note) => markOf(note) === id)) return;
-  const directory = await core.directories.known();
-  const signature = `${directory.actor(reply.authorId).name} (${taskKey(directory, task)} in Dugout)`;
-  await forge.reply(origin.pull, origin.thread, marked(wordsFor(origin, signature, reply), id));
+  await forge.reply(origin.pull, origin.thread, marked(words, id));
 }
 
 /** Quoted, so that no line of it is a command to the forge or a bot. A handle of Dugout's would call a stranger there. */

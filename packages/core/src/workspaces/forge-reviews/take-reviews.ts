@@ -22,9 +22,8 @@ import {
 import type { BranchWork } from "../branch.ts";
 import type { Pull } from "../forge.ts";
 import { withdrawMergeRequest } from "../merge-request.ts";
-import { contentOf, type Remark, remarksOf } from "./remarks.ts";
+import { contentOf, type Remark, remarksOf, STRANGERS_COMMENTS } from "./remarks.ts";
 
-const STRANGERS_COMMENTS = 30;
 /** In case the forge has not marked the pull request as changed, as when a review is dismissed. */
 const REREAD_SECONDS = 3600;
 const UNDER_WAY = ["TODO", "IN_PROGRESS", "IN_REVIEW"];
