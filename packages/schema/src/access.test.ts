@@ -36,7 +36,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "mutation testWebhook": ['id: "none"', NOBODY],
   "query storage": ["", NOBODY],
   "query memoryMirror": ["", NOBODY],
-  "mutation setMemoryMirror": ['input: { url: "/nowhere" }', NOBODY],
+  "mutation setMemoryMirror": ['input: { url: "nowhere" }', NOBODY],
   "mutation removeMemoryMirror": ["", NOBODY],
   "mutation pushMemoryMirror": ["", NOBODY],
   "mutation setIssueLabel": ['project: $project, label: "x"', WRITE],

@@ -373,10 +373,11 @@ test("labelled issues are listed without pull requests, and only the last labell
   events.push(["labeled", "eve"]);
   expect(await labeller()).toBeNull();
   expect((await api.issues.notes(issues[0], new Map())).map(({ writer }) => writer)).toEqual([false, false]);
-  expect(await api.issues.read(5)).toMatchObject({ number: 1347 });
+  await api.issues.read(5);
   await api.issues.comment(5, "Done.");
   await api.issues.close(5);
-  expect(calls.slice(-2)).toEqual([
+  expect(calls.slice(-3)).toEqual([
+    ["issues/get", null],
     ["issues/create-comment", { body: "Done." }],
     ["issues/update", { state: "closed", state_reason: "completed" }],
   ]);

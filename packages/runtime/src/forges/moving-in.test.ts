@@ -106,7 +106,7 @@ describe("labelled issues", () => {
     await expect.poll(() => said(2)).toEqual([expect.stringContaining("to @eve:\n\n> Which keys?")]);
 
     // Neither deleting the task, a restart nor a second project on the repository files an issue again.
-    await admin.ask(`mutation { deleteTask(task: "${second.key}", confirm: "${second.key}") }`);
+    await admin.ask(`mutation { deleteTask(task: "${second.key}", confirm: "${second.key}") { id } }`);
     const other = await dugout.project();
     await connect({}, other);
     await dugout.restart();
