@@ -7,7 +7,6 @@ import {
   newId,
   operation,
   permitGlobalAdmin,
-  permitWriting,
   type Row,
   refuse,
   seal,
@@ -44,7 +43,6 @@ export const setMemoryMirror = operation(
   async (caller, input): Promise<MemoryMirror> => {
     const { core, viewer } = caller;
     const stored = await findMemoryMirror(caller);
-    permitWriting(viewer);
     const address = parseAddress(input.url);
     if ((await core.db.prisma.codeRepository.findMany()).some((each) => isSamePlace(each.url, address.url)))
       refuse(
@@ -89,7 +87,6 @@ export const removeMemoryMirror = globalOperation({
 /** Pushes now, whatever pause a failure has brought. A failure is in the answer's `problem`. */
 export const pushMemoryMirror = operation(z.object({}), async (caller): Promise<MemoryMirror | null> => {
   const mirror = await findMemoryMirror(caller);
-  permitWriting(caller.viewer);
   if (!mirror) refuse("CONFLICT", "The memory has no mirror. Set one with setMemoryMirror.");
   await pushAndRecord(caller.core, mirror);
   return findMemoryMirror(caller);
