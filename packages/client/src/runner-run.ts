@@ -8,7 +8,7 @@ import type { Run } from "./run.ts";
 import { Socket } from "./socket.ts";
 
 export interface RunnerRun extends Run {
-  readonly kind: "WORK" | "REVIEW" | "RETROSPECTIVE";
+  readonly kind: "WORK" | "REVIEW" | "RETROSPECTIVE" | "HISTORY";
   readonly agent: { id: string; handle: string };
   /** The id of one of the programs that the runner reported. */
   readonly program: string;
