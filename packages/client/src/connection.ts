@@ -1,5 +1,5 @@
 import { type Document, textOf } from "./document.ts";
-import { type Answer, DugoutError, dataOf } from "./error.ts";
+import { type Answer, DugoutError, dataOf, outOfReach } from "./error.ts";
 import { untilAnswered } from "./retry.ts";
 
 const TIMEOUT_MS = 30_000;
@@ -47,8 +47,7 @@ export class Connection {
   }
 
   unreachable(error: Error): never {
-    const cause = error.cause instanceof Error && error.cause.message ? error.cause : error;
-    throw new DugoutError("UNAVAILABLE", `Dugout is out of reach at ${this.endpoint}: ${cause.message}`);
+    throw outOfReach(this.endpoint.href, error);
   }
 }
 

@@ -3,7 +3,8 @@ import { createServer } from "node:http";
 import { tokenFor } from "@dugout/testkit/agents";
 import { refused } from "@dugout/testkit/client";
 import { useDugout } from "@dugout/testkit/dugout";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { WebSocket } from "ws";
 import { Dugout, type Handler } from "./index.ts";
 
 const dugout = useDugout();
@@ -224,4 +225,44 @@ it("lists tasks through all their pages, and changes many at once", async () => 
     takenBy: { handle: "owner" },
     labels: [{ name: "Old" }],
   });
+});
+
+it("edits the agent's own comment, and nobody else's", async () => {
+  const team = await dugout.team();
+  const task = await team.task();
+  const theirs = await dugout.admin.comment(task, "Mine.");
+  await new Dugout({ url: dugout.url, token: team.reviewer.token }).start(task.key, async (run) => {
+    await run.editComment((await run.comment("1 of 2 done")).id, "2 of 2 done");
+    await refused(run.editComment(theirs.id, "Not yours."), "FORBIDDEN");
+  });
+  expect((await dugout.admin.thread(task)).flatMap(({ body }) => body ?? [])).toEqual([
+    "Mine.",
+    "2 of 2 done",
+  ]);
+});
+
+it.each([
+  ["long", 50, "x".repeat(100_000)],
+  ["many", 1010, "x"],
+])("leaves %s events on the server while its reader stalls, and loses none", async (_, count, body) => {
+  const project = await dugout.project();
+  const task = await dugout.admin.createTask({ project, status: "BACKLOG" });
+  const comment = (index) => `c${index}: addComment(input: { task: "${task.key}", body: $body }) { id }`;
+  const ten = `mutation ($body: String!) { ${Array.from({ length: 10 }, (_, index) => comment(index))} }`;
+  for (let sent = 0; sent < count; sent += 10) await dugout.admin.ask(ten, { body });
+  const send = vi.spyOn(WebSocket.prototype, "send");
+  onTestFinished(() => send.mockRestore());
+  const sent = () => send.mock.calls.map(([message]) => JSON.parse(String(message)));
+  const errors = [];
+  const client = new Dugout({ url: dugout.url, token: dugout.admin.token, onError: (e) => errors.push(e) });
+
+  const cursors = [];
+  for await (const { cursor } of client.events({ project, after: "0" })) {
+    if (cursors.length === 0)
+      await expect.poll(() => sent().some(({ type }) => type === "complete")).toBe(true);
+    if (cursors.push(Number(cursor)) === count + 1) break;
+  }
+  expect(cursors).toEqual(cursors.map((_, index) => index + 1));
+  expect(sent().filter(({ type }) => type === "subscribe")).toHaveLength(2);
+  expect(errors).toEqual([]);
 });

@@ -68,8 +68,14 @@ export class Dugout {
   /** Any subscription. After an outage it starts again, with what `variables` returns then. */
   subscribe<Result = Record<string, unknown>, Variables = Record<string, unknown>>(
     document: Document<Result, Variables>,
-    options: { variables?: () => NoInfer<Variables>; signal?: AbortSignal | undefined } = {},
+    options: {
+      variables?: () => NoInfer<Variables>;
+      /** Says that `variables` gives a cursor, so that what a slow reader has not got to can stay on the server. */
+      resumes?: boolean;
+      signal?: AbortSignal | undefined;
+    } = {},
   ): AsyncGenerator<Result> {
-    return this.#socket.subscribe(document, options.variables ?? (() => ({}) as Variables), options.signal);
+    const { variables = () => ({}) as Variables, signal, resumes } = options;
+    return this.#socket.subscribe(document, variables, signal, resumes);
   }
 }

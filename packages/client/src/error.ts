@@ -17,6 +17,11 @@ export class DugoutError extends Error {
   }
 }
 
+export function outOfReach(address: string, error: Error): DugoutError {
+  const cause = error.cause instanceof Error && error.cause.message ? error.cause : error;
+  return new DugoutError("UNAVAILABLE", `Dugout is out of reach at ${address}: ${cause.message}`);
+}
+
 export function hasCode(error: unknown, ...codes: string[]): error is DugoutError {
   return error instanceof DugoutError && codes.includes(error.code);
 }

@@ -59,7 +59,8 @@ export async function* followEvents(
 ): AsyncGenerator<TaskEvent> {
   // Without a cursor of its own, an outage before the first event would leave a gap.
   let cursor = after ?? (await connection.persistently(eventCursor, { project }, signal)).project.eventCursor;
-  for await (const result of socket.subscribe(taskEvents, () => ({ project, task, after: cursor }), signal)) {
+  const results = socket.subscribe(taskEvents, () => ({ project, task, after: cursor }), signal, true);
+  for await (const result of results) {
     cursor = result.taskEvents.cursor;
     yield result.taskEvents;
   }

@@ -6,3 +6,5 @@ export const graphql = initGraphQLTada<{
   introspection: introspection;
   scalars: { ID: string; DateTime: string };
 }>();
+
+export type { ResultOf, VariablesOf } from "gql.tada";

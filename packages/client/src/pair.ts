@@ -1,4 +1,5 @@
-import { type Answer, dataOf } from "./error.ts";
+import { type Answer, DugoutError, dataOf, outOfReach } from "./error.ts";
+import { untilAnswered } from "./retry.ts";
 import type { Machine } from "./runner.ts";
 
 export interface PairOptions {
@@ -19,22 +20,40 @@ const POLL_MS = 1000;
 
 /** A token that acts as whoever confirms the pairing in their browser within ten minutes. */
 export async function pair({ url, onCode, signal, ...request }: PairOptions): Promise<string> {
-  const post = async <Result>(path: string, body: object): Promise<Result> => {
-    const headers = { "content-type": "application/json" };
-    const response = await fetch(new URL(path, url), {
-      method: "POST",
-      headers,
-      body: JSON.stringify(body),
-      signal,
-    });
-    const data = (await response.json()) as Result & Answer<never>;
-    return dataOf({ data, errors: data.errors });
-  };
-  const begun = await post<{ code: string; url: string; secret: string }>("/auth/pair", request);
+  const begun = await post<{ code: string; url: string; secret: string }>(
+    new URL("/auth/pair", url),
+    request,
+    signal,
+  );
   await onCode({ code: begun.code, url: new URL(begun.url, url).href });
   for (;;) {
-    const { token } = await post<{ token: string | null }>("/auth/pair/token", { secret: begun.secret });
+    // A pairing outlives a restart of the server.
+    const { token } = await untilAnswered(
+      () =>
+        post<{ token: string | null }>(new URL("/auth/pair/token", url), { secret: begun.secret }, signal),
+      { signal, onOutage: () => {} },
+    );
     if (token) return token;
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
+}
+
+async function post<Result>(address: URL, body: object, signal: AbortSignal | undefined): Promise<Result> {
+  const headers = { "content-type": "application/json" };
+  const response = await fetch(address, {
+    method: "POST",
+    headers,
+    body: JSON.stringify(body),
+    signal,
+  }).catch((error: Error) => {
+    signal?.throwIfAborted();
+    throw outOfReach(address.origin, error);
+  });
+  const data = (await response.json().catch(() => null)) as (Result & Answer<never>) | null;
+  if (data && (response.ok || Array.isArray(data.errors))) return dataOf({ data, errors: data.errors });
+  if (response.status >= 500) throw outOfReach(address.origin, new Error(`HTTP ${response.status}`));
+  throw new DugoutError(
+    "BAD_INPUT",
+    `${address.origin} answered HTTP ${response.status}, and not as Dugout does. Check the address.`,
+  );
 }

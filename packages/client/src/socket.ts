@@ -1,8 +1,9 @@
 import { type Client, CloseCode, createClient } from "graphql-ws";
 import { WebSocket } from "ws";
+import { Backlog } from "./backlog.ts";
 import type { Connection } from "./connection.ts";
 import { type Document, textOf } from "./document.ts";
-import { type Answer, DugoutError, dataOf, hasCode } from "./error.ts";
+import { DugoutError, dataOf, hasCode } from "./error.ts";
 import { backOff } from "./retry.ts";
 
 const PING_MS = 15_000;
@@ -35,16 +36,22 @@ export class Socket {
     });
   }
 
-  /** Subscribes again after an outage, with what `variables` returns then. Ends when `signal` aborts. */
+  /**
+   * Subscribes again after an outage, with what `variables` returns then. Ends when `signal` aborts.
+   * Where `variables` gives a cursor (`resumes`), it also does so once a slow reader has worked off a full backlog.
+   */
   async *subscribe<Result, Variables>(
     document: Document<Result, Variables>,
     variables: () => Variables,
     signal?: AbortSignal,
+    resumes = false,
   ): AsyncGenerator<Result> {
     for (let failures = 0; !signal?.aborted; failures++) {
       const began = Date.now();
       try {
-        return yield* this.subscribeOnce(document, variables(), signal);
+        for (let more = true; more && !signal?.aborted; )
+          more = yield* this.subscribeOnce(document, variables(), signal, resumes);
+        return;
       } catch (error) {
         if (!hasCode(error, "UNAVAILABLE")) throw error;
         if (Date.now() - began > 2 * PING_MS) failures = 0;
@@ -54,22 +61,23 @@ export class Socket {
     }
   }
 
+  /** Returns whether there is more than its backlog could hold. */
   private async *subscribeOnce<Result, Variables>(
     document: Document<Result, Variables>,
     variables: Variables,
-    signal?: AbortSignal,
-  ): AsyncGenerator<Result> {
-    const answers = this.client.iterate({
-      query: textOf(document),
-      variables: variables as Record<string, unknown>,
-    });
-    const stop = (): unknown => answers.return?.();
+    signal: AbortSignal | undefined,
+    bounded: boolean,
+  ): AsyncGenerator<Result, boolean> {
+    const request = { query: textOf(document), variables: variables as Record<string, unknown> };
+    const answers = new Backlog<Result>(this.client, request, bounded);
+    const stop = (): void => answers.close();
     signal?.addEventListener("abort", stop);
     try {
       for await (const answer of answers) {
-        if (signal?.aborted) return;
-        yield dataOf(answer as Answer<Result>);
+        if (signal?.aborted) return false;
+        yield dataOf(answer);
       }
+      return answers.overflowed;
     } catch (error) {
       if (error instanceof DugoutError) throw error;
       if (Array.isArray(error)) dataOf({ errors: error });
@@ -82,8 +90,9 @@ export class Socket {
       }
       // An address that is no Dugout is told apart from an outage by what it says to a plain request.
       if (message?.startsWith("Unexpected server response")) await this.connection.once("{ __typename }");
-      this.connection.unreachable(new Error(reason || message || "the connection closed"));
+      return this.connection.unreachable(new Error(reason || message || "the connection closed"));
     } finally {
+      stop();
       signal?.removeEventListener("abort", stop);
     }
   }
