@@ -106,6 +106,8 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "query trial": ["id: $trial", READ],
   "query trialEstimate": ["input: { project: $project, cases: [$case] }", WRITE],
   "query viewer": ["", EVERYONE],
+  "query viewerToken": ["", EVERYONE],
+  "query rulesText": ["project: $project", READ],
 
   "mutation addComment": ['input: { task: $task, body: "x" }', WRITE],
   "mutation editComment": ['comment: $comment, body: "x"', WRITE],
@@ -163,6 +165,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "mutation revokeToken": ["id: $token", HIDDEN],
   "mutation wakeLater": ['task: $task, at: "PT1H", reason: "x"', WRITE],
   "mutation runNow": ["task: $task", WRITE],
+  "mutation submitCorrection": ['input: { project: $project, correction: "x" }', WRITE],
   "mutation runRetrospective": ["project: $project", WRITE],
   "mutation setAgentSecret": ['agent: $agent, name: "X", value: "xxxxxxxx"', NOBODY],
   "mutation setAgentsMayMerge": ["project: $project, allowed: true", WRITE],

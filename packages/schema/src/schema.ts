@@ -12,6 +12,7 @@ import "./coach/history.ts";
 import "./coach/retrospective.ts";
 import "./coach/rule-record.ts";
 import "./coach/submit-review.ts";
+import "./coach/own-session.ts";
 
 import "./credentials/credential-mutations.ts";
 

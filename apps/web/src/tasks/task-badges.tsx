@@ -79,6 +79,7 @@ export function TaskBadges({ task, labels = 3 }: { task: TaskRow; labels?: numbe
         </span>
       )}
       {task.kind === "ROUND" && <span className="chip">Round</span>}
+      {task.kind === "CORRECTION" && <span className="chip">Correction</span>}
       {task.subtaskCount > 0 && !task.cadence && (
         <span className="chip" title={`${closed} of ${task.subtaskCount} sub-tasks closed`}>
           <ListTree />

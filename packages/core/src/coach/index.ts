@@ -32,6 +32,7 @@ export { type CoachingWeek, coachingWeeks } from "./reviews/coaching-weeks.ts";
 export { eraseFromReviews } from "./reviews/erase-from-reviews.ts";
 export { listReviews, reviewsOf } from "./reviews/read-reviews.ts";
 export { catchUpReviews, requestReview, takeAnotherLook } from "./reviews/request-review.ts";
+export { submitCorrection } from "./reviews/submit-correction.ts";
 export { submitReview } from "./reviews/submit-review.ts";
 export { lessonsOfItem } from "./reviews/tell-admins.ts";
 export { recordVerdict } from "./reviews/verdicts.ts";

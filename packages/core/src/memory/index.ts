@@ -66,6 +66,7 @@ export { type ChangedFile, changedFilesOf } from "./history/changed-files.ts";
 export { changesOf, diffMemory, pathsOf } from "./history/diffs.ts";
 export { lastCommits, listCommits } from "./history/history.ts";
 export { Lineage, lineagesOf, pathOnRoster, presentPath, type Stay } from "./history/lineage.ts";
+export { promptForSession, rulesText } from "./prompts/own-session.ts";
 export { baseOfRun, extendPrompt, pinRun, systemPromptOf, systemPromptsOf } from "./prompts/pin-run.ts";
 export { starterText } from "./prompts/starter-texts.ts";
 export { listedRule, systemPromptAt } from "./prompts/system-prompt.ts";
@@ -75,6 +76,7 @@ export { findProposal, proposeChanges, proposedChanges, waitingProposals } from 
 export { replicaOf } from "./replica/replica.ts";
 export { globsOf, parseRule, printRule, type RuleFile } from "./rules/rule-file.ts";
 export { tasksByKey } from "./rules/rule-tasks.ts";
+export { withoutSections } from "./rules/rules-section.ts";
 export {
   chosenSkills,
   type ListedSkill,

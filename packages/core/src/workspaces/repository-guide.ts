@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { plainText } from "@dugout/memory";
 import { LRUCache } from "lru-cache";
 import { type Core, perNode, storable } from "../kernel/index.ts";
-import { splitLoosely, textOf } from "../memory/index.ts";
+import { splitLoosely, textOf, withoutSections } from "../memory/index.ts";
 import type { Remote } from "./machine.ts";
 
 const NAMES = ["AGENTS.md", "CLAUDE.md"];
@@ -130,9 +130,8 @@ async function readPresent(
   for (const [at, path] of paths.entries()) {
     const content = contents[at];
     if (!content || files.length >= most) continue;
-    const text = plainText(
-      (content.includes("\n") ? content : await remote.readFile(commit, path)) ?? "",
-    ).trimEnd();
+    const whole = (content.includes("\n") ? content : await remote.readFile(commit, path)) ?? "";
+    const text = withoutSections(plainText(whole)).trimEnd();
     if (text) files.push({ path, text });
   }
   return files;

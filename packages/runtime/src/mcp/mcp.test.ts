@@ -1,5 +1,6 @@
 import { useDugout } from "@dugout/testkit/dugout";
 import { upload } from "@dugout/testkit/files";
+import { MemoryClient } from "@dugout/testkit/memory";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { expect, it } from "vitest";
 
@@ -12,6 +13,7 @@ async function connect({ token }, options = {}) {
   dugout.onStop(() => client.close());
   const raw = (name, input = {}): Promise<any> => client.callTool({ name, arguments: input });
   return {
+    client,
     raw,
     names: async () => (await client.listTools()).tools.map((tool) => tool.name),
     async call(name, input = {}) {
@@ -185,4 +187,78 @@ it("lets an agent label and date tasks, and list them by those", async () => {
   ]);
   await mcp.call("update_task", { dueOn: "" });
   expect(await mcp.call("read_task")).toMatch(/Labels: Bug\n(?!Due)/);
+});
+
+it("lets a person edit and erase their own comment, and nobody else's", async () => {
+  const project = await dugout.project();
+  const task = await dugout.admin.createTask({ project, status: "BACKLOG" });
+  const theirs = await dugout.admin.comment(task, "Mine.");
+  const mcp = await connect(await dugout.person(project, "MEMBER"));
+  const [, comment] = /Posted as (\S+)\./.exec(
+    await mcp.call("add_comment", { task: task.key, body: "Frist" }),
+  );
+  await mcp.call("edit_comment", { comment, body: "First" });
+  expect(await dugout.admin.thread(task)).toMatchObject([{ body: "Mine." }, { id: comment, body: "First" }]);
+  await expect(mcp.call("edit_comment", { comment: theirs.id, body: "No." })).rejects.toThrow("FORBIDDEN");
+  await expect(mcp.call("delete_comment", { comment: theirs.id })).rejects.toThrow("FORBIDDEN");
+  await mcp.call("delete_comment", { comment });
+  expect(await dugout.admin.thread(task)).toMatchObject([{ body: "Mine." }, { __typename: "Notice" }]);
+  expect(await mcp.call("read_thread", { task: task.key })).not.toMatch(/Frist|First/);
+});
+
+it.each(["legacy", "auto"])(
+  "gives a person's session instructions, and their own projects' prompts and rules (%s protocol)",
+  async (mode) => {
+    const [project, hidden] = [await dugout.project(), await dugout.project()];
+    await new MemoryClient(dugout.admin, project).write({
+      "rules/plain.md": "Write plainly.",
+      "agents/engineer/rules/cents.md": "Keep money in cents.",
+      "agents/reviewer/rules/twice.md": "Try a second account.",
+    });
+    const mcp = await connect(await dugout.person(project, "MEMBER"), { versionNegotiation: { mode } });
+    const { client } = mcp;
+    const names = await mcp.names();
+    for (const tool of ["read_rules", "submit_correction"]) {
+      expect(client.getInstructions()).toContain(tool);
+      expect(names).toContain(tool);
+    }
+
+    const named = (handle, key = project) => ({ name: `${key.toLowerCase()}-${handle}` });
+    expect((await client.listPrompts()).prompts).toMatchObject(
+      ["captain", "engineer", "reviewer"].map((each) => named(each)),
+    );
+    const { text }: any = (await client.getPrompt(named("engineer"))).messages[0].content;
+    expect(text).toMatch(/^In this session.*- Write plainly\..*@engineer.*- Keep money in cents\./s);
+    expect(text).not.toContain("second account");
+
+    const rules = await mcp.call("read_rules", { project, agents: ["@Reviewer"] });
+    expect(rules.match(/^- .*/gm)).toEqual(["- Write plainly.", "- Try a second account."]);
+    const { resources } = await client.listResources();
+    expect(resources).toMatchObject([{ uri: `dugout://projects/${project}/rules` }]);
+    expect((await client.readResource({ uri: resources[0].uri })).contents).toMatchObject([
+      { text: expect.stringMatching(/plainly.*cents.*second account/s) },
+    ]);
+    for (const name of [named("engineer", hidden), named("coach", "HQ"), named("coach"), { name: "x" }])
+      await expect(client.getPrompt(name)).rejects.toThrow("NOT_FOUND");
+    await expect(client.readResource({ uri: `dugout://projects/${hidden}/rules` })).rejects.toThrow(
+      "NOT_FOUND",
+    );
+
+    const answer = await mcp.call("submit_correction", {
+      project,
+      correction: "Never floats.",
+      title: "Floats",
+    });
+    expect(await dugout.admin.task(/as (\S+)\./.exec(answer)[1], "kind title")).toEqual({
+      kind: "CORRECTION",
+      title: "Floats",
+    });
+  },
+);
+
+it("tells a run nothing that is meant for a person's session", async () => {
+  const team = await dugout.team();
+  const { client } = await connect(await team.engineer.claim(await team.task()));
+  expect(client.getInstructions()).toBeUndefined();
+  expect(Object.keys(client.getServerCapabilities())).toEqual(["tools"]);
 });

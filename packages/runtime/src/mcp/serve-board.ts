@@ -8,6 +8,7 @@ import { heedingNews } from "../tools/heed-news.ts";
 import { withCodeFields } from "../workspaces/code-fields.ts";
 import { codeTools } from "../workspaces/code-tool.ts";
 import { pullRequestTools } from "../workspaces/pull-request-tools.ts";
+import { guidanceFor } from "./guidance.ts";
 import { serveMcp } from "./serve-mcp.ts";
 
 /** The board's tools for a person, an agent or a run. An MCP client knows nothing of leases, so each request renews it. */
@@ -26,5 +27,12 @@ export async function serveBoard(
     ...(await codeTools(caller)),
   ];
   const heeding = tools.map((tool) => heedingNews(caller, tool));
-  await serveMcp(tools, (name, input) => callTool(caller.core, heeding, name, input), request, response);
+  const guidance = caller.viewer.actor.kind === "PERSON" ? await guidanceFor(caller) : undefined;
+  await serveMcp(
+    tools,
+    (name, input) => callTool(caller.core, heeding, name, input),
+    request,
+    response,
+    guidance,
+  );
 }

@@ -3,6 +3,7 @@ import { toNodeHandler } from "@modelcontextprotocol/node";
 import { type CallToolResult, createMcpHandler, Server } from "@modelcontextprotocol/server";
 import type { ToolResult } from "../tools/call-tool.ts";
 import type { Tool } from "../tools/tool.ts";
+import type { Guidance } from "./guidance.ts";
 
 type Call = (name: string, input: unknown) => Promise<ToolResult>;
 
@@ -12,8 +13,9 @@ export async function serveMcp(
   call: Call,
   request: IncomingMessage,
   response: ServerResponse,
+  guidance?: Guidance,
 ): Promise<void> {
-  const handler = createMcpHandler(() => serverWith(tools, call));
+  const handler = createMcpHandler(() => serverWith(tools, call, guidance));
   try {
     await toNodeHandler(handler)(request as IncomingMessage & { method: string; url: string }, response);
   } finally {
@@ -21,8 +23,12 @@ export async function serveMcp(
   }
 }
 
-function serverWith(tools: Tool[], call: Call): Server {
-  const server = new Server({ name: "dugout", version: "0.1.0" }, { capabilities: { tools: {} } });
+function serverWith(tools: Tool[], call: Call, guidance: Guidance | undefined): Server {
+  const server = new Server(
+    { name: "dugout", version: "0.1.0" },
+    { capabilities: { tools: {} }, instructions: guidance?.instructions },
+  );
+  guidance?.attach(server);
   server.setRequestHandler("tools/list", () => ({
     tools: tools.map(({ name, description, inputSchema, readOnly = false }) => ({
       name,

@@ -12,6 +12,7 @@ import { type Finish, finishRunTool } from "./finish-tool.ts";
 import { readMemoryTool, writeMemoryTool } from "./memory-tools.ts";
 import type { BoardTool } from "./operation-tool.ts";
 import { searchTool } from "./search-tool.ts";
+import { readRulesTool, submitCorrectionTool } from "./session-tools.ts";
 import {
   answerCancellationTool,
   createTaskTool,
@@ -65,6 +66,8 @@ export function boardTools(caller: Caller, task: Task | null, finish: Finish = f
     [withdrawCancellationTool, can("editTasks") && !run],
     [answerCancellationTool, can("editTasks") && answers],
     [writeMemoryTool, can("writeDocuments")],
+    [readRulesTool, viewer.actor.kind === "PERSON"],
+    [submitCorrectionTool, can("editTasks") && !run],
     [finishRunTool(finish, can("editTasks")), run?.kind === "WORK"],
     [submitReviewTool, run?.kind === "REVIEW"],
     [submitRetrospectiveTool, run?.kind === "RETROSPECTIVE"],

@@ -33,10 +33,11 @@ async function runOf(project: string, assignee: string, steps: any[] = [], field
 const bodyOf = (result: string) => result.slice(result.indexOf("\n") + 1);
 
 describe("the repository's instructions", () => {
-  test("come from the base branch, with those in folders and its skills named, and are kept with the run", async () => {
+  test("come from the base branch without any copy of the rules, with those in folders and its skills named, and are kept with the run", async () => {
     const skill = "---\nname: release\ndescription: Cuts a release.\n---\nTag it.\n";
     const { team } = await teamOn({
-      "AGENTS.md": "\uFEFFIndent with tabs.\r\n",
+      "AGENTS.md":
+        "\uFEFFIndent with tabs.\r\n<!-- dugout:rules WEB begin -->\r\n- A stale copy of a rule.\r\n<!-- dugout:rules WEB end -->\r\n",
       "CLAUDE.md": "Only for one tool.\n",
       "api/AGENTS.md": "For the API.\n",
       "api/CLAUDE.md": "The same.\n",

@@ -18,6 +18,7 @@ export const boardMeanings = {
     STANDING: "It has a cadence, stays open, and holds recurring work.",
     ROUND: "One occurrence of a standing task.",
     COHERENCE_REVIEW: "Filed by Dugout, to check that changed prompts and rules still agree.",
+    CORRECTION: "Records a correction that a person made outside Dugout, for the Coach to review.",
   },
   TaskField: {
     TITLE: "Its one-line name.",

@@ -77,6 +77,7 @@ builder.queryField("inbox", (t) =>
     args: {
       open: t.arg.boolean({ defaultValue: true }),
       kinds: t.arg({ type: [InboxKindType] }),
+      project: t.arg.string({ description: "Only this project's." }),
       ...forwardArgs,
     },
     resolve: (_, args, caller, info) => readInbox(caller, args, selection(caller, info, "nodes")),

@@ -68,6 +68,12 @@ builder.queryFields((t) => ({
     args: { actor: t.arg.id() },
     resolve: (_, { actor }, caller) => listTokens(caller, actor ?? caller.viewer.actor.id),
   }),
+  viewerToken: t.field({
+    type: TokenType,
+    nullable: true,
+    description: "The token that you sent. Null for a session, a run's token and DUGOUT_ADMIN_TOKEN.",
+    resolve: (_, __, { viewer }) => viewer.token,
+  }),
   pairing: t.field({
     type: PairingType,
     description: "For a person in a browser.",

@@ -1,6 +1,7 @@
 import {
   activeProjects,
   type Caller,
+  findProject,
   type InboxItem,
   type InboxKind,
   idsOf,
@@ -29,13 +30,18 @@ export function ownItems(viewer: Viewer): Where<"InboxItem"> {
 /** Newest first. A null `open` lists both kinds. */
 export function readInbox(
   { core, viewer }: Caller,
-  request: PageRequest & { open?: boolean | null | undefined; kinds?: InboxKind[] | null | undefined },
+  request: PageRequest & {
+    open?: boolean | null | undefined;
+    kinds?: InboxKind[] | null | undefined;
+    project?: string | null | undefined;
+  },
   selected: RowSelection<"InboxItem">,
 ): Promise<Page<InboxItem>> {
   const where: Where<"InboxItem"> = {
     ...ownItems(viewer),
     open: request.open ?? undefined,
     kind: oneOf(request.kinds),
+    AND: request.project == null ? [] : [{ projectId: findProject(viewer, request.project).id }],
   };
   return readPage(core.db, "InboxItem", { where, key: "id", newestFirst: true }, request, selected);
 }

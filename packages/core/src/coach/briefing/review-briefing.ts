@@ -1,5 +1,6 @@
 import { describeTask, isOpen, type Section, sectionsFor, taskKey, timeIn } from "../../board/index.ts";
 import { type Core, type Directory, inLists, type Run, type Task } from "../../kernel/index.ts";
+import { starterText } from "../../memory/index.ts";
 import { Corrections } from "../guards/corrections.ts";
 import { type ReviewSubject, subjectOfReview } from "../reviews/request-review.ts";
 import { reviewScopeOf } from "../reviews/review-scope.ts";
@@ -41,7 +42,7 @@ export async function reviewBriefing(
   ]);
   const handles = agents.map(({ handle }) => `@${handle}`).join(", ");
   const start = [
-    `You are @coach, and this run is a review of ${taskKey(directory, task)}. ${occasion(task, subject)} Today is ${timeIn(directory.project(task.projectId), run.startedAt ?? run.createdAt, "yyyy-MM-dd")}.`,
+    `You are @coach, and this run is a review of ${taskKey(directory, task)}. ${await occasion(core, task, subject)} Today is ${timeIn(directory.project(task.projectId), run.startedAt ?? run.createdAt, "yyyy-MM-dd")}.`,
     `You may teach ${clip(handles, 1000, "read_task")}${task.projectId === directory.hq.id ? "" : ", or the whole roster"}. End with submit_review.`,
     legend,
     team,
@@ -62,7 +63,8 @@ export async function reviewBriefing(
   );
 }
 
-function occasion(task: Task, { owed, completion }: ReviewSubject): string {
+async function occasion(core: Core, task: Task, { owed, completion }: ReviewSubject): Promise<string> {
+  if (task.kind === "CORRECTION" && completion <= 1) return starterText(core, "coach/correction.md");
   if (!owed) return "A person has asked for another look.";
   const earlier =
     completion > 1 &&

@@ -32,6 +32,8 @@ export async function reviewScopeOf(core: Core, directory: Directory, task: Task
   const ids = new Set([
     ...branch.map(({ assigneeId }) => assigneeId),
     ...others.map(({ id, handle }) => id ?? directory.agentIn(project, handle ?? "")?.id),
+    // It was made outside Dugout, so any of the team may do such work.
+    ...(task.kind === "CORRECTION" ? idsOf(directory.roster(project)) : []),
   ]);
   return {
     taskIds,

@@ -22,6 +22,7 @@ import { documentEdits, saveLessons } from "../lessons/save-lessons.ts";
 import { subjectOfReview, wakeForReview } from "./request-review.ts";
 import { type ReviewInput, reviewInput } from "./review-input.ts";
 import { findEvidence, reviewScopeOf } from "./review-scope.ts";
+import { tellCorrector } from "./submit-correction.ts";
 import { gatherLesson, raiseAlert } from "./tell-admins.ts";
 
 /** The summary, the commit, the records and the end of the run are one write, so a review happens whole or not at all. */
@@ -109,6 +110,7 @@ async function recordReview(
     });
   }
   raiseAlert(draft, task, review);
+  tellCorrector(draft, task, summary);
   await gatherLesson(draft, task, review);
   if (owed) draft.update("Verdict", owed, { unreviewed: false });
   // Of the problems whose subject is the task, only that of a failed review points at no entry of its thread.

@@ -10,7 +10,8 @@ type StarterText =
   | "judge.md"
   | `situations/${"may-recur" | "recurs" | "reviewing" | "reviewing-code" | "handed-back"}.md`
   | `hq/agents/${"ceo" | "coach"}/prompt.md`
-  | `coach/${"platform" | "review" | "retrospective" | "history" | "conversation"}.md`;
+  | `coach/${"platform" | "review" | "retrospective" | "history" | "conversation" | "correction"}.md`
+  | `own-session/${"instructions" | "agent"}.md`;
 
 const textsOf = perNode(() => new Map<string, string>());
 

@@ -29,9 +29,10 @@ export async function systemPromptAt(
   project: Project,
   agent: Actor,
   kind: RunKind,
+  opening?: string,
 ): Promise<string> {
   const [platform, [custom = "", prompt = ""], shared, own, skills] = await Promise.all([
-    platformText(core, project, agent, kind),
+    opening ?? platformText(core, project, agent, kind),
     readTexts(core, [fileAt(memory, customPromptPath(project)), fileAt(memory, promptPath(project, agent))]),
     readRules(core, memory, project),
     readRules(core, memory, project, agent),
@@ -112,7 +113,7 @@ function shallowest(tree: Tree, path: string): string[] {
   return paths;
 }
 
-function listOf(rules: LearnedRule[]): string {
+export function listOf(rules: LearnedRule[]): string {
   return rules
     .map(({ text, globs }) => listedRule(text) + (globs ? ` (Only for ${globs.join(", ")})` : ""))
     .join("\n");
