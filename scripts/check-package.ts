@@ -2,10 +2,9 @@
 //   npm run check:package           from the tarball of `npm pack`
 //   npm run check:package -- git    from this checkout's last commit, by its Git URL
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { startCommand } from "@dugout/testkit/command";
+import { runCommand, spawnCommand, startCommand } from "@dugout/testkit/command";
 import { installPackage } from "@dugout/testkit/package";
 
 const folder = installPackage(process.argv[2] === "git" ? "git" : "tarball");
@@ -17,12 +16,27 @@ const dugout = await startCommand({ program, cwd: folder, args: ["--sample"] });
 const timeout = setTimeout(dugout.kill, 120_000);
 await dugout.printed(/The loop is complete/);
 
-const viewer = `import { Dugout } from "dugout/client";
-  console.log(JSON.stringify(await new Dugout().request("{ viewer { handle } }")));`;
-writeFileSync(join(folder, "viewer.mjs"), viewer);
-const env = { DUGOUT_URL: dugout.url, DUGOUT_TOKEN: dugout.adminToken };
-const answer = execFileSync(process.execPath, ["viewer.mjs"], { cwd: folder, env, encoding: "utf8" });
-assert.match(answer, /"handle"/, "The SDK can be imported, and reaches the server");
+// The SDK's first example, as the manual has it, in the project that `npm init` made.
+const manual = readFileSync(new URL("../docs/agents.md", import.meta.url), "utf8");
+const [, name = "", example = ""] = /This is `(\S+)`\..*?```js\n(.*?)```/s.exec(manual) ?? [];
+writeFileSync(join(folder, name), example);
+await dugout.graphql('mutation { createProject(input: { key: "SDK", name: "SDK" }) { id } }');
+const { id } = (await dugout.graphql('{ project(key: "SDK") { agent(handle: "engineer") { id } } }')).project
+  .agent;
+const { createToken } = await dugout.graphql(`mutation {
+  updateAgent(input: { agent: "${id}", runtime: EXTERNAL }) { id } createToken(actor: "${id}", name: "example") { secret }
+}`);
+const as = (token: string) => ({ cwd: folder, env: { DUGOUT_URL: dugout.url, DUGOUT_TOKEN: token } });
+const agent = spawnCommand([name], { ...as(createToken.secret), program: [process.execPath] });
+const command = (line: string) => runCommand(line.split(" "), { ...as(dugout.adminToken), program });
+await command("task create -p SDK -t Count -a engineer -b Word");
+const watched = await Promise.race([
+  command("run watch SDK-1 --exit-status"),
+  agent.exited.then(() => assert.fail(`The example ended: ${agent.output()}`)),
+]);
+assert.match(watched.output, /Woken for ASSIGNED.*succeeded/s);
+assert.match((await command("task view SDK-1 --comments")).output, /IN_REVIEW.*The description has 1 words/s);
+await agent.stop();
 
 const page = await fetch(dugout.link);
 assert.equal(page.status, 200, "The link opens the web client");

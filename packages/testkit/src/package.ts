@@ -1,5 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { temporaryFolder } from "./command.ts";
@@ -10,7 +9,7 @@ const root = join(import.meta.dirname, "../../..");
 export function installPackage(from: "tarball" | "git" = "tarball"): string {
   const folder = temporaryFolder();
   const packed = (): string => npm(root, "pack", "--pack-destination", folder).split("\n").at(-1) ?? "";
-  writeFileSync(join(folder, "package.json"), "{}");
+  npm(folder, "init", "--yes");
   npm(
     folder,
     "install",

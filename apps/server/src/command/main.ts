@@ -1,8 +1,10 @@
 import { Command } from "commander";
 import { description, version } from "../../../../package.json" with { type: "json" };
 import { SetupError } from "../setup-error.ts";
+import { registerBoard } from "./board/register.ts";
 import { registerImport } from "./import/register.ts";
 import { printable } from "./printable.ts";
+import { registerLogin } from "./remote/register.ts";
 import { defaultPort, readSettings } from "./settings.ts";
 import { registerTrial } from "./trial/register.ts";
 
@@ -70,20 +72,28 @@ command("eval", "score the Coach on recorded threads, which spends tokens of you
   .action(async (flags) => (await import("./eval.ts")).evalCoach(readSettings(flags), flags));
 
 // These talk to a running server. Each `register.ts` holds only options and help, since every command loads it.
+registerLogin(program);
+registerBoard(program);
 registerTrial(program);
 registerImport(program);
 
 // No top-level await: the chunks that a command imports may import this one in turn.
 program.parseAsync().catch((error: unknown) => {
   console.error(explain(error));
-  process.exit((error as { code?: unknown }).code === "UNAUTHENTICATED" ? 4 : 1);
+  process.exit(lacksToken(error) ? 4 : 1);
 });
+
+function lacksToken(error: unknown): boolean {
+  return (error as { code?: unknown }).code === "UNAUTHENTICATED";
+}
 
 /** A sentence for what the operator can mend. Anything else is a bug, and keeps its stack. */
 function explain(error: unknown): unknown {
   // The SDK's refusal is known by its name, so that a command without the SDK need not load it.
-  if (error instanceof SetupError || (error instanceof Error && error.name === "DugoutError"))
-    return printable(error.message);
+  const refused = error instanceof Error && error.name === "DugoutError";
+  if (refused && lacksToken(error))
+    return printable(`${error.message} \`dugout login\` signs you in again, unless DUGOUT_TOKEN is set.`);
+  if (refused || error instanceof SetupError) return printable(error.message);
   const { path, message } = error as NodeJS.ErrnoException;
   return path
     ? `A file cannot be used (${message}): check its owner, its permissions and the disk's free space.`

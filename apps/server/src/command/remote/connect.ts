@@ -1,5 +1,6 @@
-import { Dugout } from "@dugout/client";
+import { Dugout, DugoutError } from "@dugout/client";
 import { SetupError } from "../../setup-error.ts";
+import { printable } from "../printable.ts";
 import { type Login, readLogins } from "./logins.ts";
 
 export interface Connection extends Login {
@@ -21,12 +22,17 @@ export function connect(): Connection {
   if (token && !url)
     throw new SetupError("DUGOUT_TOKEN is set, so set DUGOUT_URL to its server's address too.");
   const login = url && token ? { url, token } : readLogins().find((each) => !url || each.url === url);
-  if (login) return { ...login, dugout: new Dugout(login) };
+  if (login) return { ...login, dugout: new Dugout({ ...login, onError }) };
   throw new NotSignedIn(
     url
       ? `You are not signed in to ${url}: run \`dugout login\`, or set DUGOUT_TOKEN.`
       : "You are not signed in: run `dugout login`, or set DUGOUT_URL and DUGOUT_TOKEN.",
   );
+}
+
+/** An outage that the SDK waits out. */
+function onError(error: unknown): void {
+  console.error(error instanceof DugoutError ? printable(error.message) : error);
 }
 
 /** One spelling for each server, without a final slash. The refusal leaves the text out, since it may hold a password. */
