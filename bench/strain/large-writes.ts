@@ -1,17 +1,18 @@
 // One write that changes many tasks. Ten times the tasks may take ten times as long.
 import assert from "node:assert/strict";
-import type { Bench } from "./harness/bench.ts";
-import type { Instance } from "./harness/instance.ts";
-import { inParallel } from "./harness/measure.ts";
+import type { Bench } from "../harness/bench.ts";
+import type { Instance } from "../harness/instance.ts";
+import { inParallel } from "../harness/measure.ts";
+import { besideOthers, createProject } from "./bystander.ts";
 
 const CREATE = "mutation ($input: CreateTaskInput!) { createTask(input: $input) { id } }";
 
-export default async function largeWrites(bench: Bench): Promise<void> {
+export async function largeWrites(bench: Bench): Promise<void> {
   const instance = await bench.dugout();
   const sizes = [bench.size(1000), bench.size(10_000)] as const;
   const [small, large] = [
-    await measure(instance, "SMALL", sizes[0]),
-    await measure(instance, "LARGE", sizes[1]),
+    await measure(bench, instance, "SMALL", sizes[0]),
+    await measure(bench, instance, "LARGE", sizes[1]),
   ];
   const size = sizes.map((each) => each.toLocaleString("en")).join(" → ");
   bench.growth(`retire the agent of ${size} queued tasks`, small.retire, large.retire, 10);
@@ -19,12 +20,13 @@ export default async function largeWrites(bench: Bench): Promise<void> {
 }
 
 async function measure(
+  bench: Bench,
   instance: Instance,
   key: string,
   count: number,
 ): Promise<Record<"retire" | "cancel", number>> {
   const { ask, connectAgent } = instance;
-  await ask(`mutation { createProject(input: { key: "${key}", name: "Bench" }) { id } }`);
+  await createProject(instance, key);
   for (const handle of ["captain", "engineer"]) await connectAgent(key, handle);
   const task = { project: key, assignee: "engineer", title: "One of many" };
   const { id: parent } = await ask<{ id: string }>(CREATE, { input: task });
@@ -39,17 +41,12 @@ async function measure(
   const { agent } = await ask<{ agent: { id: string } }>(
     `{ project(key: "${key}") { agent(handle: "engineer") { id } } }`,
   );
-  const retire = await timeOnce(() => ask(`mutation { retireAgent(agent: "${agent.id}") { id } }`));
+  const tasks = `${count.toLocaleString("en")} tasks`;
+  const retire = await besideOthers(bench, instance, `reassigns ${tasks}`, () => ask(`mutation { retireAgent(agent: "${agent.id}") { id } }`));
   assert.equal(await counted('assignee: "captain", kind: WORK'), count + 1);
-  const cancel = await timeOnce(() =>
+  const cancel = await besideOthers(bench, instance, `cancels ${tasks}`, () =>
     ask(`mutation { updateTask(input: { task: "${parent}", status: CANCELLED }) { id } }`),
   );
   assert.equal(await counted("status: [CANCELLED]"), count + 1);
   return { retire, cancel };
-}
-
-async function timeOnce(call: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await call();
-  return performance.now() - start;
 }
