@@ -7,7 +7,11 @@ export async function blockers(bench: Bench): Promise<void> {
   const instance = await bench.dugout();
   const links = bench.size(3000);
   await createProject(instance, "WEB");
-  await repeat(instance, links, () => 'createTask(input: { project: "WEB", title: "A link", status: BACKLOG })');
+  await repeat(
+    instance,
+    links,
+    () => 'createTask(input: { project: "WEB", title: "A link", status: BACKLOG })',
+  );
   await instance.sql(
     `WITH moved AS (UPDATE "Sequence" SET writes = writes + 1)
      UPDATE "Task" task SET "blockerIds" = ARRAY[earlier.id], "openBlockers" = 1 FROM "Task" earlier

@@ -43,7 +43,9 @@ export async function besideOthers(
   });
   const [took] = await Promise.all([working, keepAsking()]);
   bench.figure(`others' longest wait while someone ${name}`, wait, "ms", LONGEST_WAIT_MS);
-  console.log(`  it took ${shown(took)} ms, and the server computed at most ${shown(computing)} ms during one wait`);
+  console.log(
+    `  it took ${shown(took)} ms, and the server computed at most ${shown(computing)} ms during one wait`,
+  );
   return took;
 }
 
@@ -52,9 +54,16 @@ export async function createProject({ ask }: Instance, key: string): Promise<voi
 }
 
 /** Runs one mutation `count` times, fifty to a request. */
-export async function repeat({ ask }: Instance, count: number, field: (index: number) => string): Promise<void> {
+export async function repeat(
+  { ask }: Instance,
+  count: number,
+  field: (index: number) => string,
+): Promise<void> {
   for (let from = 0; from < count; from += 50) {
-    const fields = Array.from({ length: Math.min(50, count - from) }, (_, n) => `n${n}: ${field(from + n)} { id }`);
+    const fields = Array.from(
+      { length: Math.min(50, count - from) },
+      (_, n) => `n${n}: ${field(from + n)} { id }`,
+    );
     await ask(`mutation { ${fields.join(" ")} }`);
   }
 }
@@ -68,7 +77,8 @@ export async function download({ url, adminToken }: Instance, query: string): Pr
   });
   let bytes = 0;
   for await (const piece of body ?? []) {
-    if (Buffer.from(piece).includes('"errors":[')) throw new Error(Buffer.from(piece).toString("utf8", 0, 500));
+    if (Buffer.from(piece).includes('"errors":['))
+      throw new Error(Buffer.from(piece).toString("utf8", 0, 500));
     bytes += piece.length;
   }
   return bytes;

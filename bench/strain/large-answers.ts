@@ -14,13 +14,20 @@ export async function largeAnswers(bench: Bench): Promise<void> {
   const { ask, sql } = instance;
   const prose = new Prose();
   const reads = (name: string, query: string, leastBytes: number): Promise<number> =>
-    besideOthers(bench, instance, name, async () => assert.ok((await download(instance, query)) > leastBytes));
+    besideOthers(bench, instance, name, async () =>
+      assert.ok((await download(instance, query)) > leastBytes),
+    );
   for (const key of ["WEB", "LONG"]) await createProject(instance, key);
-  const task = (project: string): string => `createTask(input: { project: "${project}", title: "A", status: BACKLOG })`;
+  const task = (project: string): string =>
+    `createTask(input: { project: "${project}", title: "A", status: BACKLOG })`;
 
   const tasks = bench.size(200);
   await repeat(instance, tasks, () => task("WEB"));
-  await repeat(instance, tasks, (n) => `addComment(input: { task: "WEB-${n + 1}", body: "${prose.next(100)}" })`);
+  await repeat(
+    instance,
+    tasks,
+    (n) => `addComment(input: { task: "WEB-${n + 1}", body: "${prose.next(100)}" })`,
+  );
   await sql(
     `INSERT INTO "Entry" SELECT entry.* FROM "Entry" model, generate_series(1, 199) n,
        ${copies("entry", { id: id(4, "model.seq * 200 + n"), seq: "model.seq - n" })} WHERE model.kind = 'COMMENT'`,

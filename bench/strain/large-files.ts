@@ -24,20 +24,27 @@ export async function largeFiles(bench: Bench): Promise<void> {
     const input = {
       base: base ?? (await ask("{ memoryHead }")),
       message: "Edit",
-      files: Object.entries(files).map(([name, lines]) => ({ path: `${DOCS}/${name}.md`, content: lines.join("") })),
+      files: Object.entries(files).map(([name, lines]) => ({
+        path: `${DOCS}/${name}.md`,
+        content: lines.join(""),
+      })),
     };
     return (await ask<{ commit: { oid: string } }>(WRITE, { input })).commit.oid;
   };
   const beside = (name: string, work: () => Promise<unknown>): Promise<number> =>
     besideOthers(bench, instance, name, work);
   const open = async (oid: string): Promise<void> =>
-    assert.ok((await download(instance, `{ commit(oid: "${oid}") { files { path additions patch } } }`)) > 1000);
+    assert.ok(
+      (await download(instance, `{ commit(oid: "${oid}") { files { path additions patch } } }`)) > 1000,
+    );
 
   const tables = Array.from({ length: bench.size(100) }, (_, n) => [`table-${n}`, rows(700, 38)] as const);
   await save(Object.fromEntries(tables));
   const sorted = await save(Object.fromEntries(tables.map(([name, lines]) => [name, lines.toSorted()])));
   await beside("opens a commit of 100 re-sorted 34 kB tables", () => open(sorted));
-  await save(Object.fromEntries(tables.map(([name, lines]) => [name, [...lines.toSorted(), "\nThe end.\n"]])));
+  await save(
+    Object.fromEntries(tables.map(([name, lines]) => [name, [...lines.toSorted(), "\nThe end.\n"]])),
+  );
   await beside("reverts it past a later edit", () =>
     ask(`mutation { revertCommit(oid: "${sorted}") { commit { oid } } }`).catch(isConflict),
   );
@@ -75,11 +82,17 @@ async function push(bench: Bench, instance: Instance): Promise<void> {
     ask(`{ search(text: "${text}", project: "${project}") { excerpt } }`);
   const found = async (): Promise<void> => assert.equal((await search("Number0", "WEB")).length, 1);
 
-  await ask('mutation { createTask(input: { project: "OTHER", title: "A walrus", status: BACKLOG }) { id } }');
+  await ask(
+    'mutation { createTask(input: { project: "OTHER", title: "A walrus", status: BACKLOG }) { id } }',
+  );
   await search("walrus", "WEB");
   await besideOthers(bench, instance, "pushes 450 documents, 29 MB", () => git(clone, "push", "-q"));
-  await besideOthers(bench, instance, "has them indexed (the others search another project)", found, async () =>
-    assert.equal((await search("walrus", "OTHER")).length, 1),
+  await besideOthers(
+    bench,
+    instance,
+    "has them indexed (the others search another project)",
+    found,
+    async () => assert.equal((await search("walrus", "OTHER")).length, 1),
   );
 }
 

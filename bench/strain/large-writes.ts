@@ -42,7 +42,9 @@ async function measure(
     `{ project(key: "${key}") { agent(handle: "engineer") { id } } }`,
   );
   const tasks = `${count.toLocaleString("en")} tasks`;
-  const retire = await besideOthers(bench, instance, `reassigns ${tasks}`, () => ask(`mutation { retireAgent(agent: "${agent.id}") { id } }`));
+  const retire = await besideOthers(bench, instance, `reassigns ${tasks}`, () =>
+    ask(`mutation { retireAgent(agent: "${agent.id}") { id } }`),
+  );
   assert.equal(await counted('assignee: "captain", kind: WORK'), count + 1);
   const cancel = await besideOthers(bench, instance, `cancels ${tasks}`, () =>
     ask(`mutation { updateTask(input: { task: "${parent}", status: CANCELLED }) { id } }`),

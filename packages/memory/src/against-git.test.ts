@@ -2,11 +2,14 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { diffArrays } from "diff";
 import fc from "fast-check";
 import { afterAll, describe, expect, it } from "vitest";
 import { blame } from "./blame.ts";
 import { buildCommit } from "./commit.ts";
+import { commonRuns } from "./common-runs.ts";
 import { fileVersion, sameFile } from "./file-change.ts";
+import { atOnce } from "./give-way.ts";
 import { lineChanges } from "./line-changes.ts";
 import { isOverlap, mergeTexts, printMerge } from "./merge.ts";
 import { Pack } from "./pack.ts";
@@ -49,7 +52,7 @@ function edited(start: string[], steps: number[][], tag: string): string[] {
 describe("line changes", () => {
   it("turn the earlier text into the later, and never touch", () => {
     const property = fc.property(lines, lines, (earlier, later) => {
-      const changes = lineChanges(earlier, later);
+      const changes = atOnce(lineChanges(earlier, later));
       const result = [...earlier];
       for (const { from, to, start, end } of changes.toReversed())
         result.splice(from, to - from, ...later.slice(start, end));
@@ -59,12 +62,24 @@ describe("line changes", () => {
     fc.assert(property, seeded(2000));
   });
 
+  it("keep the lines that the `diff` package keeps", () => {
+    const list = fc.array(fc.nat(4), { maxLength: 30 });
+    const property = fc.property(list, list, (earlier, later) => {
+      const kept = diffArrays(earlier, later).filter((part) => !part.added && !part.removed);
+      const runs = atOnce(commonRuns(earlier, later, 100)).filter((run) => run.length > 0);
+      expect(runs.map(({ was, length }) => earlier.slice(was, was + length))).toEqual(
+        kept.map((part) => part.value),
+      );
+    });
+    fc.assert(property, seeded(2000));
+  });
+
   it("stay right where the search gives up", () => {
     const [earlier, later] = [3, 7].map((step) =>
       Array.from({ length: 100_000 }, (_, n) => `${(n * n * step) % 11}\n`),
     );
     const base = earlier.join("");
-    expect(mergeTexts({ base, yours: later.join(""), theirs: base })).toEqual([later.join("")]);
+    expect(atOnce(mergeTexts({ base, yours: later.join(""), theirs: base }))).toEqual([later.join("")]);
   });
 });
 
@@ -85,7 +100,11 @@ it("makes patches that `git apply` takes", () => {
     mkdirSync(dirname(join(folder, path)));
     writeFileSync(join(folder, path), before.bytes, { mode: before.executable ? 0o755 : 0o644 });
   }
-  git(folder, ["apply", "--whitespace=nowarn"], changes.map((change) => patchOf(change).text).join(""));
+  git(
+    folder,
+    ["apply", "--whitespace=nowarn"],
+    changes.map((change) => atOnce(patchOf(change)).text).join(""),
+  );
   for (const { path, after } of changes) {
     const file = join(folder, path);
     expect(
@@ -108,7 +127,7 @@ describe("a three-way merge", () => {
         env,
         encoding: "utf8",
       });
-      const parts = mergeTexts(texts);
+      const parts = atOnce(mergeTexts(texts));
 
       if (gits.status === 0) expect(printMerge(parts), JSON.stringify(texts)).toBe(gits.stdout);
       return gits.status === 0;
@@ -118,10 +137,10 @@ describe("a three-way merge", () => {
 
   it("takes a change once, whether one side made it or both, and treats the sides alike", () => {
     const property = fc.property(text, text, text, (base, yours, theirs) => {
-      expect(printMerge(mergeTexts({ base, yours, theirs: base }))).toBe(yours);
-      expect(printMerge(mergeTexts({ base, yours, theirs: yours }))).toBe(yours);
-      const swapped = mergeTexts({ base, yours: theirs, theirs: yours });
-      expect(mergeTexts({ base, yours, theirs })).toEqual(
+      expect(printMerge(atOnce(mergeTexts({ base, yours, theirs: base })))).toBe(yours);
+      expect(printMerge(atOnce(mergeTexts({ base, yours, theirs: yours })))).toBe(yours);
+      const swapped = atOnce(mergeTexts({ base, yours: theirs, theirs: yours }));
+      expect(atOnce(mergeTexts({ base, yours, theirs }))).toEqual(
         swapped.map((part) => (isOverlap(part) ? { ...part, yours: part.theirs, theirs: part.yours } : part)),
       );
     });

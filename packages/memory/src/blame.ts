@@ -1,5 +1,8 @@
-import { lineChanges } from "./line-changes.ts";
+import { giveWay, inSlices, isPause } from "./give-way.ts";
+import { type LineChange, lineChanges } from "./line-changes.ts";
 import { splitLines } from "./text.ts";
+
+const LOST = -1;
 
 /** Lines count from 1, and both ends are included. */
 export interface BlameRange<T> {
@@ -17,13 +20,14 @@ export async function blame<T>(
 ): Promise<BlameRange<T>[]> {
   const origins: T[] = [];
   // For each line of the version in hand: which line of the newest it became, unless it was lost on the way.
-  let later: { lines: string[]; became: (number | undefined)[] } | undefined;
+  let later: { lines: string[]; became: Int32Array } | undefined;
   for await (const { text, origin } of versions) {
-    const lines = splitLines(text);
-    const became = later ? carryBack(lines, later.lines, later.became) : lines.map((_, index) => index);
-    const left = became.filter((line) => line !== undefined);
-    if (left.length === 0) break;
-    for (const line of left) origins[line] = origin;
+    const lines = await inSlices(splitLines(text));
+    const became = later
+      ? carryBack(await inSlices(lineChanges(lines, later.lines)), lines.length, later.became)
+      : Int32Array.from(lines.keys());
+    if (became.every((line) => line === LOST)) break;
+    for (const line of became) if (line !== LOST) origins[line] = origin;
     later = { lines, became };
   }
 
@@ -32,17 +36,18 @@ export async function blame<T>(
     const range = ranges.at(-1);
     if (range && range.origin === origin) range.endLine++;
     else ranges.push({ startLine: index + 1, endLine: index + 1, origin });
+    if (isPause(index)) await giveWay();
   }
   return ranges;
 }
 
-function carryBack<T>(earlier: string[], later: string[], labels: (T | undefined)[]): (T | undefined)[] {
-  const carried = new Array<T | undefined>(earlier.length);
+function carryBack(changes: LineChange[], earlierLines: number, became: Int32Array): Int32Array {
+  const carried = new Int32Array(earlierLines).fill(LOST);
   let [was, is] = [0, 0];
-  for (const change of lineChanges(earlier, later)) {
-    while (was < change.from) carried[was++] = labels[is++];
+  for (const change of changes) {
+    carried.set(became.subarray(is, change.start), was);
     [was, is] = [change.to, change.end];
   }
-  while (was < earlier.length) carried[was++] = labels[is++];
+  carried.set(became.subarray(is), was);
   return carried;
 }

@@ -1,4 +1,5 @@
-import { diffArrays } from "diff";
+import { commonRuns } from "./common-runs.ts";
+import { isPause, type Work } from "./give-way.ts";
 
 /** The lines `from` up to `to` of the earlier text gave way to `start` up to `end` of the later. Counted from 0. */
 export interface LineChange {
@@ -12,42 +13,66 @@ export interface LineChange {
 const MAX_EDITS = 1500;
 const MAX_STEPS = 20_000_000;
 
-/** In order, with at least one unchanged line between any two. `diff` does the search; the rest bounds its time. */
-export function lineChanges(earlier: string[], later: string[]): LineChange[] {
+/** In order, with at least one unchanged line between any two. */
+export function* lineChanges(earlier: string[], later: string[]): Work<LineChange[]> {
   let head = 0;
-  while (head < earlier.length && earlier[head] === later[head]) head++;
+  while (head < earlier.length && earlier[head] === later[head]) if (isPause(head++)) yield;
   let [to, end] = [earlier.length, later.length];
-  while (to > head && end > head && earlier[to - 1] === later[end - 1]) [to, end] = [to - 1, end - 1];
+  for (; to > head && end > head && earlier[to - 1] === later[end - 1]; end--) if (isPause(to--)) yield;
 
+  const [left, right] = yield* sharedLines(earlier.slice(head, to), later.slice(head, end));
+  const maxEdits = Math.min(MAX_EDITS, Math.ceil(MAX_STEPS / (left.ids.length + right.ids.length)));
   const changes: LineChange[] = [];
   let [from, start] = [head, head];
-  const kept = keptLines(earlier.slice(head, to), later.slice(head, end));
-  for (const [was, is] of [...kept, [to - head, end - head] as const]) {
-    if (head + was > from || head + is > start) changes.push({ from, to: head + was, start, end: head + is });
-    [from, start] = [head + was + 1, head + is + 1];
+  const keep = (was: number, is: number): void => {
+    if (was > from || is > start) changes.push({ from, to: was, start, end: is });
+    from = was + 1;
+    start = is + 1;
+  };
+  for (const { was, is, length } of yield* commonRuns(left.ids, right.ids, maxEdits)) {
+    for (let n = 0; n < length; n++) {
+      keep(head + (left.places[was + n] as number), head + (right.places[is + n] as number));
+      if (isPause(was + n)) yield;
+    }
   }
+  keep(to, end);
   return slideDown(changes, earlier, later);
 }
 
-/** Pairs of positions. Lines that only one side has are left out of the search, which makes a rewrite cheap. */
-function keptLines(earlier: string[], later: string[]): (readonly [number, number])[] {
-  const shared = (lines: string[], other: Set<string>): number[] =>
-    lines.flatMap((line, index) => (other.has(line) ? [index] : []));
-  const [left, right] = [shared(earlier, new Set(later)), shared(later, new Set(earlier))];
-  if (left.length === 0) return [];
-  const parts = diffArrays(
-    left.map((index) => earlier[index]),
-    right.map((index) => later[index]),
-    { maxEditLength: Math.min(MAX_EDITS, Math.ceil(MAX_STEPS / (left.length + right.length))) },
-  );
-  const pairs: [number, number][] = [];
-  let [was, is] = [0, 0];
-  for (const { added, removed, count } of parts ?? []) {
-    if (added) is += count;
-    else if (removed) was += count;
-    else for (let n = 0; n < count; n++) pairs.push([left[was++] as number, right[is++] as number]);
+/** Equal lines have the same id. */
+interface Numbered {
+  ids: number[];
+  places: number[];
+}
+
+/** Lines that only one side has are left out of the search, which makes a rewrite cheap. */
+function* sharedLines(earlier: string[], later: string[]): Work<[Numbered, Numbered]> {
+  const ids = new Map<string, number>();
+  for (let place = 0; place < earlier.length; place++) {
+    ids.set(earlier[place] as string, place);
+    if (isPause(place)) yield;
   }
-  return pairs;
+  const right = yield* numbered(later, (line) => ids.get(line));
+  const shared = new Uint8Array(earlier.length);
+  for (const id of right.ids) shared[id] = 1;
+  const left = yield* numbered(earlier, (line) => {
+    const id = ids.get(line) as number;
+    return shared[id] ? id : undefined;
+  });
+  return [left, right];
+}
+
+function* numbered(lines: string[], idOf: (line: string) => number | undefined): Work<Numbered> {
+  const found: Numbered = { ids: [], places: [] };
+  for (let place = 0; place < lines.length; place++) {
+    const id = idOf(lines[place] as string);
+    if (id !== undefined) {
+      found.ids.push(id);
+      found.places.push(place);
+    }
+    if (isPause(place)) yield;
+  }
+  return found;
 }
 
 /** Among equal lines an insertion or removal could stand in several places. Both sides of a merge must pick the same. */

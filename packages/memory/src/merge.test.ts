@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { atOnce } from "./give-way.ts";
 import { isOverlap, mergeTexts } from "./merge.ts";
 
-const merge = (base: string, yours: string, theirs: string) => mergeTexts({ base, yours, theirs });
+const merge = (base: string, yours: string, theirs: string) => atOnce(mergeTexts({ base, yours, theirs }));
 
 it.each([
   ["two neighbouring lines", "a\nb\n", "A\nb\n", "a\nB\n", "A\nB\n"],

@@ -1,3 +1,4 @@
+import { isPause, type Work } from "./give-way.ts";
 import { type LineChange, lineChanges } from "./line-changes.ts";
 import { splitLines } from "./text.ts";
 
@@ -19,10 +20,10 @@ type SidedChange = LineChange & { side: Side };
  * for a property of the file. node-diff3 takes no other diff than its own, which has no bound on its time and, among
  * blank lines, finds conflicts in edits that Git merges.
  */
-export function mergeTexts(texts: Overlap): MergePart[] {
-  const parts = mergeLines(splitLines(closed(texts.base)), {
-    yours: splitLines(closed(texts.yours)),
-    theirs: splitLines(closed(texts.theirs)),
+export function* mergeTexts(texts: Overlap): Work<MergePart[]> {
+  const parts = yield* mergeLines(yield* splitLines(closed(texts.base)), {
+    yours: yield* splitLines(closed(texts.yours)),
+    theirs: yield* splitLines(closed(texts.theirs)),
   });
   const ending = (text: string, like: string): string =>
     endsOpen(like) ? text.replace(/(?<=[^\n])\n$/, "") : text;
@@ -41,10 +42,14 @@ export function mergeTexts(texts: Overlap): MergePart[] {
   ];
 }
 
-function mergeLines(base: string[], sides: Record<Side, string[]>): MergePart[] {
-  const changes = (["yours", "theirs"] as const)
-    .flatMap((side) => lineChanges(base, sides[side]).map((change) => ({ ...change, side })))
-    .sort((a, b) => a.from - b.from || a.to - b.to);
+function* mergeLines(base: string[], sides: Record<Side, string[]>): Work<MergePart[]> {
+  const changes: SidedChange[] = [];
+  for (const side of ["yours", "theirs"] as const) {
+    for (const change of yield* lineChanges(base, sides[side])) {
+      if (isPause(changes.push({ ...change, side }))) yield;
+    }
+  }
+  changes.sort((a, b) => a.from - b.from || a.to - b.to);
   // Neighbours that add or remove the same line may be one edit that both sides made, which must not apply twice.
   const repeats = (a: SidedChange, b: SidedChange): boolean =>
     shareLine(sides[a.side].slice(a.start, a.end), sides[b.side].slice(b.start, b.end)) ||
@@ -57,6 +62,7 @@ function mergeLines(base: string[], sides: Record<Side, string[]>): MergePart[] 
   };
   let done = 0;
   for (const { from, to, members } of overlapping(changes, repeats)) {
+    yield;
     const linesOf = (side: Side): string[] | undefined => {
       const own = members.filter((member) => member.side === side);
       const [first, last] = [own[0], own.at(-1)];

@@ -1,9 +1,11 @@
 import { formatPatch, type StructuredPatchHunk } from "diff";
 import type { FileChange, FileVersion } from "./file-change.ts";
+import { isPause, type Work } from "./give-way.ts";
 import { type LineChange, lineChanges } from "./line-changes.ts";
 import { isText, splitLines } from "./text.ts";
 
 const CONTEXT = 3;
+const LINES_AT_ONCE = 4096;
 
 export interface Patch {
   /** In Git's format and of the exact bytes, so that `git apply` takes it. */
@@ -13,12 +15,17 @@ export interface Patch {
 }
 
 /** The hunks are cut here because `structuredPatch` is quadratic on a rewrite, and under a bound gives no patch at all. */
-export function patchOf({ path, before, after }: FileChange): Patch {
+export function* patchOf({ path, before, after }: FileChange): Work<Patch> {
   const isBinary = before?.oid !== after?.oid && [before, after].some((file) => file && !isText(file.bytes));
-  const linesOf = (file: FileVersion | null): string[] =>
-    file && !isBinary ? splitLines(file.bytes.toString()) : [];
-  const [earlier, later] = [linesOf(before), linesOf(after)];
-  const changes = lineChanges(earlier, later);
+  const linesOf = (file: FileVersion | null): Work<string[]> =>
+    splitLines(file && !isBinary ? file.bytes.toString() : "");
+  const [earlier, later] = [yield* linesOf(before), yield* linesOf(after)];
+  const changes = yield* lineChanges(earlier, later);
+  const hunks: StructuredPatchHunk[] = [];
+  for (const group of nearby(changes)) {
+    hunks.push(yield* hunkOf(group, earlier, later));
+    yield;
+  }
   const modeOf = (file: FileVersion | null): string | undefined =>
     file && before?.executable !== after?.executable ? (file.executable ? "100755" : "100644") : undefined;
   const text = formatPatch({
@@ -32,7 +39,7 @@ export function patchOf({ path, before, after }: FileChange): Patch {
     newMode: modeOf(after),
     oldHeader: undefined,
     newHeader: undefined,
-    hunks: nearby(changes).map((group) => hunkOf(group, earlier, later)),
+    hunks,
   });
   return {
     text,
@@ -51,25 +58,27 @@ function nearby(changes: LineChange[]): LineChange[][] {
   return groups;
 }
 
-function hunkOf(changes: LineChange[], earlier: string[], later: string[]): StructuredPatchHunk {
+function* hunkOf(changes: LineChange[], earlier: string[], later: string[]): Work<StructuredPatchHunk> {
   const [first, last] = [changes[0] as LineChange, changes.at(-1) as LineChange];
   const lead = Math.min(CONTEXT, first.from);
   const trail = Math.min(CONTEXT, earlier.length - last.to);
   const lines: string[] = [];
-  const show = (sign: string, shown: string[]): void => {
-    for (const line of shown) {
-      if (line.endsWith("\n")) lines.push(sign + line.slice(0, -1));
-      else lines.push(sign + line, "\\ No newline at end of file");
+  // `formatPatch` only joins these, at one go, so each holds many lines.
+  function* show(sign: string, shown: string[]): Work<void> {
+    for (let from = 0; from < shown.length; from += LINES_AT_ONCE) {
+      const text = sign + shown.slice(from, from + LINES_AT_ONCE).join(sign);
+      lines.push(text.endsWith("\n") ? text.slice(0, -1) : `${text}\n\\ No newline at end of file`);
+      if (from > 0 || isPause(lines.length)) yield;
     }
-  };
+  }
   let done = first.from - lead;
   for (const { from, to, start, end } of changes) {
-    show(" ", earlier.slice(done, from));
-    show("-", earlier.slice(from, to));
-    show("+", later.slice(start, end));
+    yield* show(" ", earlier.slice(done, from));
+    yield* show("-", earlier.slice(from, to));
+    yield* show("+", later.slice(start, end));
     done = to;
   }
-  show(" ", earlier.slice(done, done + trail));
+  yield* show(" ", earlier.slice(done, done + trail));
   return {
     oldStart: first.from - lead + 1,
     oldLines: last.to - first.from + lead + trail,

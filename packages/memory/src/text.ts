@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { isPause, type Work } from "./give-way.ts";
 
 const BOM = "\uFEFF";
 
@@ -8,7 +9,8 @@ export function isText(bytes: Buffer): boolean {
 
 /** Without a byte order mark, and with plain line feeds. */
 export function plainText(text: string): string {
-  return (text.startsWith(BOM) ? text.slice(1) : text).replace(/(?<!\r)\r+\n/g, "\n");
+  const bare = text.startsWith(BOM) ? text.slice(1) : text;
+  return bare.includes("\r") ? bare.replace(/(?<!\r)\r+\n/g, "\n") : bare;
 }
 
 /** Null for a binary file. */
@@ -27,6 +29,12 @@ export function writeText(text: string, replaced?: Buffer): Buffer {
 }
 
 /** Each with its line feed, which only the last can lack. */
-export function splitLines(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+export function* splitLines(text: string): Work<string[]> {
+  const lines: string[] = [];
+  for (let from = 0; from < text.length; ) {
+    const to = text.indexOf("\n", from) + 1 || text.length;
+    if (isPause(lines.push(text.slice(from, to)))) yield;
+    from = to;
+  }
+  return lines;
 }

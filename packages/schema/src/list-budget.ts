@@ -1,4 +1,4 @@
-import { Refusal } from "@dugout/core/kernel";
+import { giveWay, Refusal } from "@dugout/core/kernel";
 import SchemaBuilder, { BasePlugin, type PothosOutputFieldConfig, type SchemaTypes } from "@pothos/core";
 import type { GraphQLFieldResolver } from "graphql";
 
@@ -19,14 +19,21 @@ const exhausted = new Refusal(
   { limit: MAX_ITEMS },
 );
 
+/** The lists that come after so many items are resolved one after another, with other requests in between. */
+const ITEMS_AT_ONCE = 2000;
+
 /** By context, of which each request and each event has its own. */
-const itemsOf = new WeakMap<object, number>();
+const budgets = new WeakMap<object, { items: number; turn: Promise<void> }>();
 
 function counted(context: object, list: unknown): unknown {
-  const items = (itemsOf.get(context) ?? 0) + (Array.isArray(list) ? list.length : 0);
-  itemsOf.set(context, items);
-  if (items > MAX_ITEMS) throw exhausted;
-  return list;
+  if (!Array.isArray(list) || list.length === 0) return list;
+  const budget = budgets.get(context) ?? { items: 0, turn: Promise.resolve() };
+  budgets.set(context, budget);
+  budget.items += list.length;
+  if (budget.items > MAX_ITEMS) throw exhausted;
+  if (budget.items <= ITEMS_AT_ONCE) return list;
+  budget.turn = budget.turn.then(giveWay);
+  return budget.turn.then(() => list);
 }
 
 /** A query's cost can only guess at lists without a page size, such as members of projects of members. */

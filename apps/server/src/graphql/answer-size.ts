@@ -1,4 +1,4 @@
-import { ReadMeter, Refusal } from "@dugout/core/kernel";
+import { inSlices, ReadMeter, Refusal } from "@dugout/core/kernel";
 import {
   type ExecutionArgs,
   type ExecutionResult,
@@ -6,6 +6,7 @@ import {
   locatedError,
   type OperationDefinitionNode,
 } from "graphql";
+import { textLengthOf } from "./large-answer.ts";
 import { measure } from "./query-cost.ts";
 
 /** A full page of the longest comments fits. */
@@ -34,7 +35,7 @@ async function metered(
   const meter = new ReadMeter(MAX_ANSWER_BYTES);
   const result = await meter.during(execute);
   // A text that was read once may stand in the answer many times.
-  if (!meter.stopped && textLength(result.data) <= MAX_ANSWER_BYTES) return result;
+  if (!meter.stopped && (await inSlices(textLengthOf(result.data))) <= MAX_ANSWER_BYTES) return result;
   const applied = operation === "mutation" ? " The change itself may have been made." : "";
   const refusal =
     meter.stopped === "busy"
@@ -50,12 +51,4 @@ async function metered(
           },
         );
   return { data: null, errors: [locatedError(refusal, undefined, [])] };
-}
-
-function textLength(value: unknown): number {
-  if (typeof value === "string") return value.length;
-  let length = 0;
-  if (typeof value === "object" && value !== null)
-    for (const each of Object.values(value)) length += textLength(each);
-  return length;
 }

@@ -5,6 +5,7 @@ import { createYoga, isAsyncIterable, type Plugin, type YogaServerInstance } fro
 import { identifyForGraphql } from "../identify.ts";
 import { superviseEventStream } from "./event-stream.ts";
 import { execute } from "./execute.ts";
+import { streamLargeAnswers } from "./large-answer.ts";
 import { limits, queryCache } from "./limits.ts";
 import { publicResult } from "./public-errors.ts";
 import { subscribe } from "./subscribe.ts";
@@ -29,7 +30,7 @@ export function graphqlOverHttp(core: Core): GraphQLOverHttp {
   };
   return createYoga<Exchange>({
     schema,
-    plugins: [dugout, limits],
+    plugins: [dugout, limits, streamLargeAnswers],
     // `limits` does this, and names the limit.
     maxRequestBodySize: false,
     parserAndValidationCache: { documentCache: queryCache(), errorCache: queryCache() },

@@ -1,3 +1,4 @@
+export { atOnce, giveWay, inSlices, type Work } from "@dugout/memory/give-way";
 export {
   authenticate,
   authenticateRunner,
@@ -159,6 +160,7 @@ export {
   type RunKind,
   type Runner,
   type RunStatus,
+  type SearchCursor,
   type SearchText,
   type SecondFactor,
   type Signal,

@@ -186,3 +186,24 @@ export const recordOpenings = statement<{ paths: string[]; actorId: string; now:
     SELECT path, ${actorId}, ${now} FROM unnest(${paths}::text[]) path
     ON CONFLICT (path, "actorId") DO UPDATE SET "openedAt" = excluded."openedAt"`,
 );
+
+// Prisma turns all the bytes of an answer into base64 and back at one go, which for large files stops everything else.
+const storedRevision = sql`number, path, before, after, content, "keptHead", "keptTail", executable`;
+
+export const revisionsOfCommits = statement<
+  { after: number; upTo: number },
+  StoredFile & { executable: boolean }
+>(
+  ({ after, upTo }) =>
+    sql`SELECT ${storedRevision} FROM "Revision" WHERE number > ${after} AND number <= ${upTo}`,
+);
+
+/** Newest first, without those that delete it. */
+export const revisionsOfFile = statement<
+  { path: string; from: number; upTo: number; limit: number },
+  StoredFile
+>(
+  ({ path, from, upTo, limit }) => sql`
+    SELECT ${storedRevision} FROM "Revision"
+    WHERE path = ${path} AND number >= ${from} AND number <= ${upTo} AND after IS NOT NULL ORDER BY number DESC LIMIT ${limit}`,
+);

@@ -1,3 +1,5 @@
+import type { Work } from "../kernel/index.ts";
+
 /** Accents of Latin, Greek and Cyrillic, the vowel points of Hebrew and Arabic, and what cannot be seen. */
 const IGNORED =
   /[\u0300-\u036f]|[\u0591-\u05bd]|[\u05c1\u05c2]|[\u064b-\u065f]|\u0640|\p{Default_Ignorable_Code_Point}/gu;
@@ -15,6 +17,30 @@ export function fold(text: string): string {
   const typed = plain.replace(/[‘’‚]/g, "'").replace(/[“”„]/g, '"').replace(/[‐–—]/g, "-");
   const spaced = normalized(typed, "NFC").replaceAll("ς", "σ").replace(STANDS_ALONE, " $& ");
   return ` ${spaced} `.replace(/\s{2,}|[^\S ]/g, " ");
+}
+
+const PIECE = 16_384;
+/** Folding carries nothing over from before one of these, and puts a space there in any case. */
+const BOUNDARY = /[ \n,.，。]/g;
+
+/** Cuts a text into pieces that fold, one by one, to the same words. */
+export function* piecesOf(text: string): Generator<{ from: number; piece: string }> {
+  for (let from = 0; from < text.length; ) {
+    BOUNDARY.lastIndex = from + PIECE;
+    const to = BOUNDARY.exec(text)?.index ?? text.length;
+    yield { from, piece: text.slice(from, to) };
+    from = to;
+  }
+}
+
+/** `fold`, for a text that may have a megabyte. */
+export function* foldLong(text: string): Work<string> {
+  let folded = " ";
+  for (const { piece } of piecesOf(text)) {
+    folded += fold(piece).slice(1);
+    yield;
+  }
+  return folded;
 }
 
 /** Normalizing sorts the marks on each letter in quadratic time, and no language has more than a few. */

@@ -4,6 +4,8 @@ import { useDugout } from "@dugout/testkit/dugout";
 import { MemoryClient } from "@dugout/testkit/memory";
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { atOnce } from "../kernel/index.ts";
+import { fold, foldLong } from "./fold.ts";
 
 const dugout = useDugout();
 
@@ -177,4 +179,46 @@ it("pages through titles, texts and comments, and repeats no hit when a new one 
   expect(paged.map(({ task }) => task.key)).toEqual(whole);
   expect(whole).toHaveLength(5);
   await refused(page("next"), "BAD_INPUT");
+});
+
+it("indexes every file of a commit and every comment, however many batches they take", async () => {
+  const project = await dugout.project();
+  const memory = new MemoryClient(dugout.admin, project);
+  const filler = "Él filler, ".repeat(8000);
+  const names = Array.from({ length: 14 }, (_, n) => `docs/${n}.md`);
+  await memory.write(Object.fromEntries(names.map((name) => [name, `${filler}Tapír ${name}`])));
+  await memory.write({ "docs/3.md": "Nothing", "docs/4.md": null, "docs/later.md": "A tapir" });
+  const keys = [];
+  for (let n = 0; n < 7; n++) {
+    keys.push(await file(project, {}));
+    await dugout.admin.comment(keys[n], `${filler}tapir`);
+  }
+  const kept = [...names.filter((name) => !/\/[34]\./.test(name)), "docs/later.md"];
+  const all = await hits("tapir", project);
+  expect(all.map((hit) => hit.task?.key ?? hit.file.path).sort()).toEqual(
+    [...kept.map((name) => memory.path(name)), ...keys].sort(),
+  );
+  for (const { excerpt } of all) expect(excerpt).toMatch(/tap[ií]r/i);
+});
+
+it("folds a long text in pieces as it would whole", () => {
+  const property = fc.property(
+    fc.string({ unit: "grapheme" }),
+    fc.constantFrom(..." \n,.，。"),
+    fc.string({ unit: "binary" }),
+    (a, cut, b) => {
+      const text = `${"x".repeat(16_384)}${a}${cut}${b}`;
+      expect(atOnce(foldLong(text))).toBe(fold(text));
+    },
+  );
+  fc.assert(property, { seed: 4, numRuns: 200 });
+});
+
+it("searches few projects and many alike", async () => {
+  const project = await dugout.project();
+  const keys = [await file(project, { title: "A numbat" }), await file(project, {})];
+  await dugout.admin.comment(keys[1], "The numbat");
+  const projects = await dugout.admin.ask("{ projects { key } }");
+  for (let count = projects.length; count <= 20; count++) await dugout.project();
+  expect([await found("numbat", project), await found("numbat")]).toEqual([keys, keys]);
 });

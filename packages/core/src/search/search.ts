@@ -8,6 +8,7 @@ import {
   findProject,
   idsOf,
   including,
+  inSlices,
   MAX_PAGE,
   type Operation,
   type Project,
@@ -20,6 +21,7 @@ import {
   text,
   visibleProjects,
   type Where,
+  type Work,
 } from "../kernel/index.ts";
 import { fileAt, headOf, type MemoryFile } from "../memory/index.ts";
 import { excerptAround } from "./excerpt.ts";
@@ -129,16 +131,21 @@ async function hitsOf(
     core.db.byIds("MemoryFile", paths),
     paths.some(Boolean) ? headOf(core) : null,
   ]);
-  return matches.flatMap(({ id, taskId, cursor }): SearchHit[] => {
-    const task = tasks.get(taskId);
-    const comment = comments.get(id) ?? null;
-    if (!task) {
-      const file = memory && fileAt(memory, id);
-      return file
-        ? [{ task: null, comment, file, cursor, excerpt: excerptAround([files.get(id)?.text ?? ""], term) }]
-        : [];
+  function* hits(): Work<SearchHit[]> {
+    const found: SearchHit[] = [];
+    for (const { id, taskId, cursor } of matches) {
+      const task = tasks.get(taskId) ?? null;
+      const comment = comments.get(id) ?? null;
+      const file = task ? null : memory && fileAt(memory, id);
+      if (!task && !file) continue;
+      const own = task
+        ? [task.description, task.rules, task.summary, task.title]
+        : [files.get(id)?.text ?? ""];
+      const excerpt = yield* excerptAround(task && comment ? [wordsOf(comment)] : own, term);
+      found.push({ task, comment, file: file ?? null, cursor, excerpt });
+      if (!task) yield;
     }
-    const texts = comment ? [wordsOf(comment)] : [task.description, task.rules, task.summary, task.title];
-    return [{ task, comment, file: null, cursor, excerpt: excerptAround(texts, term) }];
-  });
+    return found;
+  }
+  return inSlices(hits());
 }

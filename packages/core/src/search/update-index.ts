@@ -1,16 +1,20 @@
-import { Mutex } from "async-mutex";
+import { Mutex, Semaphore } from "async-mutex";
 import { wordsOf } from "../board/index.ts";
 import {
   type Core,
   type Entry,
   type Erasure,
+  giveWay,
+  inSlices,
   perNode,
+  type SearchCursor,
   type SearchText,
   type Task,
   unmetered,
+  type Work,
 } from "../kernel/index.ts";
 import { isInCases } from "../memory/index.ts";
-import { fold } from "./fold.ts";
+import { fold, foldLong } from "./fold.ts";
 import {
   changedFiles,
   type IndexBacklog,
@@ -20,17 +24,22 @@ import {
   textEvents,
 } from "./sql.ts";
 
-const EVENT_BATCH = 250;
-const COMMIT_BATCH = 50;
-const MEMORY = "memory";
+const BATCH_ITEMS = 250;
+const BATCH_BYTES = 500_000;
 
 interface Batch {
-  upTo: number;
+  cursor: Partial<SearchCursor>;
   texts: SearchText[];
   removed: string[];
 }
 
-const lockOf = perNode(() => new Mutex());
+const indexerOf = perNode(() => ({
+  /** By project, so that a search of one never waits for another's backlog. */
+  locks: new Map<string, Mutex>(),
+  /** Each batch takes a connection, and requests need theirs. */
+  batches: new Semaphore(3),
+  merging: new Mutex(),
+}));
 
 /**
  * Indexes all that was committed to these projects before the call. Writes leave the index alone, so that
@@ -38,27 +47,50 @@ const lockOf = perNode(() => new Mutex());
  */
 export async function updateIndex(core: Core, projectIds: string[], signal?: AbortSignal): Promise<void> {
   if (core.fork) return;
-  const backlogs = (): Promise<IndexBacklog[]> =>
-    core.db.query(indexBacklogs({ projectIds, memory: MEMORY }));
-  const goals = await backlogs();
+  const goals = await core.db.query(indexBacklogs({ projectIds }));
   if (goals.length === 0) return;
-  for (const goal of goals) {
-    // The lock is held for one batch at a time, so that a search of one project does not wait for the whole of another.
-    const step = async (): Promise<boolean> => {
-      const backlog = (await backlogs()).find(({ id }) => id === goal.id);
-      if (!backlog || backlog.position >= goal.head) return false;
-      const batch = await (backlog.id === MEMORY ? readCommits : readEvents)(core, backlog);
-      await core.db.query(storeTexts({ ...backlog, ...batch, texts: JSON.stringify(batch.texts) }));
-      return true;
-    };
-    while (!signal?.aborted && (await unmetered(() => lockOf(core).runExclusive(step))));
-  }
-  await core.db.query(mergePendingEntries());
+  const { locks, batches, merging } = indexerOf(core);
+  await unmetered(async () => {
+    for (const goal of goals) {
+      const lock = locks.get(goal.id) ?? new Mutex();
+      locks.set(goal.id, lock);
+      const step = (): Promise<boolean> => batches.runExclusive(() => indexBatch(core, goal));
+      while (!signal?.aborted && (await lock.runExclusive(step)));
+    }
+    // It merges every project's entries, and a search finds them unmerged too, so nobody waits for it.
+    if (merging.isLocked()) return;
+    merging
+      .runExclusive(() => core.db.query(mergePendingEntries()))
+      .catch((err) => core.log.warn({ err }, "could not tidy the search index"));
+  });
 }
 
-async function readEvents(core: Core, { id: projectId, position, head }: IndexBacklog): Promise<Batch> {
-  const upTo = Math.min(head, position + EVENT_BATCH);
-  const events = await core.db.query(textEvents({ projectId, after: position, upTo }));
+/** False once the goal has been reached. */
+async function indexBatch(core: Core, goal: IndexBacklog): Promise<boolean> {
+  const backlog = await core.db.first(indexBacklogs({ projectIds: [goal.id] }));
+  if (!backlog) return false;
+  const lacksFiles =
+    backlog.commit < goal.commits || (backlog.commit === goal.commits && backlog.path !== null);
+  const read = backlog.position < goal.events ? readEvents : lacksFiles && readCommits;
+  if (!read) return false;
+  const { cursor, texts, removed } = await read(core, backlog);
+  await core.db.query(
+    storeTexts({
+      ...backlog,
+      to: JSON.stringify({ ...backlog, ...cursor }),
+      texts: JSON.stringify(texts),
+      removed,
+    }),
+  );
+  return true;
+}
+
+async function readEvents(
+  core: Core,
+  { id: projectId, position, events: head }: IndexBacklog,
+): Promise<Batch> {
+  const upTo = Math.min(head, position + BATCH_ITEMS);
+  const events = await core.db.query(textEvents({ projectId, after: position, upTo, maxBytes: BATCH_BYTES }));
   const isOfComment = ({ type }: { type: string }): boolean => type.startsWith("COMMENT");
   const comments = [...new Map(events.filter(isOfComment).map((comment) => [comment.id, comment])).values()];
   // Deleting a task deletes its texts, but a batch that was read just before may have put them back.
@@ -69,12 +101,19 @@ async function readEvents(core: Core, { id: projectId, position, head }: IndexBa
     "Task",
     events.filter((event) => !isOfComment(event)).map(({ taskId }) => taskId),
   );
-  // A deleted comment has no body.
-  const texts = comments.flatMap(({ body, ...comment }) =>
-    body === null ? [] : [commentText({ ...comment, body, projectId })],
-  );
+  const texts: SearchText[] = [];
+  for (const { body, ...comment } of comments) {
+    // A deleted comment has no body.
+    if (body !== null) texts.push(commentText({ ...comment, body, projectId }));
+    await giveWay();
+  }
+  for (const task of tasks.values()) {
+    texts.push(taskText(task));
+    await giveWay();
+  }
   const removed = comments.filter(({ body }) => body === null).map(({ id }) => id);
-  return { upTo, texts: [...texts, ...[...tasks.values()].map(taskText)], removed };
+  const last = events.at(-1);
+  return { cursor: { position: last?.more ? last.seq : upTo }, texts, removed };
 }
 
 /** The index follows the deletion's event. Taking the row out directly could be undone by a batch that was read before. */
@@ -82,13 +121,21 @@ export function eraseFromIndex({ core, task }: Erasure): Promise<void> {
   return updateIndex(core, [task.projectId]);
 }
 
-async function readCommits(core: Core, { position, head }: IndexBacklog): Promise<Batch> {
-  const upTo = Math.min(head, position + COMMIT_BATCH);
-  const files = await core.db.query(changedFiles({ after: position, upTo }));
-  const texts = files.flatMap(({ projectId, ...file }) =>
-    projectId && !isInCases(file.path) ? [fileText({ ...file, projectId })] : [],
+async function readCommits(core: Core, backlog: IndexBacklog): Promise<Batch> {
+  const revisions = await core.db.query(
+    changedFiles({ ...backlog, limit: BATCH_ITEMS, maxBytes: BATCH_BYTES }),
   );
-  return { upTo, texts, removed: files.filter(({ projectId }) => !projectId).map(({ path }) => path) };
+  const [texts, removed]: [SearchText[], string[]] = [[], []];
+  for (const { path, text, committedAt } of revisions.filter(({ repeated }) => !repeated)) {
+    if (text === null) removed.push(path);
+    else if (!isInCases(path))
+      texts.push(await inSlices(fileText({ path, projectId: backlog.id, text, committedAt })));
+  }
+  const last = revisions.at(-1);
+  const cursor = last?.more
+    ? { commit: last.number, path: last.path }
+    : { commit: backlog.commits, path: null };
+  return { cursor, texts, removed };
 }
 
 export function commentText(
@@ -98,12 +145,12 @@ export function commentText(
   return { id, projectId, taskId, title: null, text: fold(wordsOf(comment)), writtenAt: createdAt };
 }
 
-export function fileText(file: {
+export function* fileText(file: {
   path: string;
   projectId: string;
   text: string;
   committedAt: Date;
-}): SearchText {
+}): Work<SearchText> {
   const { path, projectId, text, committedAt } = file;
   // Without `projects/<key>/`, which every file of the project would match.
   const title = fold(path.split("/").slice(2).join("/"));
@@ -112,7 +159,7 @@ export function fileText(file: {
     projectId,
     taskId: null,
     title,
-    text: `${title}\n${fold(text)}`,
+    text: `${title}\n${yield* foldLong(text)}`,
     writtenAt: committedAt,
   };
 }

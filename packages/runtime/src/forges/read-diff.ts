@@ -41,9 +41,9 @@ async function readPatches(
     mirror.git([...DIFF, "-z", "--raw", "--numstat", ...range]),
     mirror.attempt([...DIFF, "--patch", ...range], { ...options, maxBytes: MAX_BYTES }),
   ]);
-  const sections = patches.stdout
-    .toString()
-    .split(/(?<=^|\n)diff --git /)
+  const sections = `\n${patches.stdout}`
+    .split("\ndiff --git ")
+    .map((section, index, all) => (index < all.length - 1 ? `${section}\n` : section))
     .slice(1, patches.cut ? -1 : undefined);
   const { listed, rest } = readListing(listing);
   const files = listed.slice(0, MAX_FILES).map((file): CodeFile => {

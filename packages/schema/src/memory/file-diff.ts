@@ -1,4 +1,4 @@
-import type { Core } from "@dugout/core/kernel";
+import { type Core, inSlices } from "@dugout/core/kernel";
 import { diffMemory, isShownTo } from "@dugout/core/memory";
 import type { FileChange, FileVersion } from "@dugout/memory";
 import { isText, type Patch, patchOf, readText } from "@dugout/memory";
@@ -17,11 +17,11 @@ export function batchedFiles<Key, File extends string | { path: string }>(
   );
 }
 
-const patches = new WeakMap<FileChange, Patch>();
+const patches = new WeakMap<FileChange, Promise<Patch>>();
 
-function patch(change: FileChange): Patch {
-  if (!patches.has(change)) patches.set(change, patchOf(change));
-  return patches.get(change) as Patch;
+function patch(change: FileChange): Promise<Patch> {
+  if (!patches.has(change)) patches.set(change, inSlices(patchOf(change)));
+  return patches.get(change) as Promise<Patch>;
 }
 
 function textOf(file: FileVersion | null): string | null {
@@ -45,10 +45,15 @@ export const FileDiffType = builder.objectRef<FileChange>("FileDiff").implement(
     }),
     patch: t.string({
       description: "A unified diff, as `git apply` takes it.",
-      resolve: (change, _, context) => opening(context, change.path, patch(change).text),
+      resolve: (change, _, context) =>
+        opening(
+          context,
+          change.path,
+          patch(change).then(({ text }) => text),
+        ),
     }),
-    additions: t.int({ resolve: (change) => patch(change).additions }),
-    deletions: t.int({ resolve: (change) => patch(change).deletions }),
+    additions: t.int({ resolve: async (change) => (await patch(change)).additions }),
+    deletions: t.int({ resolve: async (change) => (await patch(change)).deletions }),
   }),
 });
 

@@ -1,6 +1,7 @@
 import { refused } from "@dugout/testkit/client";
 import { useDugout } from "@dugout/testkit/dugout";
 import { queuedOn, runNow } from "@dugout/testkit/runs";
+import { statementsOf } from "@dugout/testkit/statements";
 import { expect, it } from "vitest";
 
 const dugout = useDugout();
@@ -54,4 +55,20 @@ it("does not start a blocked parent when its last sub-task closes", async () => 
   const task = await team.task({ blockedBy: [blocker.key] });
   await admin.updateTask(await team.task({ parent: task.key }), { status: "DONE" });
   expect(await queuedOn(admin, task)).toEqual({});
+});
+
+it("finds a circle through a long chain without a query for each link", async () => {
+  const project = await dugout.project();
+  const file = (input = {}) => admin.createTask({ project, status: "BACKLOG", ...input });
+  const chain = [await file()];
+  while (chain.length < 40) {
+    const task = await file({ blockedBy: [chain.at(-1).key] });
+    const parent = await file();
+    await admin.updateTask(task, { parent: parent.key });
+    chain.push(task, parent);
+  }
+  await dugout.restart();
+  const circleTo = (last) =>
+    statementsOf(() => refused(admin.updateTask(chain[0], { blockedBy: [last.key] }), "BLOCKER_CYCLE"));
+  expect((await circleTo(chain.at(-1))).length).toBe((await circleTo(chain[10])).length);
 });

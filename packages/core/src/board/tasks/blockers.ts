@@ -1,12 +1,24 @@
-import { type CallerDraft, type Draft, type Lookup, refuse, type Task } from "../../kernel/index.ts";
+import {
+  type CallerDraft,
+  type Draft,
+  giveWay,
+  idsOf,
+  type Lookup,
+  refuse,
+  type Task,
+} from "../../kernel/index.ts";
 import { openInboxItems } from "../inbox/inbox-items.ts";
 import { settleRuns } from "../wakes/settle-runs.ts";
 import { wakeToStart } from "../wakes/wake.ts";
 import { changeField } from "./change-field.ts";
 import { relatedTask } from "./find-task.ts";
 import { callReviewer } from "./reviewer.ts";
-import { isOpen, keysOf, openSubtasks, taskKey } from "./task.ts";
+import { awaitedTasks } from "./sql.ts";
+import { isOpen, keysOf, openSubtasksOf, taskKey } from "./task.ts";
 import { MAX_BLOCKERS } from "./task-fields.ts";
+
+/** Most chains are no longer, and are often remembered from earlier writes. */
+const LEVELS_READ_SINGLY = 2;
 
 export const blockedTasks: Lookup<"Task"> = {
   table: "Task",
@@ -74,22 +86,46 @@ export function requireClosableBlockers(draft: Draft, task: Task): void {
         `${key} would be a standing task that blocks another, and those never close. Block on one of its rounds.`,
       );
     }
-    const awaited = new Set([task]);
-    for (const waiting of awaited) {
-      const next = [
-        ...(await blockersOf(draft, waiting)).filter(isOpen),
-        ...(await openSubtasks(draft, waiting)),
-      ];
-      if (next.includes(task)) {
-        const keys = [task, waiting].map((each) => taskKey(draft.directory, each)).join(" and ");
-        refuse(
-          "BLOCKER_CYCLE",
-          `${keys} would each wait for the other to close. Remove a blocker between them.`,
-        );
-      }
-      for (const each of next) awaited.add(each);
-    }
+    const last = await lastInCircle(draft, task);
+    if (!last) return;
+    const keys = [task, last].map((each) => taskKey(draft.directory, each)).join(" and ");
+    refuse("BLOCKER_CYCLE", `${keys} would each wait for the other to close. Remove a blocker between them.`);
   });
+}
+
+/** A task that this one waits for, however indirectly, and that itself waits for this one. */
+async function lastInCircle(draft: Draft, task: Task): Promise<Task | undefined> {
+  const awaited = new Set([task]);
+  for (let level = [task], depth = 0; level.length > 0; depth++) {
+    if (depth >= LEVELS_READ_SINGLY) await preloadAwaited(draft, level);
+    await draft.rows(
+      "Task",
+      level.flatMap(({ blockerIds }) => blockerIds),
+    );
+    const subtasks = await openSubtasksOf(draft, level);
+    const below: Task[] = [];
+    for (const [index, waiting] of level.entries()) {
+      if (depth > 0) await giveWay();
+      const next = [...(await blockersOf(draft, waiting)).filter(isOpen), ...(subtasks[index] ?? [])];
+      if (next.includes(task)) return waiting;
+      for (const each of next) if (awaited.size < awaited.add(each).size) below.push(each);
+    }
+    level = below;
+  }
+  return undefined;
+}
+
+/** Reads at once all that these tasks waited for before this write, so that a chain costs no query for each link. */
+async function preloadAwaited(draft: Draft, tasks: Task[]): Promise<void> {
+  const isNew = (id: string): boolean => draft.steps.isFirst(`awaited by ${id}`);
+  const waits = (task: Task): boolean => task.openBlockers + task.openSubtasks > 0;
+  const ids = idsOf(tasks.filter((task) => waits(task) && !draft.effects.inserts("Task", task))).filter(
+    isNew,
+  );
+  if (ids.length === 0) return;
+  const found = idsOf(await draft.core.db.query(awaitedTasks({ ids })));
+  found.forEach(isNew);
+  await openSubtasksOf(draft, await draft.rows("Task", found));
 }
 
 async function countOpenBlockers(draft: Draft, task: Task, openBlockers: number): Promise<void> {

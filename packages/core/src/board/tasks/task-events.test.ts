@@ -3,6 +3,7 @@ import { Client, refused } from "@dugout/testkit/client";
 import { removeTemporaryFolders, startCommand } from "@dugout/testkit/command";
 import { useDugout } from "@dugout/testkit/dugout";
 import { subscribeOverSse } from "@dugout/testkit/sse";
+import { statementsOf } from "@dugout/testkit/statements";
 import { describe, expect, it, vi } from "vitest";
 import { WebSocket } from "ws";
 
@@ -223,4 +224,37 @@ it("gives a subscriber that keeps dropping every event of 1,000 concurrent write
       .map(({ entry }) => Number(entry.body))
       .sort((a, b) => a - b),
   ).toEqual(range(0, 999));
+});
+
+describe("clients that replay the same events", () => {
+  it("share their reads", async () => {
+    const project = await dugout.project();
+    const task = await admin.createTask({ project });
+    const statements = await statementsOf(async () => {
+      await admin.comment(task, "Missed");
+      const last = Number(await head(project));
+      const streams = range(1, 10).map(() => admin.subscribe(events(project, 'after: "0"')));
+      for (const stream of streams) {
+        for (const cursor of range(1, last)) expect((await stream.next()).cursor).toBe(String(cursor));
+      }
+    });
+    expect(statements.filter((text) => /FROM "\w+"\."Event"/.test(text))).toHaveLength(1);
+  });
+
+  it("see what has changed since an earlier one's read", async () => {
+    const project = await dugout.project();
+    const task = await admin.createTask({ project });
+    const comment = await admin.comment(task, "A secret");
+    const replay = async () => {
+      const stream = admin.subscribe(
+        events(project, 'after: "1"', "task { title } entry { ... on Comment { body } }"),
+      );
+      return stream.next();
+    };
+    expect((await replay()).entry).toEqual({ body: "A secret" });
+    await admin.updateTask(task, { title: "Renamed" });
+    expect((await replay()).task.title).toBe("Renamed");
+    await admin.ask(`mutation { deleteComment(comment: "${comment.id}") { id } }`);
+    expect((await replay()).entry).toEqual({});
+  });
 });

@@ -1,7 +1,7 @@
 import {
   type Caller,
-  EVENT_PAGE,
   findProject,
+  giveWay,
   notFound,
   numberCursor,
   refuse,
@@ -12,6 +12,8 @@ import { findTask } from "./find-task.ts";
 
 /** How far a subscriber that was live may fall behind before it is told to resume. */
 const MAX_LAG = 5000;
+/** More events than an ordinary write makes. */
+const BURST = 16;
 
 /** Each event after the cursor, or from now on, once and in order. */
 export async function watchTaskEvents(
@@ -41,6 +43,7 @@ export async function watchTaskEvents(
           const live = cursor >= replayUntil ? feed.recent.get(cursor + 1) : undefined;
           if (live) {
             cursor = live.seq;
+            if (feed.head - cursor > BURST) await giveWay();
             if (!task || live.task.id === task.id) yield live;
             continue;
           }
@@ -50,10 +53,17 @@ export async function watchTaskEvents(
               "You have fallen too far behind. Subscribe again with `after` set to your last cursor.",
             );
           }
-          const covered = Math.min(cursor + EVENT_PAGE, Math.max(replayUntil, feed.head));
-          const stored = await feeds.read(project.id, cursor, task?.id);
-          yield* stored;
-          cursor = Math.max(covered, stored.at(-1)?.seq ?? 0);
+          const stored = await feeds.replay(feed, {
+            projectId: project.id,
+            taskId: task?.id,
+            after: cursor,
+            since: replayUntil,
+          });
+          for (const event of stored.events) {
+            await giveWay();
+            yield event;
+          }
+          cursor = stored.upTo;
         }
         wasLive = true;
       } while (await watch.next());

@@ -22,7 +22,10 @@ const underTask = {
   [T in Table]?: { relation: keyof Prisma.TaskCountOutputTypeSelect; column: keyof Row<T> };
 };
 
-/** The same page of the rows under each task, in one query. */
+/** Nothing else is served while Prisma builds the rows of one answer. */
+const ROWS_AT_ONCE = 4000;
+
+/** The same page of the rows under each task, in one query for each few thousand rows. */
 export async function readTaskPages<T extends keyof typeof underTask>(
   db: Database,
   table: T,
@@ -38,12 +41,24 @@ export async function readTaskPages<T extends keyof typeof underTask>(
     return [await readPage(db, table, { ...listing, where }, request, selected)];
   }
 
-  const ofEach = async <Nested>(select: object): Promise<Map<string | null, Nested>> =>
-    (await db.byIds("Task", taskIds, { select })) as Map<string | null, Nested>;
+  const ofEach = async <Nested>(
+    select: object,
+    atOnce = taskIds.length,
+  ): Promise<Map<string | null, Nested>> => {
+    const found = new Map<string | null, Nested>();
+    for (let from = 0; from < taskIds.length; from += atOnce) {
+      for (const [id, row] of await db.byIds("Task", taskIds.slice(from, from + atOnce), { select }))
+        found.set(id, row as Nested);
+    }
+    return found;
+  };
   const plan = planPage(listing, request);
-  const pages = await ofEach<Record<string, Row<T>[]>>({
-    [relation]: { ...pageArguments(listing, plan), ...including(selected, listing.key) },
-  });
+  const pages = await ofEach<Record<string, Row<T>[]>>(
+    {
+      [relation]: { ...pageArguments(listing, plan), ...including(selected, listing.key) },
+    },
+    Math.ceil(ROWS_AT_ONCE / plan.take),
+  );
   let counts: Promise<Map<string | null, { _count: Record<string, number> }>> | undefined;
   return taskIds.map((id) =>
     plan.pageOf(pages.get(id)?.[relation] ?? [], async () => {

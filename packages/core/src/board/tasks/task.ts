@@ -2,6 +2,7 @@ import {
   type Directory,
   type Draft,
   type Filter,
+  giveWay,
   idsOf,
   type Lookup,
   type Task,
@@ -47,13 +48,24 @@ export async function openSubtasks(draft: Draft, task: Task): Promise<Task[]> {
   return draft.lookUp(openChildren, task.id);
 }
 
+/** For each of the tasks, without a query for each. */
+export async function openSubtasksOf(draft: Draft, tasks: Task[]): Promise<Task[][]> {
+  const parents = tasks.filter((each) => each.openSubtasks > 0);
+  const expected = parents.reduce((sum, each) => sum + each.openSubtasks, 0);
+  await draft.preload(openChildren, idsOf(parents), expected);
+  const found: Task[][] = [];
+  for (const task of tasks) {
+    if (found.length > 0) await giveWay();
+    found.push(await openSubtasks(draft, task));
+  }
+  return found;
+}
+
 /** Its open sub-tasks and theirs, each after its parent. */
 export async function openDescendants(draft: Draft, task: Task): Promise<Task[]> {
   const descendants: Task[] = [];
   for (let level = [task]; level.length > 0; ) {
-    const parents = level.filter((each) => each.openSubtasks > 0);
-    await draft.preload(openChildren, idsOf(parents));
-    level = (await Promise.all(parents.map((parent) => openSubtasks(draft, parent)))).flat();
+    level = (await openSubtasksOf(draft, level)).flat();
     for (const each of level) descendants.push(each);
   }
   return descendants;

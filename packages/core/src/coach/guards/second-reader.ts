@@ -1,6 +1,7 @@
 import { patchOf } from "@dugout/memory";
 import { z } from "zod";
 import {
+  atOnce,
   type Caller,
   type Credential,
   type Directory,
@@ -136,7 +137,7 @@ function describe({ kind, files, changes }: Lesson, book: RuleBook): object {
   if (kind !== "RULE")
     return {
       does: "changes a document that agents read",
-      diff: files.map((file) => patchOf(file).text).join(""),
+      diff: files.map((file) => atOnce(patchOf(file)).text).join(""),
     };
   const last = changes.at(-1) as Lesson["changes"][number];
   const { owner, text, cost } = last.rule;

@@ -1,4 +1,4 @@
-import { type Database, inLists } from "../store/database.ts";
+import { type Database, inLists, MAX_LIST } from "../store/database.ts";
 import type { FindArguments, Row, Table, TableWithId, Task, Where } from "../store/rows.ts";
 import type { WriteStatement } from "../store/write-statement.ts";
 import { Effects } from "./effects.ts";
@@ -36,7 +36,7 @@ export class DraftRows {
       const known = table === "Task" && this.snapshot.tasks.get(id);
       return known ? !held.adopt(known) : !held.get(id) && !held.isDeleted(id);
     });
-    if (missing.length > 0) this.adopt(table, [...(await this.db.byIds(table, missing)).values()]);
+    for (const list of inLists(missing)) this.adopt(table, [...(await this.db.byIds(table, list)).values()]);
     return oldestFirst([...new Set(ids)].map((id) => held.get(id)).filter((row) => row !== undefined));
   }
 
@@ -54,6 +54,18 @@ export class DraftRows {
     return oldestFirst(this.adopt(table, await this.db.findMany(table, { where } as FindArguments<T>)));
   }
 
+  /** Like `findStored`, where there may be thousands. Prisma builds an answer's rows at one go, so they are read in parts. */
+  async findStoredInParts<T extends TableWithId>(table: T, where: Where<T>): Promise<Row<T>[]> {
+    const select = { id: true } as const;
+    const found = await this.db.findMany<TableWithId>(table, { where } as FindArguments<TableWithId>, {
+      select,
+    });
+    return this.rows(
+      table,
+      found.map(({ id }) => id),
+    );
+  }
+
   /** Among the rows that this write inserts. It takes no query. */
   findAdded<T extends Table>(table: T, filter: Filter<T>): Row<T>[] {
     const found = this.held(table).find(filter);
@@ -65,8 +77,12 @@ export class DraftRows {
     return oldestFirst(this.held(lookup.table).find(filterFor(lookup, [key])));
   }
 
-  /** Spares a loop over many keys its query for each. */
-  async preload<T extends TableWithId>(lookup: Lookup<T>, keys: readonly string[]): Promise<void> {
+  /** Spares a loop over many keys its query for each. Give the rows `expected` where a key may have thousands. */
+  async preload<T extends TableWithId>(
+    lookup: Lookup<T>,
+    keys: readonly string[],
+    expected = 0,
+  ): Promise<void> {
     const { table } = lookup;
     const loaded = this.loaded.get(lookup) ?? new Set();
     this.loaded.set(lookup, loaded);
@@ -77,8 +93,10 @@ export class DraftRows {
       if (remembered) this.adopt(table, remembered);
       else missing.push(key);
     }
-    for (const list of inLists(missing))
-      await this.findStored(table, whereOf(filterFor(lookup, list) as Filter<T>));
+    for (const list of inLists(missing)) {
+      const where = whereOf(filterFor(lookup, list) as Filter<T>);
+      await (expected > MAX_LIST ? this.findStoredInParts(table, where) : this.findStored(table, where));
+    }
     for (const key of keys) loaded.add(key);
   }
 

@@ -1,3 +1,8 @@
+import { giveWay } from "@dugout/memory/give-way";
+
+/** An ordinary write has fewer, and never waits for long work. */
+const MANY_STEPS = 16;
+
 type Step = () => unknown;
 
 /** What a handler puts off until it has returned, or until the write's outcome is known. */
@@ -36,6 +41,7 @@ export class Steps {
     for (const [key, step] of this.beforeSteps) {
       this.beforeSteps.delete(key);
       await step();
+      if (this.beforeSteps.size > MANY_STEPS) await giveWay();
     }
   }
 

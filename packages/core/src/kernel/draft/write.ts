@@ -6,6 +6,7 @@ import { directoryTables } from "../directory/directories.ts";
 import type { Directory } from "../directory/directory.ts";
 import { Refusal } from "../errors.ts";
 import type { FollowUps } from "../reaction-types.ts";
+import { isLarge, writeInParts } from "../store/large-write.ts";
 import type { FollowUp, Sequence } from "../store/rows.ts";
 import {
   type Conditions,
@@ -155,7 +156,8 @@ export async function apply(draft: Draft, connection?: pg.PoolClient): Promise<v
   }
   // A prepared statement may keep a plan that was made for a few rows, and that takes quadratic time for many.
   const prepared = changes.every(({ rows }) => rows.length <= MAX_PREPARED_ROWS);
-  await core.db.query(writeStatement(conditions, changes, effects.statements), connection, { prepared });
+  if (isLarge(changes)) await writeInParts(core.db, conditions, changes, effects.statements, connection);
+  else await core.db.query(writeStatement(conditions, changes, effects.statements), connection, { prepared });
   draft.sequence.writes++;
 }
 

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Core } from "../core.ts";
 import type { Entry, Run, Task, TaskEventType } from "../store/rows.ts";
 
@@ -13,11 +14,23 @@ type Parts = Pick<Core, "db" | "log" | "signals" | "directories" | "reactions">;
 
 export const EVENT_PAGE = 200;
 
+/** Long enough for clients that reconnect together, and too short for what a page shows to grow old. */
+const SHARED_PAGE_MS = 3000;
+
+/** Stored events after `after`, read when the event `asOf` had been committed. */
+interface StoredPage {
+  after: number;
+  asOf: number;
+  events: Promise<TaskEvent[]>;
+}
+
 /** The newest events of one project. Its subscribers share these objects, and so what is made from them. */
 export class Feed {
   /** The newest event known to be committed. */
   head = 0;
   readonly recent = new Map<number, TaskEvent>();
+  /** What replays have read lately, by the task that they follow and the page's end. */
+  readonly pages = new LRUCache<string, StoredPage>({ max: 30, ttl: SHARED_PAGE_MS, ttlAutopurge: true });
   readonly subscribers = new Set<() => void>();
 
   add(events: TaskEvent[]): void {
@@ -25,6 +38,7 @@ export class Feed {
       // Earlier events may hold a deleted comment, and one that this node has missed may be a deletion.
       // Whoever still needs them reads the table.
       if (event.type === "COMMENT_DELETED" || event.seq > this.head + 1) this.recent.clear();
+      if (event.type.endsWith("DELETED") || event.seq > this.head + 1) this.pages.clear();
       if (!this.recent.has(event.seq)) this.recent.set(event.seq, event);
       this.head = Math.max(this.head, event.seq);
     }
@@ -53,6 +67,7 @@ export class EventFeeds {
     const leave = (): void => {
       if (!feed.subscribers.delete(notify) || feed.subscribers.size > 0) return;
       stop();
+      feed.pages.clear();
       this.feeds.delete(projectId);
     };
     return { feed, leave };
@@ -63,11 +78,36 @@ export class EventFeeds {
     return row?.events ?? 0;
   }
 
-  /** One page of stored events, each with its task as it is now. */
-  async read(projectId: string, after: number, taskId?: string): Promise<TaskEvent[]> {
+  /**
+   * The stored events from after `after` up to `upTo`, with each task as it was at the event `since` or later. Pages end at
+   * round numbers, so those who replay the same events share one read, and the same objects.
+   */
+  async replay(
+    feed: Feed,
+    {
+      projectId,
+      taskId,
+      after,
+      since,
+    }: { projectId: string; taskId: string | undefined; after: number; since: number },
+  ): Promise<{ events: TaskEvent[]; upTo: number }> {
+    const end = after - (after % EVENT_PAGE) + EVENT_PAGE;
+    const key = `${taskId} ${end}`;
+    let page = feed.pages.get(key);
+    if (!page || page.after > after || page.asOf < Math.max(since, after + 1)) {
+      page = { after, asOf: Math.max(since, feed.head), events: this.read(projectId, after, end, taskId) };
+      feed.pages.set(key, page);
+      page.events.catch(() => feed.pages.delete(key));
+    }
+    const upTo = Math.min(end, page.asOf);
+    return { events: (await page.events).filter(({ seq }) => seq > after && seq <= upTo), upTo };
+  }
+
+  /** Each with its task as it is now. */
+  private async read(projectId: string, after: number, upTo: number, taskId?: string): Promise<TaskEvent[]> {
     const { db, directories, reactions } = this.parts;
     const events = await db.prisma.event.findMany({
-      where: { projectId, seq: { gt: after, lte: after + EVENT_PAGE }, ...(taskId && { taskId }) },
+      where: { projectId, seq: { gt: after, lte: upTo }, ...(taskId && { taskId }) },
       orderBy: { seq: "asc" },
     });
     if (events.length === 0) return [];
@@ -105,7 +145,8 @@ export class EventFeeds {
     const catchUp = async (announced: number): Promise<void> => {
       const head = announced || (await this.head(projectId));
       while (feed.head < head) {
-        const events = await this.read(projectId, Math.max(feed.head, head - EVENT_PAGE));
+        const after = Math.max(feed.head, head - EVENT_PAGE);
+        const events = await this.read(projectId, after, after + EVENT_PAGE);
         if (events.length === 0) return;
         feed.add(events);
       }

@@ -28,7 +28,8 @@ type ForkSlot = { fork: Fork; db: Database; idle?: NodeJS.Timeout };
 
 const MAX_PREPARED = 1000;
 const SPARE_FORK_MS = 10_000;
-const MAX_LIST = 1024;
+/** Prisma builds so many rows in about 10 ms, during which nothing else is served. */
+export const MAX_LIST = 256;
 
 /** Prisma for reads, and prepared SQL on the same pool for the write and for what Prisma cannot say. */
 export class Database {

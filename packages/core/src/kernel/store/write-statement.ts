@@ -91,7 +91,7 @@ export function lostRace(error: unknown): boolean {
 
 const insertedColumns = new Map<Table, Sql>();
 
-function changeRows({ table, kind, rows, columns }: RowChanges): Sql {
+export function changeRows({ table, kind, rows, columns }: RowChanges): Sql {
   const name = verbatim(`"${table}"`);
   if (kind === "insert") {
     const named = insertedColumns.get(table) ?? columnsOf(table);

@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import {
   type FileChange,
   type FileVersion,
@@ -12,7 +11,7 @@ import {
   spelledAsIn,
   writeText,
 } from "@dugout/memory";
-import { type Draft, refuse } from "../../kernel/index.ts";
+import { type Draft, inSlices, refuse, type Work } from "../../kernel/index.ts";
 import { readContents } from "../files/blobs.ts";
 import { placeOf, projectAt, refuseFile, tidyPath } from "../files/layout.ts";
 import { newestIn, partOfMemoryAt } from "../files/snapshots.ts";
@@ -108,9 +107,7 @@ export async function replayChanges(
   const conflicts: Conflict[] = [];
   for (const change of changes) {
     const before = contents(tip.tree.file(change.path));
-    // A merge can take a while, and a write may hold hundreds.
-    if (!sameFile(change.before, before)) await setImmediate();
-    const after = mergeFile(change, before);
+    const after = await inSlices(mergeFile(change, before));
     if (after && "parts" in after) conflicts.push(after);
     else if (!sameFile(before, after)) merged.push({ path: change.path, before, after });
   }
@@ -125,10 +122,10 @@ export async function replayChanges(
   });
 }
 
-function mergeFile(
+function* mergeFile(
   { path, before, after }: FileChange,
   present: FileVersion | null,
-): FileVersion | null | Conflict {
+): Work<FileVersion | null | Conflict> {
   if (sameFile(before, present)) return after;
   if (sameFile(before, after) || sameFile(after, present)) return present;
   const executable = (before?.executable === after?.executable ? present : after)?.executable;
@@ -141,7 +138,8 @@ function mergeFile(
   );
   // A file whose line endings alone have changed is still the one that is being deleted.
   if (!after && base !== null && base === theirs) return null;
-  const parts = yours === null || theirs === null ? null : mergeTexts({ base: base ?? "", yours, theirs });
+  const parts =
+    yours === null || theirs === null ? null : yield* mergeTexts({ base: base ?? "", yours, theirs });
   const merged = parts && printMerge(parts);
   const saved = (text: string): FileVersion => fileVersion(writeText(text, present?.bytes), executable);
   // A side without text is a deletion only where it is not binary.

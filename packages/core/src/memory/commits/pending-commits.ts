@@ -1,7 +1,7 @@
 import type { Tree } from "@dugout/memory";
 import { type FileChange, findMoves, readText } from "@dugout/memory";
 import { Mutex } from "async-mutex";
-import { type Draft, perNode, type Row } from "../../kernel/index.ts";
+import { type Draft, giveWay, perNode, type Row } from "../../kernel/index.ts";
 import { rememberBlob } from "../files/blobs.ts";
 import { storedForm } from "../files/deltas.ts";
 import { foldersAbove, placeOf } from "../files/layout.ts";
@@ -45,6 +45,7 @@ export async function recordCommit(
   const sources = findMoves(changes);
   const targets = new Map([...sources].map(([to, from]) => [from, to]));
   for (const { path, before, after } of changes) {
+    await giveWay();
     const executable = after?.executable ?? false;
     draft.insert("Revision", {
       number,

@@ -1,6 +1,6 @@
 // A small edit of a large file is stored as what lies between the bytes that stayed at its two ends.
 import { type FileChange, sharedEnds } from "@dugout/memory";
-import type { Core, Revision } from "../../kernel/index.ts";
+import { type Core, giveWay, type Revision } from "../../kernel/index.ts";
 
 /** Larger than any rule, whose revisions are read as they are stored. */
 const LEAST_BYTES = 16_384;
@@ -39,6 +39,7 @@ export async function wholeContents(core: Core, revisions: StoredFile[]): Promis
     const known = revision.keptHead === null || blobs.has(revision.before as string);
     const base = known ? blobs.get(revision.before as string) : await contentBefore(core, revision);
     blobs.set(revision.after, applied(base, revision));
+    await giveWay();
   }
   return blobs;
 }

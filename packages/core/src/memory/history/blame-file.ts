@@ -1,8 +1,9 @@
 import { type BlameRange, blame, readText } from "@dugout/memory";
 import type { Core } from "../../kernel/index.ts";
 import { type Commit, commitsByNumber } from "../commits/commits.ts";
-import { storedColumns, wholeContents } from "../files/deltas.ts";
+import { wholeContents } from "../files/deltas.ts";
 import type { MemoryFile } from "../files/read-files.ts";
+import { revisionsOfFile } from "../sql.ts";
 import { Lineage } from "./lineage.ts";
 
 const BATCH = 40;
@@ -24,12 +25,7 @@ async function* versionsOf(
 ): AsyncGenerator<{ text: string; origin: number }> {
   for (const { path, from, upTo: last } of (await Lineage.of(core, start)).staysOf(start, upTo)) {
     for (let newest = last; newest >= from; ) {
-      const revisions = await core.db.prisma.revision.findMany({
-        where: { path, number: { gte: from, lte: newest }, after: { not: null } },
-        select: storedColumns,
-        orderBy: { number: "desc" },
-        take: BATCH,
-      });
+      const revisions = await core.db.query(revisionsOfFile({ path, from, upTo: newest, limit: BATCH }));
       const blobs = await wholeContents(core, revisions);
       for (const { number, before, after } of revisions) {
         yield { text: readText(blobs.get(after as string) as Buffer) ?? "", origin: number };

@@ -13,6 +13,7 @@ import {
 import {
   type Actor,
   type CallerDraft,
+  giveWay,
   projectOperation,
   reference,
   refuse,
@@ -51,7 +52,7 @@ export const retireAgent = projectOperation({
 async function handOverWork(draft: CallerDraft, agent: Actor, successor: Actor): Promise<void> {
   const { directory, project, viewer } = draft;
   const note = `@${agent.handle} was retired.`;
-  const runs = await draft.find("Run", { agentId: agent.id, ...LIVE });
+  const runs = await draft.findStoredInParts("Run", { agentId: agent.id, ...LIVE });
   for (const run of runs)
     if (run.status === "RUNNING") await endRun(draft, run, { status: "CANCELLED", note });
 
@@ -60,15 +61,18 @@ async function handOverWork(draft: CallerDraft, agent: Actor, successor: Actor):
     { nextAssigneeId: agent.id },
     { status: "IN_REVIEW" },
   ] satisfies Where<"Task">[];
-  const tasks = await draft.findStored("Task", { projectId: project.id, ...OPEN, OR: theirs });
+  const tasks = await draft.findStoredInParts("Task", { projectId: project.id, ...OPEN, OR: theirs });
   await preloadForChange(draft, tasks);
   for (const task of tasks) {
+    await giveWay();
     if (task.nextAssigneeId === agent.id) draft.update("Task", task, { nextAssigneeId: null });
     if (task.assigneeId === agent.id) await changeAssignee(draft, task, successor, viewer.actor);
     if (task.status === "IN_REVIEW" && reviewerOf(directory, task)?.id === agent.id) {
       setReviewer(draft, task, viewer.actor.handle);
     }
   }
-  for (const run of runs.filter(isLive))
+  for (const run of runs.filter(isLive)) {
+    await giveWay();
     dropRun(draft, run.taskId ? await draft.task(run.taskId) : null, run, note);
+  }
 }

@@ -5,6 +5,7 @@ import {
   type Directory,
   type Entry,
   idsOf,
+  inSlices,
   type Run,
   refuse,
   type Task,
@@ -125,7 +126,7 @@ async function workOf(board: Core, core: Core, runs: Run[], code: CodeState | nu
       })),
     )),
   ].sort((a, b) => (a.id < b.id ? -1 : 1));
-  const files = [
+  const changed = [
     ...(
       await changesOf(
         core,
@@ -137,7 +138,13 @@ async function workOf(board: Core, core: Core, runs: Run[], code: CodeState | nu
     ...(await proposedChanges(core, idsOf(proposals)))
       .flat()
       .map((file) => ({ file, verb: "Proposed a change of" })),
-  ].map(({ file, verb }) => ({ title: `${verb} ${file.path}`, text: patchOf(file).text }));
+  ];
+  const files = await Promise.all(
+    changed.map(async ({ file, verb }) => ({
+      title: `${verb} ${file.path}`,
+      text: (await inSlices(patchOf(file))).text,
+    })),
+  );
   const endings = runs.flatMap(({ status, note, error }) => {
     if (status === "NOTHING_TO_DO") return [{ title: "Found nothing to do", text: note ?? "" }];
     return status === "FAILED" ? [{ title: "Did not finish", text: error ?? "" }] : [];

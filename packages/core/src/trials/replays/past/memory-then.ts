@@ -1,5 +1,12 @@
 import { type FileChange, readText, sameFile, type Tree } from "@dugout/memory";
-import { type Core, type ForkedCore, idsOf, type Project, type Views } from "../../../kernel/index.ts";
+import {
+  type Core,
+  type ForkedCore,
+  idsOf,
+  inSlices,
+  type Project,
+  type Views,
+} from "../../../kernel/index.ts";
 import {
   filesUnder,
   type Head,
@@ -77,8 +84,8 @@ export function memoryViews({ core, cut, forked, memory, head, original, given, 
     await updateIndex(core, idsOf(projects));
     const tasks = await forked().db.byIds("Task", idsOf(await core.db.query(changedTasks(cut))));
     const comments = await forked().db.byIds("Entry", idsOf(await core.db.query(editedComments(cut))));
-    const files = (await addFiles()).map((file) =>
-      fileText({ ...file, path: file.id, committedAt: cut.time }),
+    const files = await Promise.all(
+      (await addFiles()).map((file) => inSlices(fileText({ ...file, path: file.id, committedAt: cut.time }))),
     );
     forked().fork.put(
       "SearchText",
