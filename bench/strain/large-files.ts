@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { temporaryFolder } from "@dugout/testkit/command";
 import { git } from "@dugout/testkit/git";
 import type { Bench } from "../harness/bench.ts";
@@ -80,7 +81,12 @@ async function push(bench: Bench, instance: Instance): Promise<void> {
   await git(clone, "commit", "-qm", "Add the documents");
   const search = (text: string, project: string): Promise<object[]> =>
     ask(`{ search(text: "${text}", project: "${project}") { excerpt } }`);
-  const found = async (): Promise<void> => assert.equal((await search("Number0", "WEB")).length, 1);
+  const indexed = async (): Promise<void> => {
+    const done =
+      'SELECT FROM "SearchCursor" WHERE commit = (SELECT max(number) FROM "Commit") AND path IS NULL';
+    while ((await instance.sql(done)).length === 0) await sleep(500);
+    assert.equal((await search("Number0", "WEB")).length, 1);
+  };
 
   await ask(
     'mutation { createTask(input: { project: "OTHER", title: "A walrus", status: BACKLOG }) { id } }',
@@ -91,7 +97,7 @@ async function push(bench: Bench, instance: Instance): Promise<void> {
     bench,
     instance,
     "has them indexed (the others search another project)",
-    found,
+    indexed,
     async () => assert.equal((await search("walrus", "OTHER")).length, 1),
   );
 }

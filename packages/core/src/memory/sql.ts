@@ -5,6 +5,8 @@ import type { StoredFile } from "./files/deltas.ts";
 
 // Most of these look up one row for each item of a list. Prisma has no LATERAL, and would read each file's whole history.
 
+const storedFile = sql`number, path, before, after, content, "keptHead", "keptTail"`;
+
 /** A commit's place in the history. */
 export type CommitPoint = Pick<Commit, "number" | "oid">;
 
@@ -56,11 +58,10 @@ const FILE_BYTES = sql`coalesce(length(content), 0) + coalesce("keptHead" + "kep
 /** Many revisions can hold the same blob, and one of them is enough. */
 const storedBlobs = (oids: unknown): Sql => sql`
   unnest(${oids}::text[]) oid, LATERAL (
-    SELECT number, path, before, after, content, "keptHead", "keptTail" FROM "Revision" WHERE after = oid LIMIT 1) blob`;
+    SELECT ${storedFile} FROM "Revision" WHERE after = oid LIMIT 1) blob`;
 
 export const blobContents = statement<{ oids: string[] }, StoredFile>(
-  ({ oids }) =>
-    sql`SELECT number, path, before, after, content, "keptHead", "keptTail" FROM ${storedBlobs(oids)}`,
+  ({ oids }) => sql`SELECT ${storedFile} FROM ${storedBlobs(oids)}`,
 );
 
 export const blobMegabytes = statement<{ oids: string[] }, { megabytes: number | null }>(
@@ -188,14 +189,13 @@ export const recordOpenings = statement<{ paths: string[]; actorId: string; now:
 );
 
 // Prisma turns all the bytes of an answer into base64 and back at one go, which for large files stops everything else.
-const storedRevision = sql`number, path, before, after, content, "keptHead", "keptTail", executable`;
 
 export const revisionsOfCommits = statement<
   { after: number; upTo: number },
   StoredFile & { executable: boolean }
 >(
   ({ after, upTo }) =>
-    sql`SELECT ${storedRevision} FROM "Revision" WHERE number > ${after} AND number <= ${upTo}`,
+    sql`SELECT ${storedFile}, executable FROM "Revision" WHERE number > ${after} AND number <= ${upTo}`,
 );
 
 /** Newest first, without those that delete it. */
@@ -204,6 +204,6 @@ export const revisionsOfFile = statement<
   StoredFile
 >(
   ({ path, from, upTo, limit }) => sql`
-    SELECT ${storedRevision} FROM "Revision"
+    SELECT ${storedFile} FROM "Revision"
     WHERE path = ${path} AND number >= ${from} AND number <= ${upTo} AND after IS NOT NULL ORDER BY number DESC LIMIT ${limit}`,
 );

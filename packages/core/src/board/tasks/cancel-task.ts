@@ -47,7 +47,7 @@ export async function cancelWithSubtasks(draft: Draft, task: Task): Promise<void
   await preloadForChange(draft, tasks);
   await draft.preload(blockedTasks, idsOf(tasks));
   for (const each of tasks) {
-    await giveWay();
+    if (each !== task) await giveWay();
     await setStatus(draft, each, "CANCELLED");
   }
   await draft.react("tasksCancelled", tasks);

@@ -1,7 +1,7 @@
 import type { FileChange, FileVersion } from "@dugout/memory";
 import { patchOf, readText } from "@dugout/memory";
 import { addEntry, fileTask, noteHand, OPEN, vouchersOfCaller, wakeToStart } from "../../board/index.ts";
-import { type Draft, inSlices, newId, refuse, type Task } from "../../kernel/index.ts";
+import { atOnce, type Draft, newId, refuse, type Task } from "../../kernel/index.ts";
 import { placeOf } from "../files/layout.ts";
 import { starterText } from "../prompts/starter-texts.ts";
 import { parseRule } from "../rules/rule-file.ts";
@@ -31,8 +31,7 @@ export function concernsTeam(changes: FileChange[]): boolean {
 /** Opens a review for the Captain, or joins the open one. */
 export async function reviewCoherence(draft: Draft, change: TeamChange): Promise<void> {
   const { directory, project, actor } = draft;
-  const account =
-    "words" in change ? change.words : await describeCommit(draft, change.commit, change.changes);
+  const account = "words" in change ? change.words : describeCommit(draft, change.commit, change.changes);
   const [open] = await draft.find("Task", { kind: "COHERENCE_REVIEW", projectId: project.id, ...OPEN });
   if (!open) {
     await fileTask(draft, {
@@ -89,10 +88,10 @@ export async function requireChangesSeen(draft: Draft, task: Task): Promise<void
   );
 }
 
-async function describeCommit({ directory }: Draft, commit: Commit, changes: FileChange[]): Promise<string> {
+function describeCommit({ directory }: Draft, commit: Commit, changes: FileChange[]): string {
   const shown = changes.filter((change) => concernsTeam([change]));
   let whole = "";
-  for (const change of shown) if (whole.length <= MAX_DIFF) whole += (await inSlices(patchOf(change))).text;
+  for (const change of shown) if (whole.length <= MAX_DIFF) whole += atOnce(patchOf(change)).text;
   const diff = whole.length > MAX_DIFF ? whole.slice(0, whole.lastIndexOf("\n", MAX_DIFF) + 1) : whole;
   const author = commit.authorId ? `@${directory.actor(commit.authorId).handle}` : "Dugout";
   const text = `${subjectOf(commit).slice(0, 200).toWellFormed()}\n\n${diff}`;

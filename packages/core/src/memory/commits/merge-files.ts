@@ -107,7 +107,7 @@ export async function replayChanges(
   const conflicts: Conflict[] = [];
   for (const change of changes) {
     const before = contents(tip.tree.file(change.path));
-    const after = await inSlices(mergeFile(change, before));
+    const after = sameFile(change.before, before) ? change.after : await inSlices(mergeFile(change, before));
     if (after && "parts" in after) conflicts.push(after);
     else if (!sameFile(before, after)) merged.push({ path: change.path, before, after });
   }
@@ -126,7 +126,6 @@ function* mergeFile(
   { path, before, after }: FileChange,
   present: FileVersion | null,
 ): Work<FileVersion | null | Conflict> {
-  if (sameFile(before, present)) return after;
   if (sameFile(before, after) || sameFile(after, present)) return present;
   const executable = (before?.executable === after?.executable ? present : after)?.executable;
   if (after && present && before?.oid === present.oid) return fileVersion(after.bytes, executable);

@@ -18,6 +18,8 @@ export interface PendingMemory {
 /** The signal that every commit sends besides its project's. */
 export const ANY_COMMIT = "commits:any";
 
+const FEW_FILES = 8;
+
 const headTurn = perNode(() => new Mutex());
 
 /** Waits until no other write on this node is committing. If another node commits first, the number is taken and the write runs again. */
@@ -45,7 +47,7 @@ export async function recordCommit(
   const sources = findMoves(changes);
   const targets = new Map([...sources].map(([to, from]) => [from, to]));
   for (const { path, before, after } of changes) {
-    await giveWay();
+    if (changes.length > FEW_FILES) await giveWay();
     const executable = after?.executable ?? false;
     draft.insert("Revision", {
       number,

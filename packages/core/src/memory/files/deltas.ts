@@ -7,7 +7,7 @@ const LEAST_BYTES = 16_384;
 /** One commit in 32, chosen by its id, stores its files whole. That keeps chains short without reading their length. */
 const WHOLE_BELOW = "08";
 
-export const storedColumns = {
+const storedColumns = {
   number: true,
   path: true,
   before: true,
@@ -39,7 +39,7 @@ export async function wholeContents(core: Core, revisions: StoredFile[]): Promis
     const known = revision.keptHead === null || blobs.has(revision.before as string);
     const base = known ? blobs.get(revision.before as string) : await contentBefore(core, revision);
     blobs.set(revision.after, applied(base, revision));
-    await giveWay();
+    if (blobs.size > 1) await giveWay();
   }
   return blobs;
 }
