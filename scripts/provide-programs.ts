@@ -2,7 +2,7 @@
 import { providePostgres } from "@dugout/server/postgres";
 import { type Program, provideProgram } from "@dugout/server/programs";
 
-const forTests: Program[] = ["redis-server", "nginx", "gitea", "git-lfs", "bwrap"];
+const forTests: Program[] = ["redis-server", "nginx", "gitea", "git-lfs", "bwrap", "socat"];
 const named = process.argv[2] as Program | undefined;
 const report = (error: Error): void => console.error(error.message);
 

@@ -35,6 +35,7 @@ import { memoryGitRoute } from "./memory-git-route.ts";
 import { migrate } from "./postgres/migrate.ts";
 import { findProgram } from "./programs/provide-program.ts";
 import { type Route, router } from "./routes.ts";
+import { runnerRoute } from "./runner-route.ts";
 import { pairingRoute } from "./sign-in/pairing-route.ts";
 import { signInRoute } from "./sign-in/sign-in-route.ts";
 import { singleSignOnRoute } from "./sign-in/single-sign-on-route.ts";
@@ -99,6 +100,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
       filesRoute(core),
       importRoute(core),
       memoryGitRoute(core),
+      runnerRoute(core),
       webRoute(assetPath("web")),
     ];
     const forOperators = [...healthRoutes(core, traffic), metricsRoute(core, traffic)];

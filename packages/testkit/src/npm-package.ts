@@ -27,3 +27,18 @@ export function provideOpencode(): Promise<string> {
   const build = `${process.platform}-${process.arch}${process.arch === "x64" ? "-baseline" : ""}`;
   return fileOfPackage(`opencode-${build}@1.19.5`, "bin/opencode");
 }
+
+/** The program that the package `@anthropic-ai/claude-code` installs on this platform. */
+export function provideClaudeCode(): Promise<string> {
+  return fileOfPackage(`@anthropic-ai/claude-code-${process.platform}-${process.arch}@2.1.358`, "claude");
+}
+
+/** The program that the package `@openai/codex` installs on this platform. */
+export function provideCodex(): Promise<string> {
+  const system = process.platform === "linux" ? "unknown-linux-musl" : "apple-darwin";
+  const target = `${process.arch === "x64" ? "x86_64" : "aarch64"}-${system}`;
+  return fileOfPackage(
+    `@openai/codex@0.177.4-${process.platform}-${process.arch}`,
+    `vendor/${target}/bin/codex`,
+  );
+}

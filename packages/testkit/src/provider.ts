@@ -4,6 +4,9 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { type ChatCompletionRequest, LLMock } from "@copilotkit/aimock";
 
+const MESSAGES = /\/messages(\?|$)/;
+const BOARD = "mcp__dugout";
+
 export const providers = ["ANTHROPIC", "OPENAI", "OPENAI_COMPATIBLE"] as const;
 
 /** A request to the provider, read the same way whatever its wire format. */
@@ -167,8 +170,17 @@ export class ScriptedProvider {
         );
     const folded = tools.find((tool) => tool.function.name === "use_tool")?.function.description ?? "";
     const whole = tools.map((tool) => tool.function.name).filter((name) => name !== "use_tool");
-    const names = [...whole, ...(folded.match(/\w+(?=\()/g) ?? [])];
-    const [briefing = ""] = texts("user");
+    // Claude Code puts a prefix on the board's tools, and Codex puts them in a namespace.
+    const inner =
+      exchange.request.body.tools
+        ?.find((tool: any) => tool.name === BOARD)
+        ?.tools.map((tool: any) => tool.name) ?? [];
+    const names = [
+      ...whole.map((name) => name.replace(`${BOARD}__`, "")),
+      ...inner,
+      ...(folded.match(/\w+(?=\()/g) ?? []),
+    ];
+    const [briefing = ""] = inner.length > 0 ? texts("user").slice(-1) : texts("user");
     const submits = names.some((name) => name.startsWith("submit_"));
     const request = Object.assign(exchange.request, {
       agent: submits
@@ -187,8 +199,13 @@ export class ScriptedProvider {
     const step = this.stepFor(request);
     const said = typeof step === "function" ? await step(request) : step;
     exchange.reply = typeof said === "string" ? { content: said } : said;
-    const { content, toolCalls, finishReason, usage = { input: 100, output: 10 } } = exchange.reply;
-    const input = usage.input + (request.path.endsWith("/messages") ? 0 : (usage.cached ?? 0));
+    const toolCalls = exchange.reply.toolCalls?.map((each) =>
+      whole.includes(`${BOARD}__${each.name}`) ? { ...each, name: `${BOARD}__${each.name}` } : each,
+    );
+    if (inner.length > 0)
+      exchange.reply = { ...exchange.reply, edit: (events) => events.map(inNamespace(inner)) };
+    const { content, finishReason, usage = { input: 100, output: 10 } } = exchange.reply;
+    const input = usage.input + (MESSAGES.test(request.path) ? 0 : (usage.cached ?? 0));
     const counts = {
       input_tokens: input,
       prompt_tokens: input,
@@ -215,6 +232,13 @@ export class ScriptedProvider {
   }
 }
 
+function inNamespace(tools: string[]): (event: string) => string {
+  return (event) =>
+    event.replace(/"name":"(\w+)"/g, (field, name) =>
+      tools.includes(name) ? `${field},"namespace":"${BOARD}"` : field,
+    );
+}
+
 function matches(request: ModelRequest, match: Partial<ModelRequest>): boolean {
   return Object.entries(match).every(([field, value]) => request[field as keyof ModelRequest] === value);
 }
@@ -234,7 +258,7 @@ function sendError(response: ServerResponse, { status, body, headers }: NonNulla
 /** aimock reports no cached tokens. */
 function withCached(stream: string, path: string, cached: number | undefined): string {
   if (!cached) return stream;
-  const field = path.endsWith("/messages")
+  const field = MESSAGES.test(path)
     ? `"cache_read_input_tokens":${cached}`
     : `"${path.endsWith("/responses") ? "input" : "prompt"}_tokens_details":{"cached_tokens":${cached}}`;
   return stream.replace(

@@ -5,6 +5,7 @@ import { registerBoard } from "./board/register.ts";
 import { registerImport } from "./import/register.ts";
 import { printable } from "./printable.ts";
 import { registerLogin } from "./remote/register.ts";
+import { registerRunner } from "./runner/register.ts";
 import { defaultPort, readSettings } from "./settings.ts";
 import { registerTrial } from "./trial/register.ts";
 
@@ -76,6 +77,7 @@ registerLogin(program);
 registerBoard(program);
 registerTrial(program);
 registerImport(program);
+registerRunner(program);
 
 // No top-level await: the chunks that a command imports may import this one in turn.
 program.parseAsync().catch((error: unknown) => {

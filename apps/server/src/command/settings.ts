@@ -138,7 +138,7 @@ function role(text: string): NodeRole {
   );
 }
 
-function dataDirectory(given: string | undefined): string {
+export function dataDirectory(given: string | undefined): string {
   if (given === "") throw new SetupError("--data-dir is empty: give it a folder's path.");
   // A shell leaves the tilde in `--data-dir=~/dugout` alone.
   if (given) return resolve(given.replace(/^~(?=\/|$)/, homedir()));

@@ -8,6 +8,7 @@ export const programs = {
   nginx: { title: "nginx", conda: "nginx", brew: "nginx", apt: "nginx" },
   pgbouncer: { title: "PgBouncer", brew: "pgbouncer", apt: "pgbouncer" },
   bwrap: { title: "bubblewrap", conda: "bubblewrap", apt: "bubblewrap" },
+  socat: { title: "socat", conda: "socat", brew: "socat", apt: "socat" },
   gitea: { title: "Gitea", conda: "gitea", brew: "gitea" },
   "git-lfs": { title: "Git LFS", conda: "git-lfs", brew: "git-lfs", apt: "git-lfs" },
   // Without windows to draw, it takes about half the processor time.

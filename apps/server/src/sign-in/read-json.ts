@@ -1,9 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { refuse } from "@dugout/core/kernel";
 
-const maxBodyBytes = 16_384;
-
-export async function readJson(request: IncomingMessage): Promise<unknown> {
+export async function readJson(request: IncomingMessage, maxBodyBytes = 16_384): Promise<unknown> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {

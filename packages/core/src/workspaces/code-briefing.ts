@@ -21,6 +21,7 @@ export async function codeBriefing(
     others.length > 0 &&
       `This task is in the repository ${repository.name}. Work in another (${others.join(", ")}) needs a task with that \`repository\`.`,
     directory.actor(run.agentId).runtime === "EXTERNAL" &&
+      !run.runnerId &&
       (await ownCheckout(core, directory, run, task, repository)),
     await standingOfChecks(core, run, task),
     task.onePullRequest &&

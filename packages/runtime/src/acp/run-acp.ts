@@ -65,8 +65,14 @@ export async function runAcp(turn: Turn): Promise<Outcome> {
   const command = [program, ...agent.command.slice(1), ...options.flat()];
   const exited = processes.run({ command, env: launch.env, attached: true, head: 0, tail: 4000 });
   const ended = await Promise.race([
-    converse(processes.attachment, setting, launch, prompt, transcript).then(
-      (stop) => ({ stop }),
+    converse(
+      processes.attachment,
+      { ...setting, cwd: setting.sandbox.inside.work },
+      launch,
+      prompt,
+      transcript,
+    ).then(
+      ({ stopReason }) => ({ stop: stopReason }),
       (error: Error) => ({ error }),
     ),
     exited.then((exit) => ({ exit })),

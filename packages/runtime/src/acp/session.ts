@@ -5,21 +5,21 @@ import {
   type NewSessionResponse,
   ndJsonStream,
   PROTOCOL_VERSION,
-  type StopReason,
+  type PromptResponse,
 } from "@agentclientprotocol/sdk";
-import type { Launch, Setting } from "./launch.ts";
+import type { Launch } from "./launch.ts";
 import type { Transcript } from "./transcript.ts";
 
 const START_SECONDS = 180;
 
-/** One prompt to the agent that is attached to the sandbox. It may do anything, since the sandbox is what confines it. */
+/** One prompt to the agent that is attached to a sandbox. It may do anything, since the sandbox is what confines it. */
 export function converse(
   streams: { input: Writable; output: Readable },
-  { sandbox, url, key }: Setting,
-  launch: Launch,
+  { cwd, url, key }: { cwd: string; url: string; key: string },
+  launch: Pick<Launch, "mode" | "meta">,
   prompt: string,
   transcript: Transcript,
-): Promise<StopReason> {
+): Promise<PromptResponse> {
   const stream = ndJsonStream(
     Writable.toWeb(streams.input),
     Readable.toWeb(streams.output) as ReadableStream<Uint8Array>,
@@ -49,7 +49,7 @@ export function converse(
         const headers = [{ name: "Authorization", value: `Bearer ${key}` }];
         const mcpServers = [{ type: "http" as const, name: "dugout", url: `${url}/mcp`, headers }];
         const { sessionId, modes }: NewSessionResponse = await agent.request(methods.agent.session.new, {
-          cwd: sandbox.inside.work,
+          cwd,
           mcpServers,
           ...(launch.meta && { _meta: launch.meta }),
         });
@@ -58,11 +58,9 @@ export function converse(
         return { sessionId };
       };
       const { sessionId } = await begin().finally(() => clearTimeout(timer));
-      return (
-        await agent.request(methods.agent.session.prompt, {
-          sessionId,
-          prompt: [{ type: "text", text: prompt }],
-        })
-      ).stopReason;
+      return agent.request(methods.agent.session.prompt, {
+        sessionId,
+        prompt: [{ type: "text", text: prompt }],
+      });
     });
 }

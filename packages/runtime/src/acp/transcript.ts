@@ -11,7 +11,7 @@ export class Transcript {
   private words = "";
   private readonly calls = new Map<string, { title: string; input: unknown; logged: boolean }>();
 
-  constructor(private readonly reporter: Reporter) {}
+  constructor(private readonly reporter: Pick<Reporter, "log" | "masked">) {}
 
   note(update: SessionUpdate): void {
     if (

@@ -238,6 +238,11 @@ export class GitRemote implements Remote {
     const oids = (await newLargeFiles(this.mirror, head))
       .map(({ oid }) => oid)
       .filter((oid) => hasObject(this.mirror, oid));
+    await this.pushObjects(oids);
+  }
+
+  /** Uploads LFS objects of the mirror. */
+  async pushObjects([...oids]: string[]): Promise<void> {
     while (oids.length > 0)
       await this.lfs(
         ["push", "--object-id", "origin", ...oids.splice(0, 500)],

@@ -1,5 +1,8 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { createHash, randomUUID } from "node:crypto";
+import { createWriteStream, existsSync } from "node:fs";
+import { mkdir, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
 import type { Mirror } from "./mirror.ts";
 
 /** A pointer is shorter than this, by the specification of Git LFS. */
@@ -34,6 +37,38 @@ export function placeOfObject(oid: string): string {
 
 export function hasObject(mirror: Mirror, oid: string): boolean {
   return existsSync(join(mirror.folder, placeOfObject(oid)));
+}
+
+/** False, and nothing is stored, where the content is longer than `maxBytes` or is not what its name says. */
+export async function storeObject(
+  mirror: Mirror,
+  oid: string,
+  content: AsyncIterable<Buffer>,
+  maxBytes: number,
+): Promise<boolean> {
+  const [aside, target] = [
+    join(mirror.folder, "lfs", `captured-${randomUUID()}`),
+    join(mirror.folder, placeOfObject(oid)),
+  ];
+  const digest = createHash("sha256");
+  let size = 0;
+  async function* measured(): AsyncGenerator<Buffer> {
+    for await (const chunk of content) {
+      size += chunk.length;
+      if (size > maxBytes) return;
+      digest.update(chunk);
+      yield chunk;
+    }
+  }
+  await mkdir(dirname(target), { recursive: true });
+  try {
+    await pipeline(measured, createWriteStream(aside));
+    const whole = digest.digest("hex") === oid;
+    if (whole) await rename(aside, target);
+    return whole;
+  } finally {
+    await rm(aside, { force: true });
+  }
 }
 
 /** The store is the remote's own. A repository's `.lfsconfig` cannot send the server elsewhere. */

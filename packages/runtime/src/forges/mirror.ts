@@ -3,7 +3,7 @@ import { mkdir, rename, rm } from "node:fs/promises";
 import { delimiter, dirname, join } from "node:path";
 import { proxyVariables, refuse } from "@dugout/core/kernel";
 import { Mutex } from "async-mutex";
-import { type ProgramResult, runProgram } from "../sandbox/run-program.ts";
+import { type ProgramOptions, type ProgramResult, runProgram } from "../sandbox/run-program.ts";
 import { clearLeftovers } from "./leftovers.ts";
 
 /** What Git needs of the server's environment to find programs, keys, certificates and the way out. */
@@ -35,7 +35,8 @@ export interface GitOptions {
   env?: Record<string, string | undefined>;
   seconds?: number;
   maxBytes?: number;
-  input?: string;
+  input?: ProgramOptions["input"];
+  output?: ProgramOptions["output"];
   /** It is left to finish when the server stops. */
   uninterrupted?: boolean;
 }
@@ -132,7 +133,7 @@ export class Mirror {
   /** Git with the mirror's settings, and no repository unless the arguments name one. */
   outside(
     args: string[],
-    { settings = [], env, seconds = 120, maxBytes, input, uninterrupted }: GitOptions = {},
+    { settings = [], env, seconds = 120, maxBytes, input, output, uninterrupted }: GitOptions = {},
   ): Promise<ProgramResult> {
     const { git, lfs } = this.programs;
     const all = [...SETTINGS, ...settings];
@@ -159,6 +160,7 @@ export class Mirror {
       seconds,
       maxBytes,
       input,
+      output,
       signal: uninterrupted ? undefined : this.stopping,
     });
   }

@@ -19,7 +19,7 @@ const SIGN_OFF_CHARACTERS = 300;
 /** Stores a turn's outcome, unless something else has ended the run. */
 export async function concludeRun(
   core: Core,
-  { run, token }: BegunRun,
+  { run, token }: Pick<BegunRun, "run" | "token">,
   outcome: Outcome,
   masked: (text: string) => string,
 ): Promise<void> {

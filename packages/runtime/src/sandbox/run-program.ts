@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import type { Readable, Writable } from "node:stream";
 
 export interface ProgramResult {
   /** Null where it was ended, or could not start. */
@@ -14,7 +15,9 @@ export interface ProgramOptions {
   env: NodeJS.ProcessEnv;
   seconds: number;
   maxBytes?: number | undefined;
-  input?: string | undefined;
+  input?: string | Readable | undefined;
+  /** Takes the output, which is then neither kept nor limited. */
+  output?: Writable | undefined;
   signal?: AbortSignal | undefined;
   onStart?(pid: number | undefined): void;
 }
@@ -24,13 +27,15 @@ export function runProgram(
   [program = "", ...args]: string[],
   options: ProgramOptions,
 ): Promise<ProgramResult> {
-  const { env, seconds, maxBytes = 32_000_000, signal } = options;
+  const { env, seconds, input, output, maxBytes = 32_000_000, signal } = options;
   if (signal?.aborted)
     return Promise.resolve({ code: null, stdout: Buffer.alloc(0), stderr: "It was stopped.", cut: false });
   return new Promise((resolve) => {
     const child = spawn(program, args, { env, cwd: "/", detached: true, stdio: "pipe" });
     // A program may end without reading all of it.
-    child.stdin.on("error", () => {}).end(options.input);
+    child.stdin.on("error", () => {});
+    if (typeof input === "object") input.on("error", () => child.stdin.destroy()).pipe(child.stdin);
+    else child.stdin.end(input);
     options.onStart?.(child.pid);
     const chunks: Buffer[] = [];
     let size = 0;
@@ -50,11 +55,13 @@ export function runProgram(
     const stop = (): void => end("It was stopped.");
     const timer = setTimeout(() => end(`It did not finish within ${seconds} seconds.`), seconds * 1000);
     signal?.addEventListener("abort", stop);
-    child.stdout.on("data", (chunk: Buffer) => {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > maxBytes) end("It wrote too much.");
-    });
+    if (output) child.stdout.pipe(output.on("close", stop).on("error", stop), { end: false });
+    else
+      child.stdout.on("data", (chunk: Buffer) => {
+        chunks.push(chunk);
+        size += chunk.length;
+        if (size > maxBytes) end("It wrote too much.");
+      });
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       stderr = (stderr + text).slice(-4000);
     });
@@ -63,6 +70,7 @@ export function runProgram(
     });
     child.on("close", (code) => {
       clearTimeout(timer);
+      output?.off("close", stop);
       signal?.removeEventListener("abort", stop);
       resolve({
         code: why ? null : code,

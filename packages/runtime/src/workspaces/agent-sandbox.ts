@@ -4,19 +4,9 @@ import type { Turn } from "../runtime.ts";
 import type { Folders } from "../sandbox/confinement.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { localMachine, unsealed } from "./local-machine.ts";
+import { committingAs, UNATTENDED } from "./variables.ts";
 
 const REFUSED_HOSTS_TOLD = 5;
-
-/** No program can ask anybody anything, and none reports home. */
-export const UNATTENDED = {
-  CI: "1",
-  DO_NOT_TRACK: "1",
-  NO_COLOR: "1",
-  PAGER: "cat",
-  GIT_EDITOR: "true",
-  GIT_TERMINAL_PROMPT: "0",
-  npm_config_update_notifier: "false",
-};
 
 /** A sandbox with the agent's hosts, secrets and name. It ends with the run. */
 export async function openAgentSandbox(
@@ -26,7 +16,6 @@ export async function openAgentSandbox(
   door?: Server,
 ): Promise<Sandbox> {
   const { core, agent } = turn;
-  const { name, email } = gitIdentity(agent);
   const secrets = Object.entries(grants.secrets).map(([key, sealed]) => [
     key,
     unsealed(core, sealed, `The secret ${key}`),
@@ -39,12 +28,7 @@ export async function openAgentSandbox(
     downloadOnly: grants.downloadOnlyHosts,
     env: {
       ...UNATTENDED,
-      ...{
-        GIT_AUTHOR_NAME: name,
-        GIT_AUTHOR_EMAIL: email,
-        GIT_COMMITTER_NAME: name,
-        GIT_COMMITTER_EMAIL: email,
-      },
+      ...committingAs(gitIdentity(agent)),
       ...Object.fromEntries(secrets),
     },
     onBreach: turn.fail,

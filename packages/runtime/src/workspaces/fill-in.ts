@@ -4,7 +4,7 @@ import { type Core, Refusal } from "@dugout/core/kernel";
 import type { Remote } from "@dugout/core/workspaces";
 import type { GitRemote } from "../forges/git-remote.ts";
 import { usesLfs } from "../forges/large-files.ts";
-import { fetchSubmodules } from "../forges/submodules.ts";
+import { fetchSubmodules, type Submodule } from "../forges/submodules.ts";
 import { type Checkout, PRELUDE } from "./checkout.ts";
 
 const NO_LFS =
@@ -44,41 +44,64 @@ export interface Filling {
   faults: string[];
 }
 
-/** Gives a checkout at `commit` its submodules and LFS files. The server fetches them, since the sandbox has no credential. */
-export async function fillIn(core: Core, from: Remote, checkout: Checkout, commit: string): Promise<Filling> {
+/** What the mirror has of a commit's submodules and LFS files. */
+export interface Parts {
+  submodules: Submodule[];
+  /** The commits whose LFS files were asked for. */
+  largeFilesOf: string[];
+  largeFilesWhole: boolean;
+  faults: string[];
+}
+
+const POINTERS = "Some Git LFS files may be only pointers.";
+
+/** The server fetches them, since neither a sandbox nor a runner has the credential. */
+export async function fetchParts(core: Core, from: Remote, commit: string): Promise<Parts> {
   const remote = from as GitRemote;
   const { mirror } = remote;
   const [lfs, { submodules, faults }] = await Promise.all([
     usesLfs(mirror, commit),
     fetchSubmodules(remote, commit, core.settings.dataDir),
   ]);
-  const notes: string[] = [];
-  const attempt = async (fault: string, step: () => Promise<unknown>): Promise<void> => {
-    try {
-      await step();
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      faults.push(`${fault} ${error.message}`);
-    }
-  };
-
-  if (submodules.length > 0) {
-    notes.push("Commits in its submodules cannot be pushed.");
-    const now = core.clock.now();
-    for (const each of submodules) await utimes(join(mirror.folder, "submodules", each.mirror), now, now);
-    const args = submodules.flatMap(({ parent, name, path, mirror }) => [parent, name, path, mirror]);
-    await attempt("Some submodules are not checked out.", () => checkout.script(SUBMODULES, args));
-  }
+  const now = core.clock.now();
+  for (const each of submodules) await utimes(join(mirror.folder, "submodules", each.mirror), now, now);
   if (lfs && !mirror.programs.lfs) faults.push(NO_LFS);
-  else if (lfs) {
-    const before = faults.length;
-    const commits = new Set([commit, (await remote.tip(remote.repository.defaultBranch)) ?? commit]);
-    const pointers = "Some Git LFS files may be only pointers.";
-    await attempt(pointers, () => remote.fetchLargeFiles([...commits]));
-    await attempt(pointers, () => checkout.script(LARGE_FILES, []));
-    // Where the fetch failed, the checkout's complaint adds nothing.
-    faults.splice(before + 1);
-    if (faults.length === before) notes.push("Git LFS files are there, and are pushed with your commits.");
+  if (!lfs || !mirror.programs.lfs) return { submodules, largeFilesOf: [], largeFilesWhole: false, faults };
+  const commits = [...new Set([commit, (await remote.tip(remote.repository.defaultBranch)) ?? commit])];
+  const fault = await faultOf(POINTERS, remote.fetchLargeFiles(commits));
+  return {
+    submodules,
+    largeFilesOf: commits,
+    largeFilesWhole: fault.length === 0,
+    faults: [...faults, ...fault],
+  };
+}
+
+/** Gives a checkout its submodules and LFS files, from the mirror beside it. */
+export async function fillIn(checkout: Checkout, parts: Parts): Promise<Filling> {
+  const [notes, faults]: [string[], string[]] = [[], [...parts.faults]];
+  if (parts.submodules.length > 0) {
+    notes.push("Commits in its submodules cannot be pushed.");
+    const args = parts.submodules.flatMap(({ parent, name, path, mirror }) => [parent, name, path, mirror]);
+    faults.push(
+      ...(await faultOf("Some submodules are not checked out.", checkout.script(SUBMODULES, args))),
+    );
   }
+  if (parts.largeFilesOf.length === 0) return { notes, faults };
+  const fault = await faultOf(POINTERS, checkout.script(LARGE_FILES, []));
+  // Where the fetch failed, the checkout's complaint adds nothing.
+  if (parts.largeFilesWhole) faults.push(...fault);
+  if (parts.largeFilesWhole && fault.length === 0)
+    notes.push("Git LFS files are there, and are pushed with your commits.");
   return { notes, faults };
+}
+
+async function faultOf(fault: string, step: Promise<unknown>): Promise<string[]> {
+  try {
+    await step;
+    return [];
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return [`${fault} ${error.message}`];
+  }
 }

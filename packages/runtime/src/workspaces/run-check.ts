@@ -6,11 +6,11 @@ import { type CheckJob, grantsOf, parseHost, setupCommandOf } from "@dugout/core
 import { failingPart } from "../forges/failing-part.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { runShell } from "../sandbox/shell.ts";
-import { UNATTENDED } from "./agent-sandbox.ts";
 import { Checkout } from "./checkout.ts";
-import { fillIn } from "./fill-in.ts";
+import { fetchParts, fillIn } from "./fill-in.ts";
 import { localMachine, unsealed } from "./local-machine.ts";
 import { isInUse, removeTree, type TaskFolder, takeFolder, taskFolder } from "./task-folder.ts";
+import { UNATTENDED } from "./variables.ts";
 
 const COMMAND_SECONDS = 1800;
 /** Far more than an agent is shown of a command, since the failing part is picked from it. */
@@ -39,7 +39,7 @@ export async function runCheck(
     for (const each of [home, tmp]) await mkdir(each, { recursive: true, mode: 0o700 });
     const checkout = new Checkout(machine.sandboxes, mirror, folder, "check");
     await checkout.update(branch.name, branch.head, []);
-    const { faults } = await fillIn(core, remote, checkout, branch.head);
+    const { faults } = await fillIn(checkout, await fetchParts(core, remote, branch.head));
     const refusals = new Set<string>();
     const sandbox = await Sandbox.open(machine.sandboxes, {
       folders: { work: folder.work, home, tmp, mirror: mirror.folder },

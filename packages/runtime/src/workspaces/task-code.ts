@@ -1,31 +1,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isOpen } from "@dugout/core/board";
-import { type Branch, Refusal } from "@dugout/core/kernel";
-import {
-  type BranchWork,
-  beginBranch,
-  branchOf,
-  changeBranch,
-  fetchAndFollow,
-  followBranch,
-  inTurn,
-  recordStrayWork,
-  recordView,
-  requireTip,
-  saveCommits,
-  storedTask,
-  tellThread,
-} from "@dugout/core/workspaces";
+import { Refusal } from "@dugout/core/kernel";
+import { type BranchWork, inTurn, recordStrayWork, tellThread } from "@dugout/core/workspaces";
 import type { Carrier } from "./carrier.ts";
 import type { Checkout } from "./checkout.ts";
-import { fillIn } from "./fill-in.ts";
+import { fetchParts, fillIn } from "./fill-in.ts";
+import { TaskBranch } from "./task-branch.ts";
 import type { TaskFolder } from "./task-folder.ts";
 
-/** Keeps a task's checkout, its branch on the remote and Dugout's record of both in step. */
-export class TaskCode {
-  /** Null on a closed task whose branch is gone: its checkout shows the default branch, and nothing is pushed. */
-  branch: Branch | null = null;
+/** Keeps a task's checkout on this server in step with its branch. */
+export class TaskCode extends TaskBranch {
   /** In words, the work in the checkout that is not on the branch. Undefined until it has been looked for. */
   strayWork: string | null | undefined;
   /** What the agent should know of the checkout's submodules and LFS files. */
@@ -34,30 +18,20 @@ export class TaskCode {
   private last: string | null = null;
 
   constructor(
-    private readonly work: BranchWork,
+    work: BranchWork,
     private readonly checkout: Checkout,
     private readonly folder: TaskFolder,
-    private readonly name: string,
-  ) {}
+    name: string,
+  ) {
+    super(work, name);
+  }
 
   /** Returns what the agent should know of faults. Only one that leaves it without any checkout is thrown. */
   async prepare(carrier: Carrier | null, signal: AbortSignal): Promise<string[]> {
     const { core, remote, task } = this.work;
-    const faults: string[] = [];
-    const tolerate = async (error: unknown, possible: boolean): Promise<void> => {
-      if (!(error instanceof Refusal) || !possible) throw error;
-      faults.push(error.message);
-      await tellThread(core, task, `${error.message} The run goes on with the code that the server has.`);
-    };
+    const { faults } = this;
     const target = await inTurn(this.work, async () => {
-      const stored = await branchOf(core, task.id);
-      this.branch = stored && !stored.deleted ? stored : null;
-      try {
-        await this.catchUp();
-      } catch (error) {
-        await tolerate(error, this.branch !== null && (await remote.has(this.branch.head)));
-      }
-      const target = await this.target();
+      const target = await this.aim();
       try {
         this.last = await this.checkout.update(this.name, target, [this.branch?.mergedHead ?? null]);
         if (carrier) {
@@ -66,11 +40,11 @@ export class TaskCode {
         }
         if (this.last === (await remote.tip(this.name))) await this.checkout.markSeen(this.last);
       } catch (error) {
-        await tolerate(error, existsSync(join(this.folder.work, ".git")));
+        await this.tolerate(error, existsSync(join(this.folder.work, ".git")));
       }
       return target;
     });
-    const filling = await fillIn(core, remote, this.checkout, target);
+    const filling = await fillIn(this.checkout, await fetchParts(core, remote, target));
     this.notes = filling.notes;
     faults.push(...filling.faults);
     if (filling.faults.length > 0) await tellThread(core, task, filling.faults.join(" "));
@@ -96,22 +70,7 @@ export class TaskCode {
       const head = await this.checkout.head(this.name);
       if (!head || head === this.last) return null;
       this.last = head;
-      const branch = await this.receivingBranch(head);
-      if (!branch) return null;
-      await this.noteView(head);
-      try {
-        const captured = await this.checkout.capture(this.name);
-        this.branch = await saveCommits(this.work, branch, captured, await this.checkout.seen());
-        if (captured === (await this.work.remote.tip(this.name))) await this.checkout.markSeen(captured);
-      } catch (error) {
-        if (!(error instanceof Refusal) || error.code !== "UNAVAILABLE") throw error;
-        this.branch = await changeBranch(this.work, {
-          problem: error.message,
-          unpushed: true,
-          ahead: branch.ahead || 1,
-        });
-      }
-      return this.branch.problem;
+      return this.receive(head, this.checkout);
     });
   }
 
@@ -131,41 +90,5 @@ export class TaskCode {
       });
     if (found !== this.strayWork) await recordStrayWork(this.work, found);
     this.strayWork = found;
-  }
-
-  /** An agent has looked at what its checkout has. */
-  private async noteView(head: string): Promise<void> {
-    const { core, task, run } = this.work;
-    if (run) await recordView(core, task.id, run.agentId, head);
-  }
-
-  private async catchUp(): Promise<void> {
-    const { work, branch } = this;
-    if (branch) this.branch = await fetchAndFollow(work, branch);
-    else await work.remote.fetch();
-    if (!isOpen(work.task)) return;
-    this.branch = await beginBranch(work);
-    if (!branch && (await work.remote.tip(this.name))) this.branch = await followBranch(work, this.branch);
-  }
-
-  /** The branch's own head while it has work, and otherwise the newest code of its base. */
-  private async target(): Promise<string> {
-    const { branch } = this;
-    const { remote } = this.work;
-    const own =
-      branch?.ahead && ((await remote.has(branch.head)) ? branch.head : await remote.tip(this.name));
-    return (
-      own ||
-      (branch && (await remote.tip(branch.base))) ||
-      requireTip(remote, remote.repository.defaultBranch)
-    );
-  }
-
-  /** A branch that was given up comes back only for new commits on a task that is open. */
-  private async receivingBranch(head: string): Promise<Branch | null> {
-    const { core, task } = this.work;
-    const stored = await branchOf(core, task.id);
-    if (!stored || !(stored.deleted || stored.woundDown)) return stored ?? null;
-    return isOpen(await storedTask(core, task.id)) && head !== stored.head ? beginBranch(this.work) : null;
   }
 }

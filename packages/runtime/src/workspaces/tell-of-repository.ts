@@ -3,11 +3,16 @@ import { extendPrompt } from "@dugout/core/memory";
 import { branchOf, describeGuide, remoteOf, repositoryGuide, viewOfBranch } from "@dugout/core/workspaces";
 import type { Turn } from "../runtime.ts";
 
+type Listener = Pick<Turn, "core" | "agent" | "signal"> & {
+  claim: Pick<Turn["claim"], "run" | "systemPrompt">;
+  reporter: Pick<Turn["reporter"], "log">;
+};
+
 /**
  * Puts what the repository tells agents at the end of the system prompt. It is read from the base branch, so that no
  * change instructs the agent who reviews it. `fetched` says that a checkout has just brought the mirror up to date.
  */
-export async function tellOfRepository(turn: Turn, task: Task, fetched: boolean): Promise<void> {
+export async function tellOfRepository(turn: Listener, task: Task, fetched: boolean): Promise<void> {
   const { core, claim, agent } = turn;
   const remote = await remoteOf(core, task);
   if (!remote) return;
@@ -23,7 +28,8 @@ export async function tellOfRepository(turn: Turn, task: Task, fetched: boolean)
       agent.runtime === "ACP"
         ? own && `If you have not been given the repository's ${own.path}, read it first.`
         : describeGuide(guide);
-    if (!words) return;
+    // A runner may ask twice.
+    if (!words || claim.systemPrompt.endsWith(words)) return;
     claim.systemPrompt += `\n\n${words}`;
     await extendPrompt(core, claim.run, claim.systemPrompt);
   } catch (error) {

@@ -2,6 +2,8 @@ import { sectionsFor } from "@dugout/core/board";
 import type { Branch, CodeRepository } from "@dugout/core/kernel";
 import { defaultHosts, type Grants, whyPersonMerges } from "@dugout/core/workspaces";
 import type { Turn } from "../runtime.ts";
+import type { Given } from "./given-files.ts";
+import type { TaskCode } from "./task-code.ts";
 import type { Workspace } from "./workspace.ts";
 
 export function workspaceBriefing(
@@ -21,23 +23,47 @@ export function workspaceBriefing(
     hosts.length > 0
       ? `You can reach only ${hosts.join(", ")}. Ask @admin for others.`
       : "You have no network. Ask @admin if you need a host.",
-    given.skills.fileCount > 0 && `Skills and their scripts are in ${places.skills}/NAME/, read-only.`,
-    given.attachments.length > 0 && `Attachments are at ${places.attachments}/ID/NAME, read-only.`,
+    ...describeGiven(given, places),
     secrets.length > 0 &&
       `Secrets are in the variables ${secrets.join(", ")}. Use them by name, and never print or store them.`,
-    code &&
-      (code.branch && repository
-        ? describeBranch(turn, repository, code.branch)
-        : "It is a checkout of the default branch. The task is closed, so commits are not pushed."),
-    ...(code?.notes ?? []),
-    code?.strayWork &&
-      `The checkout holds ${code.strayWork}. No agent can merge or finish the task until that is on its branch or discarded.`,
+    ...(code ? describeCheckout(turn, repository, code) : []),
     ...faults,
   ];
   return sectionsFor(turn.core, turn.claim.run).section("workspace", lines.filter(Boolean).join("\n"));
 }
 
-function describeBranch({ project, task, agent }: Turn, repository: CodeRepository, branch: Branch): string {
+export function describeGiven(given: Given, places: { skills: string; attachments: string }): string[] {
+  return [
+    given.skills.fileCount > 0 && `Skills and their scripts are in ${places.skills}/NAME/, read-only.`,
+    given.attachments.length > 0 && `Attachments are at ${places.attachments}/ID/NAME, read-only.`,
+  ].filter((line) => line !== false);
+}
+
+type Reader = Pick<Turn, "project" | "task" | "agent">;
+
+export function describeCheckout(
+  reader: Reader,
+  repository: CodeRepository | null | undefined,
+  { branch, notes, strayWork }: Pick<TaskCode, "branch" | "notes" | "strayWork">,
+): string[] {
+  return [
+    branch && repository
+      ? describeBranch(reader, repository, branch)
+      : "It is a checkout of the default branch. The task is closed, so commits are not pushed.",
+    ...notes,
+    ...(strayWork
+      ? [
+          `The checkout holds ${strayWork}. No agent can merge or finish the task until that is on its branch or discarded.`,
+        ]
+      : []),
+  ];
+}
+
+function describeBranch(
+  { project, task, agent }: Reader,
+  repository: CodeRepository,
+  branch: Branch,
+): string {
   const { name, base, ahead, mergedHead, pullState, pullUrl, problem } = branch;
   const assigned = task?.assigneeId === agent.id;
   const reviewing = !assigned && task?.status === "IN_REVIEW";

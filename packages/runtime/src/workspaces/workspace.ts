@@ -12,7 +12,7 @@ import { installationOf } from "../sandbox/surroundings.ts";
 import { openAgentSandbox, tell } from "./agent-sandbox.ts";
 import { Carrier } from "./carrier.ts";
 import { Checkout } from "./checkout.ts";
-import { type Given, GivenFiles } from "./given-files.ts";
+import { type Given, GivenFiles, storedSource } from "./given-files.ts";
 import type { LocalMachine } from "./local-machine.ts";
 import { TaskCode } from "./task-code.ts";
 import { keptMark, removeTree, SCRATCH, type TaskFolder, takeFolder, taskFolder } from "./task-folder.ts";
@@ -50,7 +50,7 @@ export class Workspace {
       task ? repositoryIdOf(task) : SCRATCH,
       task?.id ?? turn.claim.run.id,
     );
-    this.files = new GivenFiles(turn.core, this.folder.state);
+    this.files = new GivenFiles(storedSource(turn.core, given), this.folder.state);
   }
 
   /** Makes the folder ready at the first call. */

@@ -1,0 +1,116 @@
+import { execFileSync } from "node:child_process";
+import { CodeTeam, plainRemote } from "@dugout/testkit/code";
+import { removeTemporaryFolders, temporaryFolder } from "@dugout/testkit/command";
+import { useDugout } from "@dugout/testkit/dugout";
+import { git } from "@dugout/testkit/memory";
+import { ScriptedProvider } from "@dugout/testkit/provider";
+import { pairRunner, type RunnerClient } from "@dugout/testkit/runners";
+import { afterAll, beforeAll, expect, test } from "vitest";
+
+afterAll(removeTemporaryFolders);
+const dugout = useDugout();
+const { admin } = dugout;
+let runner: RunnerClient;
+beforeAll(async () => {
+  runner = await pairRunner(dugout, admin);
+  await runner.connect();
+});
+
+async function post(name: string, input: object, token = runner.token, pack?: Buffer) {
+  const query = pack ? `?${new URLSearchParams({ input: JSON.stringify(input) })}` : "";
+  const response = await fetch(`${dugout.url}/runner-calls/${name}${query}`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${token}` },
+    body: pack ?? JSON.stringify(input),
+  });
+  const answer: any = await response.json();
+  return answer.errors?.[0].extensions.code ?? answer;
+}
+
+async function begun() {
+  const remote = await plainRemote();
+  const team = await new CodeTeam(admin, new ScriptedProvider()).start({ url: remote.url });
+  await runner.give({ id: team.ids.engineer });
+  const task = await team.task({ status: "TODO" });
+  const claimed = await runner.claim(task);
+  const run = (await admin.runs(task))[0].id;
+  const begin = { run, digests: [], setups: [], hosts: [] };
+  const { repositoryId, code } = await post("begin", begin);
+  const clone = temporaryFolder();
+  await git(clone, "clone", "-q", remote.url, ".");
+  const inClone = (args: string[], input: string) => execFileSync("git", args, { cwd: clone, input });
+  /** Hands in the clone's head, with the objects of these revisions. */
+  const receive = async (revisions: string, more: object = {}) => {
+    const head = (await git(clone, "rev-parse", "HEAD")).trim();
+    const pack = inClone(["pack-objects", "-q", "--revs", "--stdout"], revisions);
+    return post("receive", { run, repositoryId, head, ...more }, runner.token, pack);
+  };
+  const commit = (message: string) => git(clone, "commit", "-q", "--allow-empty", "-m", message);
+  return { remote, team, task, claimed, run, begin, code, clone, inClone, receive, commit };
+}
+
+test("only the runner that took a run is answered, and code is sent only while it runs", async () => {
+  const { claimed, run, begin, code } = await begun();
+  const other = await pairRunner(dugout, admin);
+  const tokens = { inputTokens: 7, cachedTokens: 0, outputTokens: 0 };
+  const conclusion = { run, token: claimed.token, outcome: { status: "ANSWERED", answer: "Done." } };
+  const calls = {
+    begin,
+    code: { run, want: [code.target], have: [] },
+    skills: { run },
+    usage: { run, ...tokens },
+    conclude: conclusion,
+  };
+  for (const [name, input] of Object.entries(calls)) {
+    expect(await post(name, input, other.token), name).toBe("NOT_FOUND");
+    for (const token of [admin.token, claimed.token])
+      expect(await post(name, input, token), name).toBe("UNAUTHENTICATED");
+  }
+  expect(await post("receive", { run, repositoryId: "x" }, other.token, Buffer.alloc(0))).toBe("NOT_FOUND");
+  expect(await post("code", { ...calls.code, want: ["--all"] })).toBe("BAD_INPUT");
+  expect(await post("code", { ...calls.code, submodule: "../../other" })).toBe("BAD_INPUT");
+  expect(await post("conclude", conclusion)).toEqual({});
+  for (const name of ["begin", "code"]) expect(await post(name, calls[name])).toBe("CONFLICT");
+
+  await post("usage", calls.usage);
+  await post("usage", calls.usage);
+  expect(await admin.ask("query ($run: ID!) { run(id: $run) { inputTokens } }", { run })).toEqual({
+    inputTokens: 7,
+  });
+});
+
+test("a pack that builds on unknown commits is asked for again, and a malformed commit is not pushed", async () => {
+  const { remote, team, task, code, clone, inClone, receive, commit } = await begun();
+  await commit("One");
+  await commit("Two");
+  expect(await receive("HEAD\n^HEAD~1\n")).toMatchObject({ again: true });
+  expect(await remote.branches()).toEqual(["main"]);
+  expect(await receive("HEAD\n^origin/main\n", { full: true })).toMatchObject({ problem: null });
+
+  const [tree, parent] = (await git(clone, "rev-parse", "HEAD^{tree}", "HEAD")).split("\n");
+  const text = `tree ${tree}\nparent ${parent}\nauthor nobody\ncommitter nobody\n\nBad\n`;
+  await git(
+    clone,
+    "update-ref",
+    "HEAD",
+    `${inClone(["hash-object", "-w", "-t", "commit", "--literally", "--stdin"], text)}`.trim(),
+  );
+  expect((await receive("HEAD\n^origin/main\n", { full: true })).problem).toContain("cannot be taken");
+  expect(await remote.git("rev-parse", code.branch)).toBe(parent);
+  expect(await team.branch(task)).toMatchObject({ unpushed: true });
+});
+
+test("a runner that has lost its agent hands in for a short while only", async () => {
+  const { remote, team, code, receive, commit } = await begun();
+  await admin.ask(
+    "mutation ($agent: ID!, $runner: ID!) { takeAgentOffRunner(agent: $agent, runner: $runner) { id } }",
+    { agent: team.ids.engineer, runner: runner.id },
+  );
+  await dugout.advance({ minutes: 2 });
+  await commit("In time");
+  await receive("HEAD\n");
+  await dugout.advance({ minutes: 11 });
+  await commit("Late");
+  expect(await receive("HEAD\n")).toBe("FORBIDDEN");
+  expect(await remote.git("log", "-1", "--format=%s", code.branch)).toBe("In time");
+});

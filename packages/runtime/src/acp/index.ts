@@ -1,0 +1,2 @@
+export { converse } from "./session.ts";
+export { Transcript } from "./transcript.ts";
