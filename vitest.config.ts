@@ -8,11 +8,17 @@ export default defineConfig({
     globalSetup: "packages/testkit/src/cluster.ts",
     // Each file has its own server and database, so loading the code once for each worker is safe.
     isolate: false,
-    maxWorkers: 2,
-    // The servers under test make much short-lived garbage.
-    execArgv: ["--max-semi-space-size=64"],
+    // One more than the two cores that CI has, since a test often waits for a program.
+    maxWorkers: 3,
+    // The servers under test make much short-lived garbage, and each runs the same code again.
+    execArgv: [
+      "--max-semi-space-size=64",
+      "--initial-old-space-size=512",
+      "--no-flush-bytecode",
+      "--no-lazy-feedback-allocation",
+    ],
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    expect: { poll: { timeout: 60_000, interval: 25 } },
+    expect: { poll: { timeout: 60_000, interval: 60 } },
   },
 });

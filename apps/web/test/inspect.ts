@@ -2,10 +2,15 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import type axe from "axe-core";
+import axe from "axe-core";
 import { expect } from "./browser.ts";
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+const GRAVE = ["serious", "critical"];
+/** A finding has its rule's impact, so these would only cost time. */
+const UNHEEDED = Object.fromEntries(
+  (axe as any)._audit.rules.filter(({ impact }) => !GRAVE.includes(impact)).map(({ id }) => [id, { enabled: false }]),
+);
 const PHONE = { width: 390, height: 800 };
 
 /**
@@ -21,7 +26,7 @@ export async function inspect(page: Page, name: string): Promise<void> {
   // Only the colours differ between the themes.
   for (const [colorScheme, options] of [
     ["dark", { runOnly: ["color-contrast", "link-in-text-block"] }],
-    ["light", {}],
+    ["light", { rules: UNHEEDED }],
   ] as const) {
     await page.emulateMedia({ colorScheme });
     await picture(colorScheme);
@@ -31,7 +36,7 @@ export async function inspect(page: Page, name: string): Promise<void> {
       options,
     );
     const serious = violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .filter(({ impact }) => GRAVE.includes(impact))
       .flatMap(({ id, nodes }) =>
         nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`),
       );
