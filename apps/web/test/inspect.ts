@@ -9,7 +9,9 @@ const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.mi
 const GRAVE = ["serious", "critical"];
 /** A finding has its rule's impact, so these would only cost time. */
 const UNHEEDED = Object.fromEntries(
-  (axe as any)._audit.rules.filter(({ impact }) => !GRAVE.includes(impact)).map(({ id }) => [id, { enabled: false }]),
+  (axe as unknown as { _audit: { rules: { id: string; impact: string }[] } })._audit.rules
+    .filter(({ impact }) => !GRAVE.includes(impact))
+    .map(({ id }) => [id, { enabled: false }]),
 );
 const PHONE = { width: 390, height: 800 };
 

@@ -39,7 +39,7 @@ export function spawnCommand(args: string[], options: CommandOptions = {}) {
     bundled = true;
   }
   const [program = "", ...before] = options.program ?? [process.execPath, join(root, "bin/dugout.js")];
-  const foreign = /^(DUGOUT_(?!PROGRAMS_DIR)|ANTHROPIC_|OPENAI_|VITEST|TEST$|NODE_ENV$)/;
+  const foreign = /^(DUGOUT_(?!PROGRAMS_DIR)|ANTHROPIC_|OPENAI_|VITEST|TEST$|NODE_ENV$|NODE_EXTRA_CA_CERTS$)/;
   const inherited = Object.entries(process.env).filter(([name]) => !foreign.test(name));
   const child = spawn(program, [...before, ...args], {
     cwd: options.cwd,

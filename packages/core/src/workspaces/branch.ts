@@ -153,8 +153,11 @@ export async function measure(
 ): Promise<Pick<Branch, "base" | "head" | "ahead" | "forkPoint">> {
   const base = (await remote.tip(branch.base)) ? branch.base : remote.repository.defaultBranch;
   const baseTip = await requireTip(remote, base);
-  const ahead = await remote.count(head, [baseTip, branch.mergedHead]);
-  if (ahead > 0) return { base, head, ahead, forkPoint: (await remote.mergeBase(baseTip, head)) ?? baseTip };
+  const [ahead, forkPoint] = await Promise.all([
+    remote.count(head, [baseTip, branch.mergedHead]),
+    head === baseTip ? head : remote.mergeBase(baseTip, head),
+  ]);
+  if (ahead > 0) return { base, head, ahead, forkPoint: forkPoint ?? baseTip };
   return { base, head, ahead, forkPoint: branch.mergedHead ? branch.forkPoint : head };
 }
 

@@ -25,7 +25,7 @@ export function setUpAlone(then: RunThen, signal: AbortSignal, log: Log): Promis
 export async function runCheckCommand(
   then: RunThen,
   { command, seconds }: Replay,
-  work: Work,
+  work: Promise<Work>,
   signal: AbortSignal,
   log: Log,
 ): Promise<CommandResult | null> {
@@ -40,7 +40,7 @@ export async function runCheckCommand(
     );
     try {
       const sandbox = await workspace.sandboxAsLeft();
-      const path = await sandbox.addFile("work.json", JSON.stringify(work));
+      const path = await sandbox.addFile("work.json", JSON.stringify(await work));
       const { ok, cutOff, text } = await runShell(
         sandbox,
         `export DUGOUT_WORK='${path}'\n${command}`,

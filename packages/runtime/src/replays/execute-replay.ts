@@ -134,8 +134,11 @@ async function workAgain({ core, replay, scene, stages, stop, log }: Job): Promi
         outcome.failure === "credential" && from && until ? (until.getTime() - from.getTime()) / 1000 : 0;
       return { outage: outcome.error, seconds };
     }
-    const work = await replayedWork(then.core, scene);
-    return { work, command: await runCheckCommand(then, replay, work, stop.signal, log) };
+    // The check's sandbox starts while the work is gathered. Both end before the stage goes.
+    const work = replayedWork(then.core, scene);
+    const command = runCheckCommand(then, replay, work, stop.signal, log);
+    await Promise.allSettled([work, command]);
+    return { work: await work, command: await command };
   });
 }
 
@@ -150,7 +153,7 @@ async function takeStoredWork({ core, replay, scene, stages, stop, log }: Job): 
   const then = await runThen(core, scene, plainSetup((await headOf(core)).oid), null);
   return stages.use(then, scene, code, async () => {
     if (then.grants.workspace) await setUpAlone(then, stop.signal, log);
-    return { work, command: await runCheckCommand(then, replay, work, stop.signal, log) };
+    return { work, command: await runCheckCommand(then, replay, Promise.resolve(work), stop.signal, log) };
   });
 }
 

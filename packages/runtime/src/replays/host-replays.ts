@@ -37,7 +37,9 @@ export class ReplayHost {
 
   /** Removes the checkouts that were kept for the next replay, and any that a crash has left. */
   async clear(): Promise<void> {
+    const { stages } = this;
     this.stages = undefined;
+    await stages?.settled();
     if (existsSync(this.folder)) await removeTree(this.folder);
   }
 

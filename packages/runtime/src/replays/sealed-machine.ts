@@ -4,13 +4,18 @@ import { dirname, join } from "node:path";
 import { type CodeRepository, type Core, refuse } from "@dugout/core/kernel";
 import { GitRemote } from "../forges/git-remote.ts";
 import { hasObject, placeOfObject } from "../forges/large-files.ts";
+import type { Mirror } from "../forges/mirror.ts";
 import { isWithin } from "../sandbox/confinement.ts";
+import { Checkout } from "../workspaces/checkout.ts";
 import { LocalMachine } from "../workspaces/local-machine.ts";
+import type { TaskFolder } from "../workspaces/task-folder.ts";
 import type { Packs } from "./packs.ts";
 import { SealedMirror } from "./sealed-mirror.ts";
 
 /** The machine of a fork. It has the node's sandboxes, and one repository, from which nothing later can be reached. */
 export class SealedMachine extends LocalMachine {
+  /** The commit at which the task's folder has been made ready. */
+  staged: string | null = null;
   private sealed: { source: GitRemote; mirror: SealedMirror } | undefined;
 
   constructor(
@@ -21,13 +26,16 @@ export class SealedMachine extends LocalMachine {
     super(forked, real.findProgram, real.stopping, real.sandboxes);
   }
 
-  /** Gives it a copy of the repository with only these refs. Returns the copy's folder. */
-  async seal(repository: CodeRepository, refs: Record<string, string>): Promise<string> {
+  /** Gives it a copy of the repository with only these refs. */
+  async seal(repository: CodeRepository, refs: Record<string, string>): Promise<void> {
     const source = this.real.remote(repository);
     const mirror = new SealedMirror(super.mirror(repository.id).folder, source.mirror, this.packs);
     await mirror.fill(refs, repository.defaultBranch);
     this.sealed = { source, mirror };
-    return mirror.folder;
+  }
+
+  override checkout(mirror: Mirror, folder: TaskFolder, taskId: string): Checkout {
+    return new StagedCheckout(this.staged, this.sandboxes, mirror, folder, taskId);
   }
 
   override mirror(): SealedMirror {
@@ -37,6 +45,19 @@ export class SealedMachine extends LocalMachine {
   override remote(repository: CodeRepository): GitRemote {
     const { source, mirror } = this.sealed ?? refuseRemote();
     return new SealedRemote(repository, mirror, source, dirname(this.real.root));
+  }
+}
+
+class StagedCheckout extends Checkout {
+  constructor(
+    private readonly staged: string | null,
+    ...rest: ConstructorParameters<typeof Checkout>
+  ) {
+    super(...rest);
+  }
+
+  override update(branch: string, target: string, safe: (string | null)[]): Promise<string> {
+    return target === this.staged ? this.note(branch, target) : super.update(branch, target, safe);
   }
 }
 

@@ -134,6 +134,11 @@ export class Sandbox {
   get processes(): Supervised {
     if (this.watch.breached.aborted) refuse("CONFLICT", this.watch.breached.reason);
     if (this.closed) refuse("CONFLICT", "This run has ended, and its sandbox with it.");
+    return this.start();
+  }
+
+  /** Starts its first process ahead of the first command. */
+  start(): Supervised {
     if (!this.supervised?.alive) {
       const prefix = this.confinement.prefix({ ...this.folders, ports: this.ports });
       const supervisor = [

@@ -36,8 +36,17 @@ export class Supervised {
   private unread = "";
   private stderr = "";
 
-  constructor([program = "", ...args]: string[], env: Record<string, string>) {
-    this.child = spawn(program, args, { env, cwd: "/", stdio: ["pipe", "pipe", "pipe", "pipe", "pipe"] });
+  constructor(
+    [program = "", ...args]: string[],
+    private readonly env: Record<string, string>,
+  ) {
+    // The supervisor speaks no TLS, and with this variable Node reads every certificate before it starts.
+    const { NODE_EXTRA_CA_CERTS: _, ...own } = env;
+    this.child = spawn(program, args, {
+      env: own,
+      cwd: "/",
+      stdio: ["pipe", "pipe", "pipe", "pipe", "pipe"],
+    });
     for (const stream of this.child.stdio) stream?.on("error", () => {});
     this.child.stdout?.setEncoding("latin1").on("data", (text: string) => this.read(text));
     this.child.stderr?.setEncoding("utf8").on("data", (text: string) => {
@@ -72,7 +81,7 @@ export class Supervised {
     try {
       return await new Promise((resolve) => {
         this.waiting.set(id, resolve);
-        this.child.stdin?.write(`${JSON.stringify({ ...order, id })}\n`);
+        this.child.stdin?.write(`${JSON.stringify({ ...order, id, env: { ...this.env, ...order.env } })}\n`);
       });
     } finally {
       clearTimeout(timer);

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, rename } from "node:fs/promises";
+import { lstat, mkdir, readdir, rename } from "node:fs/promises";
+import { join } from "node:path";
 import { refuse, storable } from "@dugout/core/kernel";
 import { shortened } from "@dugout/core/runs";
 import { gitsWords, type Mirror } from "../forges/mirror.ts";
@@ -9,6 +10,8 @@ import { captureLargeFiles } from "./capture-large-files.ts";
 import { removeTree, type TaskFolder } from "./task-folder.ts";
 
 const SECONDS = 600;
+/** A commit's id and a newline. */
+const REF_BYTES = 41n;
 
 export const PRELUDE = `set -e
 export GIT_LFS_SKIP_SMUDGE=1
@@ -16,7 +19,7 @@ git() { command git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c gc.au
 `;
 
 /** Arguments: the branch, the commit that it should be at, and commits that are safe elsewhere. */
-const UPDATE = `${PRELUDE}
+export const UPDATE: string = `${PRELUDE}
 branch=$1 target=$2; shift 2
 # Nothing else runs here now, so a lock is one that a killed Git has left.
 [ ! -d .git ] || find .git -path '.git/objects/??' -prune -o -type f -name '*.lock' -exec rm -f {} +
@@ -72,6 +75,9 @@ const REF_WORDS: Record<string, string> = { HEAD: "commits on a detached HEAD", 
 
 /** A task's checkout. Its hooks and configuration are the agents', so Git only ever touches it inside a sandbox. */
 export class Checkout {
+  /** The head that was last found, and the stamp that its ref then had. */
+  private known: { head: string; stamp: string | null } | undefined;
+
   constructor(
     private readonly sandboxes: Sandboxes,
     private readonly mirror: Mirror,
@@ -92,21 +98,39 @@ export class Checkout {
   async update(branch: string, target: string, safe: (string | null)[]): Promise<string> {
     const { work } = this.folder;
     const args = [branch, target, ...[...safe, await this.seen()].filter((commit) => commit !== null)];
-    if (existsSync(work) && (await readdir(work)).length > 0) return this.script(UPDATE, args);
+    if (existsSync(work) && (await readdir(work)).length > 0)
+      return this.note(branch, await this.script(UPDATE, args));
     // Made aside, so that one which was interrupted is never taken for an agent's edits.
     const aside = `${work}.new`;
     await removeTree(aside);
     await mkdir(aside);
     const head = await this.script(UPDATE, args, aside);
     await rename(aside, work);
-    return head;
+    return this.note(branch, head);
   }
 
   /** Null where the branch is gone. */
   async head(branch: string): Promise<string | null> {
+    const stamp = await this.stampOf(branch);
+    if (stamp && stamp === this.known?.stamp) return this.known.head;
     const command = ["git", "rev-parse", "--quiet", "--verify", `refs/heads/${branch}`];
     const { stdout } = await this.sandboxes.runOnce(this.folders(), command, 30);
-    return /^[0-9a-f]{40,64}$/.exec(stdout.toString().trim())?.[0] ?? null;
+    const head = /^[0-9a-f]{40,64}$/.exec(stdout.toString().trim())?.[0] ?? null;
+    this.known = head ? { head, stamp } : undefined;
+    return head;
+  }
+
+  /** Only while nothing runs in the checkout. */
+  protected async note(branch: string, head: string): Promise<string> {
+    this.known = { head, stamp: await this.stampOf(branch) };
+    return head;
+  }
+
+  /** Git moves a branch by replacing its file, so this changes when it does. Nothing is read, and a look needs no sandbox. */
+  private async stampOf(branch: string): Promise<string | null> {
+    const path = join(this.folder.work, ".git/refs/heads", branch);
+    const file = await lstat(path, { bigint: true }).catch(() => null);
+    return file?.isFile() && file.size === REF_BYTES ? `${file.ino} ${file.ctimeNs}` : null;
   }
 
   /** Copies the branch into the mirror as from any stranger: over Git's protocol, with every object checked. */
@@ -137,7 +161,8 @@ export class Checkout {
         "UNAVAILABLE",
         `The commits on ${branch} cannot be read: ${gitsWords(stderr)}. Mend the checkout's .git folder.`,
       );
-    if (this.mirror.programs.lfs) await captureLargeFiles(this.sandboxes, this.folders(), this.mirror, head);
+    if (this.mirror.programs.lfs && existsSync(join(this.folder.work, ".git/lfs/objects")))
+      await captureLargeFiles(this.sandboxes, this.folders(), this.mirror, head);
     return head;
   }
 

@@ -14,6 +14,8 @@ import { PackageCache } from "../sandbox/registries/package-cache.ts";
 import { Sandboxes } from "../sandbox/sandboxes.ts";
 import { locateProgram, surroundingsOf } from "../sandbox/surroundings.ts";
 import { Watchdog } from "../sandbox/watchdog.ts";
+import { Checkout } from "./checkout.ts";
+import type { TaskFolder } from "./task-folder.ts";
 
 export type FindProgram = (name: "git" | "git-lfs" | "bwrap") => string | undefined;
 
@@ -73,6 +75,10 @@ export class LocalMachine implements Machine {
       new Mirror(join(this.root, repositoryId, "origin.git"), this.programs, this.stopping);
     this.mirrors.set(repositoryId, mirror);
     return mirror;
+  }
+
+  checkout(mirror: Mirror, folder: TaskFolder, taskId: string): Checkout {
+    return new Checkout(this.sandboxes, mirror, folder, taskId);
   }
 
   /** The same one for as long as the settings are, since it remembers rate limits and shares fetches. */

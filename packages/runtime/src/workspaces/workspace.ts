@@ -11,7 +11,6 @@ import { runShell } from "../sandbox/shell.ts";
 import { installationOf } from "../sandbox/surroundings.ts";
 import { openAgentSandbox, tell } from "./agent-sandbox.ts";
 import { Carrier } from "./carrier.ts";
-import { Checkout } from "./checkout.ts";
 import { type Given, GivenFiles, storedSource } from "./given-files.ts";
 import type { LocalMachine } from "./local-machine.ts";
 import { TaskCode } from "./task-code.ts";
@@ -95,12 +94,14 @@ export class Workspace {
     await this.files.lay(this.given);
     const mirror = task ? await this.checkOut(task, asLeft) : undefined;
     const programs = codingAgent ? [installationOf(codingAgent.program)] : [];
-    return openAgentSandbox(
+    const sandbox = await openAgentSandbox(
       turn,
       this.grants,
       { work: folder.work, home, tmp, mirror, programs, ...this.files.folders },
       codingAgent?.door,
     );
+    if (!turn.signal.aborted) sandbox.start();
+    return sandbox;
   }
 
   /** Returns the mirror's folder, where the project has a repository. */
@@ -110,7 +111,7 @@ export class Workspace {
     if (!remote) return this.bringFiles(task);
     const mirror = this.machine.mirror(repositoryIdOf(task));
     if (asLeft) return mirror.folder;
-    const checkout = new Checkout(this.machine.sandboxes, mirror, this.folder, task.id);
+    const checkout = this.machine.checkout(mirror, this.folder, task.id);
     const name = branchName(await core.directories.known(), task);
     this.code = new TaskCode({ core, remote, task, run: claim.run }, checkout, this.folder, name);
     const pushed = (): string[] => {
