@@ -19,12 +19,13 @@ export class Connection {
   async once<Result, Variables>(
     document: Document<Result, Variables>,
     variables?: Variables,
+    timeoutMs: number = TIMEOUT_MS,
   ): Promise<Result> {
     const response = await fetch(this.endpoint, {
       method: "POST",
       headers: { "content-type": "application/json", authorization: `Bearer ${this.token}` },
       body: JSON.stringify({ query: textOf(document), variables }),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: AbortSignal.timeout(timeoutMs),
     }).catch((error) => this.unreachable(error));
     const body = await response.text().catch((error) => this.unreachable(error));
     const answer = parseAnswer<Result>(body);

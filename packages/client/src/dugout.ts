@@ -57,12 +57,13 @@ export class Dugout {
     return (await this.#connection.once(updateTasks, { input })).updateTasks;
   }
 
-  /** Any query or mutation. It is sent once. */
+  /** Any query or mutation. It is sent once, and waited for 30 seconds unless `timeoutMs` says otherwise. */
   request<Result = Record<string, unknown>, Variables = Record<string, unknown>>(
     document: Document<Result, Variables>,
     variables?: NoInfer<Variables>,
+    options: { timeoutMs?: number } = {},
   ): Promise<Result> {
-    return this.#connection.once(document, variables);
+    return this.#connection.once(document, variables, options.timeoutMs);
   }
 
   /** Any subscription. After an outage it starts again, with what `variables` returns then. */

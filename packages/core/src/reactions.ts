@@ -16,7 +16,7 @@ import {
   takeAnotherLook,
 } from "./coach/index.ts";
 import type { Reactions } from "./kernel/index.ts";
-import { requireChangesSeen } from "./memory/index.ts";
+import { movePointers, requireChangesSeen } from "./memory/index.ts";
 import { matchRunsToRunners, stopUnvouchedRuns } from "./runners/index.ts";
 import {
   chargeOrigins,
@@ -92,6 +92,7 @@ export const reactions: Reactions = {
     chargeOrigins,
     recordProgress,
     passOnItems,
+    movePointers,
     offerUnclaimed,
     tellOfAgentsCost,
     tellOfUnpriced,

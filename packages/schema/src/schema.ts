@@ -18,8 +18,10 @@ import "./credentials/credential-mutations.ts";
 
 import "./inbox/inbox.ts";
 
+import "./memory/import-memory.ts";
 import "./memory/memory-mutations.ts";
 import "./memory/mirror.ts";
+import "./memory/share.ts";
 import "./memory/project-memory.ts";
 
 import "./notifications/notifications.ts";

@@ -142,7 +142,7 @@ export async function standInGitHub<Remote extends BareRepository>(
   return github;
 }
 
-async function serveGit(
+export async function serveGit(
   root: string,
   path: string,
   search: string,

@@ -22,6 +22,7 @@ import { useTab } from "../ui/use-tab.tsx";
 import { type Agent, AgentQuery, runtimes, UpdateAgent } from "./agent-query.ts";
 import { AgentRuns } from "./agent-runs.tsx";
 import { AgentSettings } from "./agent-settings.tsx";
+import { AgentSkills } from "./agent-skills.tsx";
 import { LearnedRules } from "./learned-rules.tsx";
 
 const SystemPrompt = graphql(`
@@ -35,6 +36,7 @@ export function AgentPage(): ReactNode {
   const agent = data?.project.agent;
   const [tab, tabs] = useTab("Agent", paths.agent(key, handle), {
     prompt: "Prompt",
+    skills: "Skills",
     history: "History",
     runs: "Runs",
     whole: "Full prompt",
@@ -64,6 +66,7 @@ export function AgentPage(): ReactNode {
               <PromptCard title="Instructions" note="Its own prompt" file={agent.prompt} />
             </>
           )}
+          {tab === "skills" && <AgentSkills key={handle} handle={handle} />}
           {tab === "history" && <History filter={{ path: agent.folder }} revertLabel="Roll back" />}
           {tab === "runs" && <AgentRuns handle={handle} />}
           {tab === "whole" && <WholePrompt handle={handle} />}

@@ -4,6 +4,7 @@ import { graphql, type ResultOf } from "../api/graphql.ts";
 import { act } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
 import { isWithin } from "../memory/places.ts";
+import { SharedRules } from "../memory/sharing.tsx";
 
 import { Change, createFile, told } from "../memory/write-files.ts";
 import { useProject } from "../shell/project.ts";
@@ -75,6 +76,7 @@ export function LearnedRules({ rules, owner }: { rules: readonly Rule[]; owner: 
         )}
       </Card>
       {[...seen].map((path) => !present.includes(path) && <VanishedRule key={path} path={path} />)}
+      <SharedRules owner={owner} />
       {rejected.length > 0 && (
         <Card flush title="Rejected rules" note="The Coach may not write these again">
           <ul className="rows">

@@ -5,6 +5,7 @@ import { graphql, type ResultOf } from "../api/graphql.ts";
 import { FileText, useEditing } from "../memory/editing.ts";
 import { LazyEditor } from "../memory/lazy-editor.ts";
 import { memoryPaths } from "../memory/places.ts";
+import { ShareButton } from "../memory/sharing.tsx";
 import { deleteFile } from "../memory/write-files.ts";
 import { paths } from "../shell/paths.ts";
 import { TaskLink } from "../tasks/task-link.tsx";
@@ -26,7 +27,7 @@ export const Rule = graphql(
     evidence { entry { __typename id task { id key } } run { id project { id key } } }
     proof { stale trial { id } }
     runs(first: 1) { totalCount }
-    file { ...FileText }
+    file { ...FileText viewerCanShare shareCount }
   }`,
   [FileText],
 );
@@ -134,10 +135,16 @@ export function RuleRow({ rule }: { rule: Rule }): ReactNode {
           <Link className="link" prefetch={false} href={memoryPaths.fileHistory(file.path)}>
             History
           </Link>
+          {file.shareCount > 0 && (
+            <Link className="link" prefetch={false} href={paths.file(file.path)}>
+              Shared {file.shareCount === 1 ? "once" : `${file.shareCount} times`}
+            </Link>
+          )}
         </p>
       </div>
       <div className="rule-actions">
         <ProveRule rule={rule.id} />
+        {file.viewerCanShare && <ShareButton quiet isRule path={file.path} />}
         {file.viewerCanEdit && (
           <>
             <Button ref={button} small look="quiet" aria-label="Edit rule" onClick={() => edit(file)}>

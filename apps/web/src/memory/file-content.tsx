@@ -4,7 +4,7 @@ import { frontMatterOf } from "./editing.ts";
 
 export function FileContent({ path, content }: { path: string; content: string }): ReactNode {
   if (!content.trim()) return <p className="faint">Nothing is written here yet.</p>;
-  if (!/\.md$/i.test(path)) return <pre className="plain-text">{content}</pre>;
+  if (!/\.mdc?$/i.test(path)) return <pre className="plain-text">{content}</pre>;
   const matter = frontMatterOf(content);
   const fields = matter.trim().slice(3, -3).trim();
   return (

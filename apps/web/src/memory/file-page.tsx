@@ -24,6 +24,7 @@ import { LazyEditor } from "./lazy-editor.ts";
 import type { PlaceProps } from "./memory-page.tsx";
 import { PresentPath } from "./moved-drafts.tsx";
 import { memoryPaths, shortOid } from "./places.ts";
+import { ShareButton, SharedFrom, SharedWith } from "./sharing.tsx";
 import { Change, told } from "./write-files.ts";
 
 const Restore = graphql(
@@ -38,7 +39,7 @@ export function FilePage({ path, data, heading }: PlaceProps): ReactNode {
   const at = useParam("at") || undefined;
   const { editing, edit } = useEditing(path);
   const button = useReturningFocus(editing);
-  const isText = Boolean(file && !file.binary);
+  const isText = Boolean(file && !file.binary && !file.share);
   const [tab, tabs] = useTab("File", at ? memoryPaths.version(path, at) : paths.file(path), {
     text: "File",
     blame: isText && "Blame",
@@ -56,6 +57,9 @@ export function FilePage({ path, data, heading }: PlaceProps): ReactNode {
                 Edit
               </Button>
             )}
+            {file.viewerCanShare && !at && !editing && (
+              <ShareButton path={file.path} isRule={file.kind === "RULE"} />
+            )}
             <FileMenu file={file} at={at} />
           </>
         )
@@ -64,12 +68,15 @@ export function FilePage({ path, data, heading }: PlaceProps): ReactNode {
       {at && (
         <OldVersion path={path} from={at} base={data.memoryHead} restorable={Boolean(file?.viewerCanEdit)} />
       )}
+      {file && !at && tab === "text" && <SharedWith file={file} />}
       {tab === "history" ? (
         <History filter={{ path }} />
       ) : tab === "blame" ? (
         <Blame path={path} at={at} />
       ) : editing && !at ? (
         <LazyEditor path={path} file={file} label="Text" />
+      ) : file?.share && !at ? (
+        <SharedFrom share={file.share} />
       ) : file ? (
         <>
           <div className="row wrap">

@@ -19,6 +19,8 @@ const purposes: Record<string, string> = {
   cases: "Mistakes that trials replay. Agents cannot read them",
   docs: "What the team knows and has decided",
   rules: "Learned rules of the whole team",
+  shared: "What other projects share with this one",
+  sources: "Where imported skills, agents and rules came from",
   skills: "Procedures that agents read when they need them",
   "custom-prompt.md": "What every agent of the project is told",
 };

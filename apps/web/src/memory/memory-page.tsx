@@ -13,15 +13,16 @@ import { FilePage } from "./file-page.tsx";
 import { FolderPage } from "./folder-page.tsx";
 import { MovedDrafts } from "./moved-drafts.tsx";
 import { folderOfProject, innerPath } from "./places.ts";
+import { Sharing } from "./sharing.tsx";
 
 const PlaceQuery = graphql(
   `query MemoryPlace($key: String!, $path: String!, $at: String) {
     memoryHead
     project(key: $key) { id viewerCanWriteDocuments memory { viewerCanClone } }
-    memoryFile(path: $path, at: $at) { ...FileText kind binary size commit { ...CommitRow } }
+    memoryFile(path: $path, at: $at) { ...FileText ...Sharing kind binary size commit { ...CommitRow } }
     memoryFolder(path: $path) { name path fileCount file { commit { oid subject committedAt } } }
   }`,
-  [FileText, CommitRow],
+  [FileText, CommitRow, Sharing],
 );
 
 export interface PlaceProps {

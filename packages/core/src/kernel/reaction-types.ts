@@ -56,6 +56,7 @@ export interface FollowUps {
   suspendRuns: Record<string, never>;
   eraseTask: { taskId: string };
   eraseProject: { projectId: string };
+  movePointers: { moves: { from: string; to: string | null }[] };
   passOnItems: { personId: string };
   offerUnclaimed: { agentId: string };
   tellOfAgentsCost: { agentId: string; was: BudgetLevel };

@@ -29,7 +29,9 @@ export {
   folderOf,
   isInCases,
   isShownTo,
+  kindOf,
   placeOf,
+  projectAt,
   projectFolder,
   promptPath,
   refuseFile,
@@ -77,6 +79,26 @@ export { replicaOf } from "./replica/replica.ts";
 export { globsOf, parseRule, printRule, type RuleFile } from "./rules/rule-file.ts";
 export { tasksByKey } from "./rules/rule-tasks.ts";
 export { withoutSections } from "./rules/rules-section.ts";
+export {
+  maySeeShare,
+  mayStopSharing,
+  movePointers,
+  shareMemory,
+  stopSharing,
+} from "./sharing/share-memory.ts";
+export {
+  pointersTo,
+  readSharedRules,
+  SHAREABLE,
+  type Share,
+  type SharedRule,
+  shareAt,
+  sharedFiles,
+  sharedPaths,
+  sharesIn,
+  sharesOf,
+  skillsFolderOf,
+} from "./sharing/shares.ts";
 export {
   chosenSkills,
   type ListedSkill,

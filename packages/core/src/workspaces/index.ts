@@ -67,12 +67,15 @@ export {
   type CodeDiff,
   type CodeFile,
   type CodeMatch,
+  type FetchedSource,
   type Machine,
   type MergeCommit,
   type MirrorTarget,
   machineOf,
   provideMachine,
   type Remote,
+  type SourceFiles,
+  type SourceRequest,
 } from "./machine.ts";
 export {
   commitsBehind,
@@ -101,7 +104,7 @@ export {
   setupCommandOf,
 } from "./repository.ts";
 export { describeGuide, repositoryGuide } from "./repository-guide.ts";
-export { locateOnForge, parseAddress } from "./repository-input.ts";
+export { branchName as refName, locateOnForge, parseAddress } from "./repository-input.ts";
 export { recordStrayWork, saveCommits } from "./save-commits.ts";
 export { sweepBranches } from "./sweep-branches.ts";
 export { removeMcpServer, setAgentSecret, setMcpServer, updateGrants } from "./update-grants.ts";

@@ -1,3 +1,4 @@
+import type { FileVersion } from "@dugout/memory";
 import { type CodeRepository, type Core, perNode, type Row } from "../kernel/index.ts";
 import type { ForgeApi } from "./forge.ts";
 
@@ -12,6 +13,30 @@ export interface Machine {
   remote(repository: CodeRepository): Remote;
   /** Moves the target's branch forward to a commit of the repository in `gitdir`, and never any other way. */
   pushMemory(gitdir: string, commit: string, target: MirrorTarget, trial: boolean): Promise<void>;
+  /** Reads files from one commit of a repository that is no project's. */
+  fetchSource(request: SourceRequest): Promise<FetchedSource>;
+}
+
+export interface SourceRequest {
+  url: string;
+  username: string | null;
+  token: string | null;
+  /** Null for the default branch. */
+  ref: string | null;
+  /** Whether its host may have a private address. */
+  mayBePrivate: boolean;
+  /** Chooses among the paths of all its files. */
+  pick(paths: string[]): string[];
+  limits: { files: number; bytes: number };
+}
+
+export interface SourceFiles {
+  files: Map<string, FileVersion>;
+  skipped: { path: string; reason: string }[];
+}
+
+export interface FetchedSource extends SourceFiles {
+  commit: string;
 }
 
 export type MirrorTarget = Pick<Row<"MemoryMirror">, "url" | "branch" | "username" | "sealedToken">;

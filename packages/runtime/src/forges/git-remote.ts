@@ -22,7 +22,7 @@ import { adviceFor } from "./remote-advice.ts";
 export const TRANSFER_SECONDS = 900;
 export const ASK_SECONDS = 30;
 /** Git LFS writes the variables whose names hold `GIT_` to its logs, which checkouts can read. */
-const HELPER = `!f() { printf 'username=%s\\npassword=%s\\n' "$DUGOUT_REMOTE_USER" "$DUGOUT_REMOTE_TOKEN"; }; f`;
+export const HELPER = `!f() { printf 'username=%s\\npassword=%s\\n' "$DUGOUT_REMOTE_USER" "$DUGOUT_REMOTE_TOKEN"; }; f`;
 /** In a working folder the hooks may be tracked files, which a merge can change, and they would run outside any sandbox. */
 const WITHOUT_HOOKS = "--receive-pack=git -c core.hooksPath=/dev/null receive-pack";
 const FETCH = ["fetch", "--quiet", "--no-write-fetch-head", "--no-recurse-submodules"];

@@ -9,7 +9,7 @@ import {
 import { countWorkTool } from "./count-tool.ts";
 import { attachFileTool, readAttachmentTool } from "./file-tools.ts";
 import { type Finish, finishRunTool } from "./finish-tool.ts";
-import { readMemoryTool, writeMemoryTool } from "./memory-tools.ts";
+import { readMemoryTool, shareMemoryTool, writeMemoryTool } from "./memory-tools.ts";
 import type { BoardTool } from "./operation-tool.ts";
 import { searchTool } from "./search-tool.ts";
 import { readRulesTool, submitCorrectionTool } from "./session-tools.ts";
@@ -68,6 +68,7 @@ export function boardTools(caller: Caller, task: Task | null, finish: Finish = f
     [writeMemoryTool, can("writeDocuments")],
     [readRulesTool, viewer.actor.kind === "PERSON"],
     [submitCorrectionTool, can("editTasks") && !run],
+    [shareMemoryTool, working && run?.projectId === directory.hq.id && viewer.actor.id === directory.ceo.id],
     [finishRunTool(finish, can("editTasks")), run?.kind === "WORK"],
     [submitReviewTool, run?.kind === "REVIEW"],
     [submitRetrospectiveTool, run?.kind === "RETROSPECTIVE"],

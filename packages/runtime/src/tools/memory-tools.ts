@@ -1,4 +1,4 @@
-import { readMemory, saveFile } from "@dugout/core/memory";
+import { readMemory, saveFile, shareMemory } from "@dugout/core/memory";
 import { type BoardTool, operationTool } from "./operation-tool.ts";
 
 const PAGE_CHARACTERS = 50_000;
@@ -41,4 +41,13 @@ export const writeMemoryTool: BoardTool = operationTool({
     const outcome = committed ?? "Nothing changed.";
     return `${outcome} The file differs from what you gave: edits made since your base were kept. To change those too, read it and pass its \`base\`.`;
   },
+});
+
+export const shareMemoryTool: BoardTool = operationTool({
+  name: "share_memory",
+  description: "Proposes that `project` get another project's rule, skill or document, which stays one file.",
+  operation: shareMemory,
+  fields: { path: "Whole, from projects/", agent: "For a rule that only this agent should get" },
+  present: ({ proposal }) =>
+    proposal ? "Proposed. It applies once an admin of both projects approves it." : "It is shared already.",
 });

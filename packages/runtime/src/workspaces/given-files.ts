@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, extname, join } from "node:path";
 import { type AttachedFile, contentOf, filesOnTask } from "@dugout/core/board";
 import { type Core, Refusal } from "@dugout/core/kernel";
-import { baseOfRun, type MemoryState, memoryAt, projectFolder, readContents } from "@dugout/core/memory";
+import { baseOfRun, type MemoryState, memoryAt, readContents, skillsFolderOf } from "@dugout/core/memory";
 import type { Turn } from "../runtime.ts";
 import { removeTree } from "./task-folder.ts";
 
@@ -131,7 +131,7 @@ export async function givenTo({
     task ? filesOnTask(core, task) : [],
   ]);
   return {
-    skills: (await memoryAt(core, base)).tree.folder(`${projectFolder(project)}/skills`),
+    skills: skillsFolderOf(await memoryAt(core, base), project),
     attachments,
   };
 }

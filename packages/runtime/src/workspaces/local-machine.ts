@@ -2,7 +2,14 @@ import { mkdirSync, realpathSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type CodeRepository, type Core, refuse, unseal } from "@dugout/core/kernel";
-import { locateOnForge, type Machine, type MirrorTarget, machineOf } from "@dugout/core/workspaces";
+import {
+  type FetchedSource,
+  locateOnForge,
+  type Machine,
+  type MirrorTarget,
+  machineOf,
+  type SourceRequest,
+} from "@dugout/core/workspaces";
 import { GitRemote } from "../forges/git-remote.ts";
 import { gitea } from "../forges/gitea.ts";
 import { github } from "../forges/github.ts";
@@ -67,6 +74,10 @@ export class LocalMachine implements Machine {
 
   isInstalled(program: string): boolean {
     return this.locate(program) !== undefined;
+  }
+
+  async fetchSource(request: SourceRequest): Promise<FetchedSource> {
+    return (await import("../forges/fetch-source.ts")).fetchSource(request, this.programs, this.stopping);
   }
 
   mirror(repositoryId: string): Mirror {

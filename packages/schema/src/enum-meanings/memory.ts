@@ -7,6 +7,23 @@ export const memoryMeanings = {
     SKILL: "A skill's SKILL.md.",
     SKILL_FILE: "Any other file in a skill's folder.",
     CASE: "A run that went wrong, and a check of right work. No agent can read one.",
+    SHARE: "A pointer to a rule, skill or document that another project shares.",
+    SOURCE: "What an import of skills, agents and rules brought in, and from where.",
+  },
+  MemoryImportKind: {
+    SKILL: "A skill, or an editor's rule that becomes one.",
+    AGENT: "A sub-agent's file, or an agent of a Paperclip package.",
+    RULE: "A short rule of an editor, which the whole roster gets.",
+    DOCUMENT: "A page of a Paperclip package.",
+  },
+  MemoryImportState: {
+    NEW: "The project does not have it yet.",
+    UPDATED: "The source has changed it. Edits made here are kept.",
+    UNCHANGED: "The source has not changed it.",
+    CONFLICT: "Taking it would overwrite what was written here, so only `replace` does.",
+    DECLINED: "It was left out last time, or has been deleted here. `only` takes it.",
+    GONE: "The source no longer has it. It stays unless `replace` names it.",
+    REFUSED: "It cannot be imported. Its notes say why.",
   },
   CommitKind: {
     SEED: "A project's first files, or their removal when it is deleted.",

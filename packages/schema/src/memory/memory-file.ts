@@ -30,7 +30,7 @@ const loadBytes = batched(async ({ core }, files: readonly MemoryFile[]) => {
 const loadLastCommit = batched(({ core }, files: readonly MemoryFile[]) => lastCommits(core, files));
 const loadSkill = batched(({ core }, files: readonly MemoryFile[]) => readSkills(core, [...files]));
 
-const MemoryFileKindType = builder.enumType(MemoryFileKind, { name: "MemoryFileKind" });
+export const MemoryFileKindType = builder.enumType(MemoryFileKind, { name: "MemoryFileKind" });
 
 const BlameRangeType = builder.objectRef<BlameRange<Commit>>("BlameRange").implement({
   description: "Lines count from 1, and both ends are included.",

@@ -18,6 +18,7 @@ import {
   projectFolder,
   promptPath,
   readRules,
+  readSharedRules,
   readTexts,
   skillFiles,
 } from "../../memory/index.ts";
@@ -71,7 +72,20 @@ export async function teamMemory(
     ...skillFiles(memoryOf(project), project),
     ...filesUnder(memoryOf(project), `${projectFolder(project)}/docs`),
   ];
+  const here = owners.filter((agent) => homeOf(agent) === project);
+  const shared = await Promise.all(
+    here.map((agent) => readSharedRules(core, memoryOf(project), project, agent)),
+  );
   const lists = [
+    ...list(
+      "rules that other projects share, which you may only credit or miss",
+      shared
+        .flat()
+        .map(
+          ({ id, text, share }) =>
+            `${id}${share.handle ? `, for @${share.handle}` : ""}: ${JSON.stringify(text)}`,
+        ),
+    ),
     ...list(
       "rules that were ignored as they read now: reword each in this review, unless no wording would have helped",
       await describeMisses(

@@ -1,5 +1,5 @@
 import { type Draft, type Run, textLimits } from "../../kernel/index.ts";
-import { folderOf } from "../../memory/index.ts";
+import { folderOf, pointersTo } from "../../memory/index.ts";
 import { maskFor } from "../../runs/index.ts";
 import type { AppliedChange } from "../lessons/change-rules.ts";
 import { type Lesson, teaches } from "../lessons/lessons.ts";
@@ -60,6 +60,12 @@ export async function guardLessons(draft: Draft, guarded: Guarded): Promise<void
     add(
       files.some(({ path }) => peoples.some(({ file }) => file === path)) &&
         `It ${files.every(({ after }) => !after) ? "removes" : "changes"} what a person wrote, edited or approved.`,
+    );
+    add(
+      pointersTo(
+        book.memory.tree,
+        files.map(({ path }) => path),
+      ).length > 0 && "It changes what other projects get too.",
     );
     add(
       kind === "SKILL" &&

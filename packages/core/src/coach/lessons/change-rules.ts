@@ -31,6 +31,9 @@ export async function changeRules(
     (distinctFrom ?? []).map((path) => book.pathOf(path));
   const worded = ({ text, cost }: Wording): Pick<Rule, "text" | "cost"> => ({ text, cost: cost || null });
   const tasks = taskKey ? [taskKey] : [];
+  for (const { mark, remove, reword, merge } of changes)
+    for (const path of [mark, remove, reword?.rule, ...(merge?.rules ?? [])])
+      if (path != null) book.requireOwn(path);
   const judge = onceEach(book, "marked, credited or missed");
   const rewrite = onceEach(book, "reworded, merged or removed");
 

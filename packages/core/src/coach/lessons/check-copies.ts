@@ -1,13 +1,12 @@
 import { type Draft, type ErrorCode, type Project, refuse } from "../../kernel/index.ts";
 import {
+  agentFolder,
   customPromptPath,
   fileAt,
-  folderOf,
   Lineage,
   projectFolder,
   promptPath,
   readTexts,
-  rulesFolder,
   starterText,
 } from "../../memory/index.ts";
 import type { AppliedChange } from "./change-rules.ts";
@@ -102,6 +101,7 @@ async function sourcesIn({ core, directory }: Draft, book: RuleBook, project: Pr
     ...[...book.rules.values()]
       .filter(({ owner }) => owner.project === project)
       .map(({ id, text }) => source(id, text)),
+    ...[...book.shared.values()].map(({ share, text }) => source(share.id, text)),
     ...waiting.map(({ path, text }) => source(path, text, "waits for an admin's approval, and says")),
     ...paths.map((path, index) => source(path, prompts[index] ?? "")),
     source(PLATFORM, await starterText(core, PLATFORM)),
@@ -111,7 +111,7 @@ async function sourcesIn({ core, directory }: Draft, book: RuleBook, project: Pr
 /** Whether any agent would get both this rule and the file at `path`. */
 function reachesSameAgents({ owner: { project, agent } }: Rule, path: string): boolean {
   if (!agent || !/^projects\/[^/]+\/agents\//.test(path)) return true;
-  return path === promptPath(project, agent) || folderOf(path) === rulesFolder(project, agent);
+  return path.startsWith(`${agentFolder(project, agent)}/`);
 }
 
 function matchRejected(rule: Rule, { id, text, how }: RejectedRule): Found[] {

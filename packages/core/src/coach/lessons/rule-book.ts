@@ -7,10 +7,13 @@ import {
   type MemoryState,
   pendingOf,
   printRule,
+  projectAt,
   projectFolder,
   type RuleFile,
   readRules,
+  readSharedRules,
   rulesFolder,
+  type Share,
   tidyPath,
 } from "../../memory/index.ts";
 import type { ReviewScope } from "../reviews/review-scope.ts";
@@ -44,6 +47,8 @@ export class RuleBook {
     readonly stored: ReadonlyMap<string, Rule>,
     /** As the Coach was shown them. */
     private readonly briefed: ReadonlyMap<string, Rule>,
+    /** Other projects' rules that this review's agents get, each with the agent here who gets it. */
+    readonly shared: ReadonlyMap<string, Rule & { share: Share }>,
   ) {
     this.rules = new Map(stored);
   }
@@ -68,7 +73,12 @@ export class RuleBook {
       }
       return rules;
     };
-    return new RuleBook(draft, scope, tip, await read(() => tip), await read(atStart));
+    const shared = new Map<string, Rule & { share: Share }>();
+    for (const agent of [...scope.agents.filter(({ projectId }) => projectId === project.id), null]) {
+      for (const { file: _, ...rule } of await readSharedRules(core, tip, project, agent))
+        shared.set(rule.id, { ...rule, owner: { project: projectAt(directory, rule.id) as Project, agent } });
+    }
+    return new RuleBook(draft, scope, tip, await read(() => tip), await read(atStart), shared);
   }
 
   /** A path as the Coach typed it, which may start within the task's project. */
@@ -92,6 +102,7 @@ export class RuleBook {
   /** A rule that this review may change, as its changes so far have left it: undefined if they have removed it. */
   find(typed: string): Rule | undefined {
     const id = this.pathOf(typed);
+    if (this.shared.has(id)) return this.shared.get(id);
     const [stored, briefed] = [this.stored.get(id), this.briefed.get(id)];
     const known = stored ?? briefed;
     if (!known) this.refuseUnknown(id);
@@ -105,6 +116,15 @@ export class RuleBook {
       });
     }
     return this.rules.get(id);
+  }
+
+  /** A shared rule's record grows in every project that gets it, but its file changes only in its own. */
+  requireOwn(typed: string): void {
+    const id = this.pathOf(typed);
+    if (this.shared.has(id))
+      refuse("FORBIDDEN", `${id} is shared by another project. Here it can only be credited or missed.`, {
+        path: id,
+      });
   }
 
   /** For each rule, those from the same mistake whose agents had a part in this task. */
@@ -149,7 +169,7 @@ export class RuleBook {
       const [before, after] = [this.stored.get(path), this.rules.get(path)].map(
         (rule) => rule && printRule(rule),
       );
-      return before === after ? [] : [{ path, content: after ?? null }];
+      return before === after || this.shared.has(path) ? [] : [{ path, content: after ?? null }];
     });
   }
 

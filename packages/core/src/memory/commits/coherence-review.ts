@@ -2,9 +2,10 @@ import type { FileChange, FileVersion } from "@dugout/memory";
 import { patchOf, readText } from "@dugout/memory";
 import { addEntry, fileTask, noteHand, OPEN, vouchersOfCaller, wakeToStart } from "../../board/index.ts";
 import { atOnce, type Draft, newId, refuse, type Task } from "../../kernel/index.ts";
-import { placeOf } from "../files/layout.ts";
+import { kindOf, placeOf } from "../files/layout.ts";
 import { starterText } from "../prompts/starter-texts.ts";
 import { parseRule } from "../rules/rule-file.ts";
+import { shareAt } from "../sharing/shares.ts";
 import { parseInstructions } from "../skills/instructions.ts";
 import { type Commit, subjectOf } from "./commits.ts";
 
@@ -19,6 +20,7 @@ const JOINED = "joined ";
 export function concernsTeam(changes: FileChange[]): boolean {
   return changes.some(({ path, before, after }) => {
     const { kind, handle } = placeOf(path);
+    if (kind === "SHARE") return !handle && kindOf(shareAt(path)?.source ?? "") === "RULE";
     const said = (file: FileVersion | null): string | undefined => {
       const text = (file && readText(file.bytes)) ?? undefined;
       return text && (kind === "RULE" ? parseRule(path, text) : parseInstructions(text)).text;

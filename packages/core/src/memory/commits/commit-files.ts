@@ -3,6 +3,7 @@ import { buildCommit } from "@dugout/memory";
 import { noteProgress, taskKey } from "../../board/index.ts";
 import type { Actor, CommitKind, Draft, Project, Proposal, Task } from "../../kernel/index.ts";
 import { projectFolder, refuseFile } from "../files/layout.ts";
+import { checkShares, followSharedFiles } from "../sharing/check-shares.ts";
 import { commitMessage, identityOf, SERVER } from "./authorship.ts";
 import { checkChanges, type Limits } from "./check-changes.ts";
 import { concernsTeam, reviewCoherence } from "./coherence-review.ts";
@@ -57,6 +58,9 @@ export async function commitChanges(
     refuseFile(stray.path, `is not in ${projectFolder(project)}. A commit stays within one project.`);
   const { tip } = await pendingOf(draft);
   const tree = checkChanges(tip.tree, changes, limitsFor(draft, project, details));
+  // A renamed agent takes its pointers along.
+  if (kind !== "ROSTER") checkShares(draft, tree, changes, pushed ? "PUSH" : "COMMIT");
+  followSharedFiles(draft, tree, changes);
 
   const author: Actor | null = proposal ? directory.actor(proposal.authorId) : draft.actor;
   const run = proposal ? { id: proposal.runId, taskId: proposal.taskId } : draft.viewer?.run;

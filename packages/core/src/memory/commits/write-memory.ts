@@ -21,6 +21,7 @@ import {
 import { placeOf, projectOfFiles, tidyPath } from "../files/layout.ts";
 import { resolveOid } from "../files/snapshots.ts";
 import { proposeFiles } from "../proposals/proposals.ts";
+import { shareAt } from "../sharing/shares.ts";
 import { MAX_MESSAGE } from "./authorship.ts";
 import { checkContent } from "./check-changes.ts";
 import { commitChanges, type FilesChange } from "./commit-files.ts";
@@ -44,9 +45,13 @@ const actions: Record<MemoryFileKind, Action> = {
   SKILL: "writeDocuments",
   SKILL_FILE: "writeDocuments",
   CASE: "steer",
+  SHARE: "changeInstructions",
+  SOURCE: "administer",
 };
 
 const ONLY_ADMINS = "Only an admin changes instructions or the Custom Prompt.";
+
+const ONLY_BOTH = "Only an admin of both projects shares a file between them.";
 
 export const messageInput: z.ZodString = filledText(MAX_MESSAGE);
 
@@ -88,7 +93,10 @@ export async function writeFiles(
   const project = projectOfFiles(caller.viewer.directory, caller.viewer, paths);
   return writeAs(caller, "read", project, async (draft) => {
     if (mustPropose(draft, paths))
-      return { commit: null, proposal: await proposeFiles(draft, change, [ONLY_ADMINS]) };
+      return {
+        commit: null,
+        proposal: await proposeFiles(draft, change, [paths.some(shareAt) ? ONLY_BOTH : ONLY_ADMINS]),
+      };
     const changes = await mergeEdits(draft, change.files, change.base);
     return { commit: await commitChanges(draft, changes, { message: change.message, kind }), proposal: null };
   });
@@ -100,8 +108,8 @@ function faultsOfEdit({ path, content }: FileEdit): Refusal[] {
 
 export function writeAccess(viewer: Viewer, project: Project, kind: MemoryFileKind): WriteAccess {
   if (may(viewer, actions[kind], project.id)) return "WRITE";
-  const leads =
-    standingIn(viewer, project.id) === "CEO" || viewer.actor.id === viewer.directory.captain(project).id;
+  const isCaptain = viewer.actor.id === viewer.directory.captain(project).id;
+  const leads = standingIn(viewer, project.id) === "CEO" || (isCaptain && kind !== "SHARE");
   return actions[kind] === "changeInstructions" && viewer.run && leads ? "PROPOSE" : "NONE";
 }
 

@@ -14,6 +14,8 @@ import { type Commit, commitsByNumber } from "../commits/commits.ts";
 import { type MemoryChange, messageInput, writeFiles } from "../commits/write-memory.ts";
 import { pathsOf } from "../history/diffs.ts";
 import { baseOfRun } from "../prompts/pin-run.ts";
+import { findShared } from "../sharing/read-shared.ts";
+import { shareAt } from "../sharing/shares.ts";
 import { chosenSkills, skillChoiceOf, skillsOf } from "../skills/agent-skills.ts";
 import { skillLine } from "../skills/skill-index.ts";
 import { readContents } from "./blobs.ts";
@@ -46,13 +48,20 @@ export const readMemory = readOperation(
     const { core, viewer } = caller;
     const path = fullPath(caller, input.path);
     const base = input.at ? await resolveOid(caller, input.at) : newestFor(await headOf(core), viewer);
+    const shared = await findShared(caller, path, input.at);
+    if (shared)
+      return {
+        ...shared,
+        base,
+        text: await opened(caller, shared.file),
+        beside: shared.beside.slice(0, MAX_LISTED),
+      };
     const inSkills = /^projects\/[^/]+\/skills(\/|$)/.test(path);
     const file =
       (await findFile(caller, path, base)) ??
       (inSkills ? await findFile(caller, `${path}/SKILL.md`, base) : null);
     if (file) {
-      await noteOpened(caller, [file.path]);
-      const text = readText((await readContents(core, [file]))(file).bytes);
+      const text = await opened(caller, file);
       const skill =
         placeOf(file.path).kind === "SKILL"
           ? filesUnder(await memoryAt(core, base), folderOf(file.path))
@@ -72,13 +81,18 @@ export const readMemory = readOperation(
   },
 );
 
+async function opened(caller: Caller, file: MemoryFile): Promise<string | null> {
+  await noteOpened(caller, [file.path]);
+  return readText((await readContents(caller.core, [file]))(file).bytes);
+}
+
 /** The reader's skills below a folder, with what each is for. Null where the folder holds no skill. */
 async function skillLines({ core, viewer }: Caller, path: string, base: string): Promise<string[] | null> {
   const project = visibleProjectAt(viewer, path);
   const folder = projectFolder(project);
   const memory = await memoryAt(core, base);
-  const below = (await skillsOf(core, memory, project)).filter((skill) =>
-    `${folder}/${skill.path}`.startsWith(`${path}/`),
+  const below = (await skillsOf(core, memory, project)).filter(
+    (skill) => path === `${folder}/skills` || `${folder}/${skill.path}`.startsWith(`${path}/`),
   );
   if (below.length === 0) return null;
   const own = viewer.actor.projectId === project.id;
@@ -110,6 +124,11 @@ export const saveFile = operation(
     ),
   async (caller, { message, content = null, replace, ...input }): Promise<Saving> => {
     const path = fullPath(caller, input.path);
+    if (shareAt(path) && !input.delete)
+      refuseFile(
+        path,
+        "is shared by another project, and is changed there. Say in a comment what should change.",
+      );
     if (replace) {
       const file =
         (await findFile(caller, path)) ??

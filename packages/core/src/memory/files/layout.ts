@@ -25,6 +25,8 @@ const layout: [MemoryFileKind, RegExp][] = [
   ["SKILL", /^skills\/.+\/SKILL\.md$/],
   ["SKILL_FILE", /^skills\/[^/]+\/.+$/],
   ["CASE", /^cases\/[^/]+\.[mM][dD]$/],
+  ["SHARE", /^(agents\/(?<handle>[^/]+)\/)?shared\/[a-z0-9]+\/.+\.[mM][dD][cC]?$/],
+  ["SOURCE", /^sources\/[^/]+\.json$/],
 ];
 
 const LAYOUT_WORDS =
@@ -98,6 +100,12 @@ export function placeOf(path: string): Place {
     if (match) return { kind, handle: match.groups?.handle };
   }
   refuseFile(path, `is outside the memory's layout. ${LAYOUT_WORDS}`);
+}
+
+/** Undefined for a path that no file of the memory can have. */
+export function kindOf(path: string): MemoryFileKind | undefined {
+  const inner = /^projects\/[^/]+\/(.+)$/.exec(path)?.[1] ?? "";
+  return pathFault(path) ? undefined : layout.find(([, pattern]) => pattern.test(inner))?.[0];
 }
 
 export function requireSoundPath(path: string): void {

@@ -67,7 +67,11 @@ export async function readRules(
   project: Project,
   agent?: Pick<Actor, "handle"> | null,
 ): Promise<LearnedRule[]> {
-  const rules = await readParsed(core, filesUnder(memory, rulesFolder(project, agent)), parseRule);
+  return readRuleFiles(core, filesUnder(memory, rulesFolder(project, agent)));
+}
+
+export async function readRuleFiles(core: Core, files: MemoryFile[]): Promise<LearnedRule[]> {
+  const rules = await readParsed(core, files, parseRule);
   return rules.map((rule) => ({ ...rule, id: rule.file.path }));
 }
 

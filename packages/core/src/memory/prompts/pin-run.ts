@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { type Core, type Draft, perNode, type Run } from "../../kernel/index.ts";
 import { headOf, newestIn } from "../files/snapshots.ts";
+import { sharesIn } from "../sharing/shares.ts";
 import { systemPromptAt } from "./system-prompt.ts";
 
 /** The stored prompts that this node has seen lately, by id. */
@@ -23,7 +24,10 @@ export async function pinRun(draft: Draft, run: Run): Promise<string> {
   }
   draft.steps.afterCommit(() => void storedOf(core).set(promptId, true));
 
-  const base = run.projectId === directory.hq.id ? head.oid : newestIn(head, run.projectId);
+  // A shared file may have changed since the project's own newest commit.
+  const reachesOthers =
+    run.projectId === directory.hq.id || sharesIn(head.tree, directory.project(run.projectId)).length > 0;
+  const base = reachesOthers ? head.oid : newestIn(head, run.projectId);
   draft.insert("RunMemory", { id: run.id, promptId, base, seenChangeSeq: draft.sequence.events });
   draft.update("Run", run, { memoryCommit: newestIn(head, project.id) });
   return text;

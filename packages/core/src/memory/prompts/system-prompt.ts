@@ -3,6 +3,7 @@ import { type Actor, type Core, HQ_KEY, type Project, type RunKind } from "../..
 import { customPromptPath, projectFolder, promptPath } from "../files/layout.ts";
 import { fileAt, type LearnedRule, readRules, readTexts } from "../files/read-files.ts";
 import type { MemoryState } from "../files/snapshots.ts";
+import { readSharedRules, sharesOf } from "../sharing/shares.ts";
 import { chosenSkills, type ListedSkill, skillsOf } from "../skills/agent-skills.ts";
 import { parseInstructions } from "../skills/instructions.ts";
 import { skillIndex } from "../skills/skill-index.ts";
@@ -34,8 +35,8 @@ export async function systemPromptAt(
   const [platform, [custom = "", prompt = ""], shared, own, skills] = await Promise.all([
     opening ?? platformText(core, project, agent, kind),
     readTexts(core, [fileAt(memory, customPromptPath(project)), fileAt(memory, promptPath(project, agent))]),
-    readRules(core, memory, project),
-    readRules(core, memory, project, agent),
+    rulesOf(core, memory, project, null),
+    rulesOf(core, memory, project, agent),
     skillsOf(core, memory, project),
   ]);
   const instructions = parseInstructions(prompt);
@@ -56,6 +57,17 @@ export async function systemPromptAt(
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+async function rulesOf(
+  core: Core,
+  memory: MemoryState,
+  project: Project,
+  agent: Actor | null,
+): Promise<LearnedRule[]> {
+  return (
+    await Promise.all([readRules, readSharedRules].map((read) => read(core, memory, project, agent)))
+  ).flat();
 }
 
 /** The Coach works on no task, and each kind of its runs has other tools. */
@@ -81,8 +93,9 @@ function partFor(kind: RunKind, instructions: string): string {
 function indexOf(memory: MemoryState, project: Project, skills: ListedSkill[]): string {
   const folder = projectFolder(project);
   const docs = memory.tree.folder(`${folder}/docs`);
-  const named = shallowest(docs, "docs");
-  const unnamed = docs.fileCount - named.length;
+  const shared = sharesOf(memory.tree, folder, "DOCUMENT").map(({ id }) => id.slice(folder.length + 1));
+  const named = [...shallowest(docs, "docs"), ...shared.slice(0, MAX_DOCUMENTS)];
+  const unnamed = docs.fileCount + shared.length - named.length;
   const skillLines = skillIndex(skills);
   const documentLines = [
     ...named,

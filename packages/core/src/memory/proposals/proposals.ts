@@ -21,6 +21,7 @@ import { pendingOf } from "../commits/pending-commits.ts";
 import { readContents } from "../files/blobs.ts";
 import { projectOfFiles } from "../files/layout.ts";
 import { newestIn } from "../files/snapshots.ts";
+import { checkShares } from "../sharing/check-shares.ts";
 
 /** Like `commitFiles`, but the change waits for an admin. */
 export async function proposeFiles(
@@ -35,7 +36,8 @@ export async function proposeFiles(
     null,
     changes.map(({ path }) => path),
   );
-  checkChanges((await pendingOf(draft)).tip.tree, changes, limitsFor(draft, project));
+  const tree = checkChanges((await pendingOf(draft)).tip.tree, changes, limitsFor(draft, project));
+  checkShares(draft, tree, changes, "PROPOSAL");
   return proposeChanges(draft, project, changes, { message, reasons });
 }
 

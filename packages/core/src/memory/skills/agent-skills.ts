@@ -1,8 +1,9 @@
 import { LRUCache } from "lru-cache";
 import type { Actor, Core, Project } from "../../kernel/index.ts";
 import { projectFolder, promptPath } from "../files/layout.ts";
-import { fileAt, readTexts, skillFiles } from "../files/read-files.ts";
+import { fileAt, type MemoryFile, readSkills, readTexts, skillFiles } from "../files/read-files.ts";
 import type { MemoryState } from "../files/snapshots.ts";
+import { pointerPath, sharesOf } from "../sharing/shares.ts";
 import { parseInstructions } from "./instructions.ts";
 import { parseSkill, type SkillFile } from "./skill-file.ts";
 
@@ -24,8 +25,28 @@ const listed = new LRUCache<string, ListedSkill[]>({
 /** By blob, so that one edit does not have a thousand skills read again. */
 const parsed = new LRUCache<string, SkillFile>({ max: 10_000 });
 
-/** All of a project's skills, however deep in folders, in Git's order. */
+/** All of a project's skills, however deep in folders, and then those that other projects share with it. */
 export async function skillsOf(core: Core, memory: MemoryState, project: Project): Promise<ListedSkill[]> {
+  const folder = projectFolder(project);
+  const shares = sharesOf(memory.tree, folder, "SKILL");
+  const [own, shared] = await Promise.all([
+    ownSkills(core, memory, project),
+    readSkills(
+      core,
+      shares.map(({ source }) => fileAt(memory, source) as MemoryFile),
+    ),
+  ]);
+  return [
+    ...own,
+    ...shared.map(({ file, ...skill }) => ({
+      ...skill,
+      name: `shared/${file.path.split("/")[1]}/${skill.name}`,
+      path: pointerPath(folder, file.path).slice(folder.length + 1),
+    })),
+  ];
+}
+
+async function ownSkills(core: Core, memory: MemoryState, project: Project): Promise<ListedSkill[]> {
   const folder = projectFolder(project);
   const key = memory.tree.folder(`${folder}/skills`).oid;
   const known = listed.get(key);

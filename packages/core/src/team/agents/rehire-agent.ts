@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Actor, newHandle, projectOperation, reference, requireFreeHandle } from "../../kernel/index.ts";
-import { memoryAt } from "../../memory/index.ts";
+import { memoryAt, shareAt } from "../../memory/index.ts";
 import { commitRoster, copyFolder } from "./commit-roster.ts";
 import { findAgent, projectOfAgent } from "./find-agent.ts";
 
@@ -25,7 +25,9 @@ export const rehireAgent = projectOperation({
       where: { number: retirement.number - 1 },
       select: { oid: true },
     });
-    const files = await copyFolder(draft, await memoryAt(core, before.oid), agent, handle);
+    const left = await copyFolder(draft, await memoryAt(core, before.oid), agent, handle);
+    // Other projects' admins could not end a share while it was away, so none comes back unasked.
+    const files = left.filter(({ path }) => !shareAt(path));
     await commitRoster(draft, agent, { message: `Rehire @${handle}`, joins: { handle, files } });
     return draft.update("Actor", agent, { handle, retiredAt: null, managerId: null });
   },

@@ -29,6 +29,7 @@ import {
   findMemory,
   folderOf,
   isInCases,
+  kindOf,
   Lineage,
   type MemoryState,
   memoryAt,
@@ -38,6 +39,10 @@ import {
   readContents,
   refuseFile,
   rememberBlob,
+  shareAt,
+  sharedPaths,
+  sharesOf,
+  skillsFolderOf,
   systemPromptAt,
   tidyPath,
   visibleProjectAt,
@@ -82,7 +87,7 @@ export async function resolveSetup(
   for (const typed of arm.without ?? []) {
     const path = spelledAsIn(memory.tree, tidyPath(typed));
     visibleProjectAt(viewer, path);
-    if (!memory.tree.file(path) || placeOf(path).kind !== "RULE") notFound("rule", typed);
+    if (!memory.tree.file(path) || kindOf(shareAt(path)?.source ?? path) !== "RULE") notFound("rule", typed);
     edits.set(path, { path, content: null });
   }
   const files = [...edits].flatMap(([path, { content, executable }]) => {
@@ -145,7 +150,9 @@ export async function memoryUnder(
       [`${each}/custom-prompt.md`, tree.file(`${each}/custom-prompt.md`) ?? null],
       ...tree.files(`${each}/rules`),
       ...tree.files(`${each}/skills`),
+      ...sharedGuidance(tree, each),
     ]),
+    ...sharedGuidance(tree, folder).filter(([path]) => !shareAt(path)),
     ...[...tree.files(folder)].map(([path, file]): TreeEdit => [own + path.slice(folder.length), file]),
   ];
   const tree = original.tree
@@ -160,6 +167,14 @@ export async function memoryUnder(
     given,
     systemPrompt: await systemPromptAt(core, memory, home, agent, "WORK"),
   };
+}
+
+/** The rules and skills that other projects share with a project or an agent, with the pointers to them. */
+function sharedGuidance(tree: Tree, owner: string): TreeEdit[] {
+  return sharesOf(tree, owner)
+    .filter(({ source }) => placeOf(source).kind !== "DOCUMENT")
+    .flatMap((share) => [share.id, ...sharedPaths(tree, share)])
+    .map((path) => [path, tree.file(path) ?? null]);
 }
 
 /** The setup's, or else the agent's own as they are now. Never a fallback, which would put another model into one arm. */
@@ -181,10 +196,13 @@ export async function promptUnder(core: Core, setup: Setup, { run }: { run: Run 
 /** Whether the agent of this run is told, can read, or runs on anything different under the two. */
 export async function setupsDiffer(core: Core, a: Setup, b: Setup, { run }: { run: Run }): Promise<boolean> {
   const directory = await core.directories.current();
-  const folder = projectFolder(directory.project(run.projectId));
+  const project = directory.project(run.projectId);
   const marks = async (setup: Setup): Promise<string> => {
     const { memory, systemPrompt } = await memoryUnder(core, directory, setup, run);
-    const readable = ["docs", "skills"].map((name) => memory.tree.folder(`${folder}/${name}`).oid);
+    const readable = [
+      memory.tree.folder(`${projectFolder(project)}/docs`).oid,
+      skillsFolderOf(memory, project).oid,
+    ];
     const { credential, model } = modelUnder(directory, directory.actor(run.agentId), setup);
     return JSON.stringify([systemPrompt, readable, credential?.id, model]);
   };
@@ -192,6 +210,12 @@ export async function setupsDiffer(core: Core, a: Setup, b: Setup, { run }: { ru
 }
 
 async function changesIn(core: Core, tree: Tree, { files }: Setup): Promise<FileChange[]> {
+  const pointer = files.find(({ path, content }) => content !== null && shareAt(path) && !tree.file(path));
+  if (pointer)
+    refuseFile(
+      pointer.path,
+      "would show another project's file. Have it shared first, and try leaving it out.",
+    );
   const contents = await readContents(
     core,
     files.map(({ path }) => tree.file(path)),

@@ -15,6 +15,8 @@ import {
   placeOf,
   projectFolder,
   readContents,
+  sharedFiles,
+  sharesIn,
 } from "../../../memory/index.ts";
 import { commentText, fileText, taskText, updateIndex } from "../../../search/index.ts";
 import {
@@ -54,7 +56,10 @@ export function memoryViews({ core, cut, forked, memory, head, original, given, 
   const differing = own.filter((file) => !sameFile(file, head.tree.file(file.path)));
   const absent = filesOf(head).filter(({ path }) => !memory.tree.file(path));
   const shared = { head: head.number, differing: [...differing, ...absent].map(({ path }) => path) };
-  const later = own.filter((file) => !sameFile(file, original.file(file.path)));
+  const lent = projects
+    .flatMap((project) => sharesIn(memory.tree, project))
+    .flatMap((share) => sharedFiles(memory, share));
+  const later = [...own, ...lent].filter((file) => !sameFile(file, original.file(file.path)));
 
   // Whole, and with no commit or path, so that they bring nothing else of the time after with them.
   const addBlobs = once(async () => {

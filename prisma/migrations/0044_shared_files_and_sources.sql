@@ -1,0 +1,2 @@
+ALTER TYPE "MemoryFileKind" ADD VALUE 'SHARE';
+ALTER TYPE "MemoryFileKind" ADD VALUE 'SOURCE';
