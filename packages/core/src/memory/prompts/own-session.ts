@@ -9,11 +9,10 @@ import {
   type Project,
   reference,
 } from "../../kernel/index.ts";
-import { readRules } from "../files/read-files.ts";
 import { headOf } from "../files/snapshots.ts";
 import { inert } from "../rules/rules-section.ts";
 import { starterText } from "./starter-texts.ts";
-import { listOf, systemPromptAt } from "./system-prompt.ts";
+import { listOf, rulesOf, systemPromptAt } from "./system-prompt.ts";
 
 /** As Markdown: the whole team's rules, then each agent's. The same rules always give the same bytes. */
 export const rulesText = operation(
@@ -32,7 +31,7 @@ export const rulesText = operation(
     const memory = await headOf(core);
     const parts = await Promise.all(
       [null, ...agents].map(async (agent) => {
-        const rules = await readRules(core, memory, project, agent);
+        const rules = await rulesOf(core, memory, project, agent);
         const heading = agent ? `### For the work of the ${agent.handle}` : "### For all work";
         return rules.length > 0 ? [heading, inert(listOf(rules))] : [];
       }),

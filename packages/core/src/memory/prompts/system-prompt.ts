@@ -59,7 +59,8 @@ export async function systemPromptAt(
     .join("\n\n");
 }
 
-async function rulesOf(
+/** An agent's, or with none the roster's: its own, and then those that other projects share. */
+export async function rulesOf(
   core: Core,
   memory: MemoryState,
   project: Project,
