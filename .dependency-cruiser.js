@@ -15,6 +15,7 @@ const layers = [
   "trials",
   "team",
   "runners",
+  "exporting",
   "importing",
   "schedule",
 ];

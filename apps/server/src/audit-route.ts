@@ -1,10 +1,10 @@
-import { pipeline } from "node:stream/promises";
 import { AuditArea } from "@dugout/core/enums";
 import { type AuditEntry, type Core, MAX_PAGE, parseInput } from "@dugout/core/kernel";
 import { readAuditLog } from "@dugout/core/team";
 import { z } from "zod";
 import { identify } from "./identify.ts";
 import type { Route } from "./routes.ts";
+import { sendCsv } from "./send-download.ts";
 
 const time = z.coerce.date("is not a time. Write one like 2030-01-31T09:00:00Z");
 const filterInput = z
@@ -31,18 +31,9 @@ export function auditRoute(core: Core): Route {
         for (yield* page.nodes; page.pageInfo.hasNextPage; yield* page.nodes)
           page = await readAuditLog(caller, { ...filter, first: MAX_PAGE, after: page.pageInfo.endCursor });
       }
-      const { stringify } = await import("csv-stringify");
-      response.writeHead(200, {
-        "content-type": "text/csv; charset=utf-8",
-        "content-disposition": 'attachment; filename="audit.csv"',
-        "cache-control": "no-store",
-      });
       const columns = ["at", "area", "actor", "token", "project", "text"];
       const cast = { date: (at: Date): string => at.toISOString() };
-      const csv = stringify({ header: true, bom: true, escape_formulas: true, columns, cast });
-      await pipeline(entries(), csv, response).catch((error: NodeJS.ErrnoException) => {
-        if (error.code !== "ERR_STREAM_PREMATURE_CLOSE") throw error;
-      });
+      await sendCsv(response, "audit.csv", entries(), { header: true, escape_formulas: true, columns, cast });
     },
   };
 }

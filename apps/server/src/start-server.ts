@@ -16,7 +16,7 @@ import { startNotifying } from "@dugout/core/notifications";
 import { keepIndexed } from "@dugout/core/search";
 import { foundInstance } from "@dugout/core/team";
 import { startDeliveries } from "@dugout/core/webhooks";
-import { askOnce, startHosting, startWorkspaces } from "@dugout/runtime";
+import { askOnce, priceOf, startHosting, startWorkspaces } from "@dugout/runtime";
 import type { Logger } from "pino";
 import { assetPath } from "./assets.ts";
 import { auditRoute } from "./audit-route.ts";
@@ -24,6 +24,7 @@ import { healthRoutes } from "./cluster/health-routes.ts";
 import { metricsRoute } from "./cluster/metrics-route.ts";
 import { Traffic } from "./cluster/traffic.ts";
 import type { NodeRole } from "./command/settings.ts";
+import { exportRoutes } from "./export-routes.ts";
 import { filesRoute } from "./files.ts";
 import { graphqlOverHttp } from "./graphql/over-http.ts";
 import { graphqlOverWebSocket } from "./graphql/over-websocket.ts";
@@ -79,6 +80,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
       clock: clock ?? systemClock,
       signals: new Signals(),
       askModel: (call) => askOnce(core, call),
+      priceOf: (...asked) => priceOf(core, ...asked),
       log,
     });
     undo.push(() => core.db.close());
@@ -97,6 +99,7 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
       singleSignOnRoute(core),
       signInRoute(core),
       auditRoute(core),
+      ...exportRoutes(core),
       filesRoute(core),
       importRoute(core),
       memoryGitRoute(core),

@@ -27,7 +27,8 @@ export interface ImportProgress {
 export interface ImportReport {
   format: string;
   preview: boolean;
-  added: Record<"tasks" | "comments" | "labels" | "parents" | "blockers", number>;
+  added: Record<"tasks" | "comments" | "labels" | "parents" | "blockers", number> &
+    Partial<Record<"files" | "agents" | "memoryFiles", number>>;
   known: Record<"tasks" | "comments", number>;
   statuses: { name: string | null; status: Status; count: number }[];
   sample: {
@@ -128,6 +129,9 @@ const NOUNS = {
   labels: "label",
   parents: "link to a parent",
   blockers: "blocker",
+  files: "file",
+  agents: "agent",
+  memoryFiles: "file of the memory",
 };
 
 /** "9 tasks, 4 comments and 1 label". Empty if all are none. */

@@ -1,4 +1,5 @@
 export { type BlameRange, blame } from "./blame.ts";
+export { Bundle } from "./bundle.ts";
 export { buildCommit, type Identity } from "./commit.ts";
 export { type FileChange, type FileVersion, fileVersion, findMoves, sameFile } from "./file-change.ts";
 export { GitFailure, isGitMissing, runGit } from "./git-program.ts";

@@ -1,4 +1,4 @@
 export { startHosting } from "./hosting/start-hosting.ts";
-export { askOnce } from "./model/ask-once.ts";
+export { askOnce, priceOf } from "./model/ask-once.ts";
 export { startWorkspaces } from "./workspaces/start-workspaces.ts";
 export { removeTree } from "./workspaces/task-folder.ts";

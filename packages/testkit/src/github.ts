@@ -26,6 +26,8 @@ export async function standInGitHub<Remote extends BareRepository>(
     remote,
     input: {},
     pulls: [] as any[],
+    /** All are open, and labelled by their `labeller`. */
+    issues: [] as any[],
     /** By commit. */
     statuses: new Map<string, object[]>(),
     rules: [] as object[],
@@ -60,7 +62,7 @@ export async function standInGitHub<Remote extends BareRepository>(
     },
   };
 
-  async function answer(method: string, path: string, body: any): Promise<unknown> {
+  async function answer(method: string, path: string, body: any, search: string): Promise<unknown> {
     const [, kind, id = "", part = ""] = path.slice(REPOSITORY.length).split("/");
     if (path === "/api/graphql") {
       const pull = github.pulls[(body.variables.id ?? body.variables.number) - 1];
@@ -76,7 +78,11 @@ export async function standInGitHub<Remote extends BareRepository>(
     }
     if (kind === "rules") return github.rules;
     if (kind === "collaborators") return { permission: github.writers.includes(id) ? "write" : "read" };
-    if (kind === "issues" && !id) return [];
+    if (kind === "issues" && !id) return github.issues;
+    const issue = kind === "issues" && github.issues.find(({ number }) => number === Number(id));
+    if (issue && part === "events")
+      return [{ event: "labeled", label: { name: "dugout" }, actor: { login: issue.labeller } }];
+    if (issue) return part ? [] : issue;
     if (kind === "issues") {
       const { comments, html_url } = github.pulls[Number(id) - 1];
       if (method === "GET") return comments;
@@ -94,6 +100,7 @@ export async function standInGitHub<Remote extends BareRepository>(
       return { state: "pending", total_count: statuses.length, statuses };
     }
     if (kind !== "pulls") return undefined;
+    if (search.includes("state=closed")) return github.pulls.filter(({ state }) => state === "closed");
     if (part) return { reviews: github.pulls[Number(id) - 1].reviews, comments: [] }[part];
     if (method === "POST") {
       const [number, repo] = [github.pulls.length + 1, { id: 1 }];
@@ -123,7 +130,7 @@ export async function standInGitHub<Remote extends BareRepository>(
       return serveGit(dirname(remote.url), path.slice("/team".length), search, request, response);
     github.onRequest(path);
     const hidden = github.checksHidden && /\/(commits|actions)\//.test(path);
-    const data = await answer(method, path, JSON.parse((await text(request)) || "null"));
+    const data = await answer(method, path, JSON.parse((await text(request)) || "null"), search);
     const json = JSON.stringify(
       hidden ? { message: "Resource not accessible by personal access token" } : (data ?? {}),
     );

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { description, version } from "../../../../package.json" with { type: "json" };
 import { SetupError } from "../setup-error.ts";
 import { registerBoard } from "./board/register.ts";
+import { registerExport } from "./export/register.ts";
 import { registerImport } from "./import/register.ts";
 import { printable } from "./printable.ts";
 import { registerLogin } from "./remote/register.ts";
@@ -78,6 +79,7 @@ registerBoard(program);
 registerTrial(program);
 registerImport(program);
 registerRunner(program);
+registerExport(program);
 
 // No top-level await: the chunks that a command imports may import this one in turn.
 program.parseAsync().catch((error: unknown) => {

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { useProject } from "../shell/project.ts";
 import { type Status, statuses } from "../tasks/status.tsx";
 import { TaskLine } from "../tasks/task-line.tsx";
 import { useStandingRefusal } from "../tasks/use-standing-refusal.ts";
@@ -32,6 +33,10 @@ export function ListPage(): ReactNode {
 function List(): ReactNode {
   const { filter, order } = useListing();
   const pages = useTaskPages(filter, order);
+  const listed = new URLSearchParams({
+    filter: JSON.stringify({ projects: [useProject().key], ...filter }),
+    orderBy: order,
+  });
   const tasks = inOrder(pages.nodes, order);
   const moves = useMoves();
   const { move, last } = moves;
@@ -74,6 +79,9 @@ function List(): ReactNode {
         <SelectAll selection={selection} group={0} label="Select all" />
         <span className="grow">{counted(pages.data.tasks.totalCount, "task")}</span>
         <span aria-live="polite">{last?.announcement}</span>
+        <a className="link" href={`/tasks.csv?${listed}`} download>
+          Export CSV
+        </a>
       </footer>
     </section>
   );

@@ -18,6 +18,7 @@ import { useTab } from "../ui/use-tab.tsx";
 import { ArchiveOrDelete } from "./archive-or-delete.tsx";
 import { Code } from "./code.tsx";
 import { CostLimits } from "./cost-limits.tsx";
+import { ExportProject } from "./export-project.tsx";
 import { Labels } from "./labels.tsx";
 import { Budget, Limits } from "./limits.tsx";
 import { Members } from "./members.tsx";
@@ -58,6 +59,7 @@ export function ProjectSettingsPage(): ReactNode {
               }
             />
           )}
+          {tab === "general" && <ExportProject />}
           {tab === "general" && <ArchiveOrDelete />}
           {tab === "members" && <Members />}
           {tab === "limits" && <BudgetNotice plain />}

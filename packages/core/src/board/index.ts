@@ -1,5 +1,5 @@
-export { attachFile } from "./attachments/attach-file.ts";
-export { type AttachedFile, filesOf, MAX_ATTACHMENT_BYTES } from "./attachments/attachment.ts";
+export { attachFile, takeUploads } from "./attachments/attach-file.ts";
+export { type AttachedFile, filesOf, MAX_ATTACHMENT_BYTES, MAX_FILES } from "./attachments/attachment.ts";
 export { isPlainUtf8, isText } from "./attachments/media-type.ts";
 export {
   contentOf,
@@ -9,7 +9,7 @@ export {
   storedFile,
 } from "./attachments/read-attachment.ts";
 export { requireSignature, signedUrl } from "./attachments/signed-url.ts";
-export { removeExpiredUploads, uploadFile } from "./attachments/upload-file.ts";
+export { discardUpload, fileName, removeExpiredUploads, uploadFile } from "./attachments/upload-file.ts";
 export { matchRequests, unwillingRunner } from "./consent/ask-owner.ts";
 export { narrowVouchers, noteHand, vouch, vouchersOfCaller, vouchersOfRun } from "./consent/vouchers.ts";
 export { eraseFromBoard, finishErasures } from "./erasing/erase-copies.ts";
@@ -36,6 +36,7 @@ export { deleteLabel, updateLabel } from "./labels/edit-label.ts";
 export {
   byName,
   labelKey,
+  labelName,
   labelsIn,
   labelsOf,
   MAX_LABEL_LENGTH,
@@ -57,12 +58,12 @@ export { requireNotTaken } from "./taking/gates.ts";
 export { passOnTaken } from "./taking/take-task.ts";
 export { changeAssignee, findAssignee } from "./tasks/assign-task.ts";
 export { requireUnblocked } from "./tasks/blockers.ts";
-export { correctedSchedule, nextRoundAfter } from "./tasks/cadence.ts";
+export { correctedSchedule, nextRoundAfter, parseCadence } from "./tasks/cadence.ts";
 export { cancelWithSubtasks } from "./tasks/cancel-task.ts";
 export { changeField, fieldVersion, preloadForChange } from "./tasks/change-field.ts";
 export { requireNoStrayWork } from "./tasks/closing-gates.ts";
 export { createTask } from "./tasks/create-task.ts";
-export { timeIn } from "./tasks/days.ts";
+export { day, timeIn } from "./tasks/days.ts";
 export { deletedTask } from "./tasks/deleted-task.ts";
 export { describeTask, taskLine } from "./tasks/describe-task.ts";
 export { owedReminder, remindersReached, remindOfDueDate } from "./tasks/due-date.ts";

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { type Caller, line, parseInput, refuse, timeZoneInput } from "../kernel/index.ts";
+import { isArchive } from "./archive/archive-members.ts";
+import { readArchive } from "./archive/read-archive.ts";
 import { importTasks } from "./import-tasks.ts";
 import { type ImportOptions, projectToImportInto } from "./job.ts";
 import { readFiles } from "./read-files.ts";
@@ -64,6 +66,9 @@ export async function importFiles(
         },
       };
     });
+    for (const file of uploaded)
+      if (await isArchive(file))
+        return importTasks(caller, upload, await readArchive(caller, project, uploaded));
     const choices = { dateOrder: input.dateOrder ?? null, timeZone: input.timeZone ?? project.timeZone };
     return importTasks(caller, upload, await readFiles(uploaded, choices));
   });

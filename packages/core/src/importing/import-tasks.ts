@@ -30,6 +30,7 @@ export async function importTasks(
     ScratchFile.use(caller.core, async (spool) => {
       const plan = await checkRecords(job, source.records, spool);
       await addLabels(job, plan.tasks);
+      await source.beforeTasks?.(job);
       await writeTasks(job, plan.tasks, spool);
       await linkTasks(job, plan);
     }),

@@ -1,4 +1,5 @@
 import type { Entry, Label, Task } from "../kernel/index.ts";
+import type { Job } from "./job.ts";
 
 // What every reader makes of its format, and all that the writer knows. Records wait on the disk between the
 // check and the writing, so they are plain JSON. A time is an ISO 8601 instant.
@@ -80,6 +81,8 @@ export interface Source {
   /** As the preview names it: `Jira CSV`. */
   format: string;
   records: Records;
+  /** Adds what the tasks refer to, once all the records have been checked. */
+  beforeTasks?(job: Job): Promise<void>;
 }
 
 /** It can be read any number of times. */

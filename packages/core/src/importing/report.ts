@@ -7,7 +7,8 @@ const LISTED_OF_A_KIND = 1000;
 export interface ImportReport {
   format: string;
   preview: boolean;
-  added: Record<"tasks" | "comments" | "labels" | "parents" | "blockers", number>;
+  added: Record<"tasks" | "comments" | "labels" | "parents" | "blockers", number> &
+    Partial<Record<"files" | "agents" | "memoryFiles", number>>;
   /** What an earlier import had brought already. */
   known: Record<"tasks" | "comments", number>;
   /** Each status of the source, and what its new tasks become. */

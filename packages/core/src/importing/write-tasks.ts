@@ -1,5 +1,5 @@
-import { narrowVouchers } from "../board/index.ts";
-import type { Draft } from "../kernel/index.ts";
+import { filesOf, narrowVouchers, takeUploads } from "../board/index.ts";
+import { type CallerDraft, type Draft, idsOf } from "../kernel/index.ts";
 import { batchesOf, type Piece } from "./batches.ts";
 import { type Planned, storedTaskIds } from "./check-records.ts";
 import { announceEvents, insertEntry, insertTask, sharedIn } from "./insert-rows.ts";
@@ -26,7 +26,11 @@ export async function writeTasks(job: Job, tasks: Planned[], spool: ScratchFile)
     await job.giveWay();
     const news = report.preview
       ? await newsIn(job, batch)
-      : await job.write(async (draft) => insertNews(draft, await newsIn(job, batch)));
+      : await job.write(async (draft) => {
+          const written = await insertNews(draft, await newsIn(job, batch));
+          await takeFiles(draft, written);
+          return written;
+        });
     for (const [index, piece] of batch.entries()) {
       const added = news[index] as News;
       piece.planned.taskId = added.taskId;
@@ -77,6 +81,15 @@ async function insertNews(draft: Draft, news: News[]): Promise<News[]> {
   });
   if (draft.sequence.events > before) announceEvents(draft);
   return written;
+}
+
+/** An archive's files wait as uploads until the write that adds their task or comment. */
+async function takeFiles(draft: CallerDraft, written: News[]): Promise<void> {
+  const holders = written.flatMap(({ task, entries }) => [...(task ? [task] : []), ...entries]);
+  await takeUploads(
+    draft,
+    idsOf(holders.flatMap(({ columns }) => filesOf({ attachments: columns?.attachments ?? null }))),
+  );
 }
 
 function count(report: ImportReport, piece: Piece, news: News): void {

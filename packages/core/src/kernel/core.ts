@@ -7,6 +7,7 @@ import type { ModelAnswer, ModelCall } from "./model-call.ts";
 import type { Reactions } from "./reaction-types.ts";
 import type { Database } from "./store/database.ts";
 import type { Fork } from "./store/fork.ts";
+import type { Credential } from "./store/rows.ts";
 
 /** What one sandbox may use. */
 export interface SandboxLimits {
@@ -73,6 +74,12 @@ export interface Core {
   reactions: Reactions;
   /** The runtime provides it. Never call it inside a write, which holds up the project and may run twice. */
   askModel(call: ModelCall): Promise<ModelAnswer>;
+  /** In US dollars, by the runtime's table of prices. Null where the model's is not known. */
+  priceOf(
+    credential: Credential,
+    model: string,
+    tokens: { input: number; output: number },
+  ): Promise<number | null>;
 }
 
 /** State that a feature keeps for each node, made at first use. */

@@ -64,6 +64,7 @@ export {
   pinHead,
 } from "./files/snapshots.ts";
 export { blameFile } from "./history/blame-file.ts";
+export { bundleProject } from "./history/bundle-project.ts";
 export { type ChangedFile, changedFilesOf } from "./history/changed-files.ts";
 export { changesOf, diffMemory, pathsOf } from "./history/diffs.ts";
 export { lastCommits, listCommits } from "./history/history.ts";

@@ -198,6 +198,14 @@ export const revisionsOfCommits = statement<
     sql`SELECT ${storedFile}, executable FROM "Revision" WHERE number > ${after} AND number <= ${upTo}`,
 );
 
+export const revisionsInFolder = statement<
+  { numbers: number[]; prefix: string },
+  StoredFile & { executable: boolean }
+>(
+  ({ numbers, prefix }) => sql`
+    SELECT ${storedFile}, executable FROM "Revision" WHERE number = ANY(${numbers}::int[]) AND starts_with(path, ${prefix})`,
+);
+
 /** Newest first, without those that delete it. */
 export const revisionsOfFile = statement<
   { path: string; from: number; upTo: number; limit: number },

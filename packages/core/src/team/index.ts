@@ -24,7 +24,7 @@ export { rehireAgent } from "./agents/rehire-agent.ts";
 export { retireAgent } from "./agents/retire-agent.ts";
 export { setAgentSkills } from "./agents/set-agent-skills.ts";
 export { updateAgent } from "./agents/update-agent.ts";
-export { auditSignIn, readAuditLog } from "./audit/audit.ts";
+export { audit, auditSignIn, readAuditLog } from "./audit/audit.ts";
 export { auditChanges } from "./audit/audit-changes.ts";
 export { deleteProject, eraseProject } from "./erase/delete-project.ts";
 export { deleteTask, eraseTask } from "./erase/delete-task.ts";

@@ -143,8 +143,8 @@ describe("labelled issues", () => {
 });
 
 describe("lessons from history", () => {
-  const provider = useProvider(dugout);
-  const STUDY = `id status pulls commentCount estimatedTokens summary run { id kind } leftOut { outsiders bots ownWork }
+  const provider = useProvider(dugout, { prices: { input: 1, output: 1 } });
+  const STUDY = `id status pulls commentCount estimatedTokens estimatedCost summary run { id kind } leftOut { outsiders bots ownWork }
     lessons { text comments { pull author url body } proposal { id status reasons message } }`;
   const CENTS = "When code handles money, keep it in whole cents.";
   const rule = (text: string, evidence: string[]) => ({
@@ -199,6 +199,7 @@ describe("lessons from history", () => {
       run: null,
       leftOut: { outsiders: 1, bots: 1, ownWork: 1 },
     });
+    expect(estimated.estimatedCost).toBeCloseTo(estimated.estimatedTokens / 1e6, 6);
     expect(provider.requests.filter(({ tools }) => tools.includes("submit_lessons"))).toEqual([]);
 
     provider.script(

@@ -44,3 +44,16 @@ export async function askOnce(
     throw error;
   }
 }
+
+/** `Core.priceOf`. */
+export async function priceOf(
+  core: Core,
+  ...[credential, model, tokens]: Parameters<Core["priceOf"]>
+): Promise<number | null> {
+  const { factsOf } = await import("./model-facts.ts");
+  return factsOf(credential, accessOf(core, credential, model)).costOf({
+    ...tokens,
+    cacheRead: 0,
+    cacheWrite: 0,
+  });
+}

@@ -205,3 +205,39 @@ test.each([1, 7])(
 function mayBeRefused(error): void {
   if (error.code !== "CONFLICT") throw error;
 }
+
+test("a labelled issue keeps the task that an import has made of it, and a look that finds nothing new is one request", async () => {
+  const [github, team] = [await standInGitHub(dugout, await plainRemote()), await dugout.team()];
+  const issues = [1, 2, 3].map((number) => ({
+    id: 700 + number,
+    number,
+    title: `Issue ${number}`,
+    body: "Words",
+    state: "open",
+    user: { login: number === 2 ? "eve" : "ada" },
+    labeller: number === 3 ? "eve" : "ada",
+    html_url: `https://github.example/team/app/issues/${number}`,
+    created_at: "2030-01-01T00:00:00Z",
+    updated_at: "2030-01-01T00:00:00Z",
+  }));
+  const headers = { authorization: `Bearer ${dugout.admin.token}` };
+  await fetch(`${dugout.url}/import?project=${team.key}`, {
+    method: "POST",
+    headers,
+    body: JSON.stringify(issues),
+  });
+  github.issues.push(...issues);
+  await dugout.admin.mutate("setRepository", { project: team.key, ...github.input }, "id");
+  const asked = (end: string) => github.requests.filter(({ path }) => path.endsWith(end));
+  const looks = () => dugout.advance({ minutes: 1 }).then(() => asked("/issues").length);
+  await expect.poll(looks).toBeGreaterThanOrEqual(4);
+
+  const { tasks } = await dugout.admin.ask(`{ project(key: "${team.key}") { tasks { nodes { status } } } }`);
+  expect(tasks.nodes.map(({ status }) => status).reverse()).toEqual(["TODO", "BACKLOG", "BACKLOG"]);
+  expect((await dugout.admin.thread(`${team.key}-2`)).at(-1).text).toContain(
+    "read the description before you start it",
+  );
+  // The stranger's label is read twice, and the others once.
+  expect(asked("/events")).toHaveLength(4);
+  expect(asked("/issues").filter(({ status }) => status !== 304)).toHaveLength(1);
+});

@@ -72,7 +72,7 @@ const StudyType = builder.objectRef<Row<"HistoryStudy">>("HistoryStudy").impleme
     estimatedTokens: t.exposeInt("tokens"),
     estimatedCost: t.exposeFloat("cost", {
       nullable: true,
-      description: "In US dollars. Null until a run of the Coach has had a price.",
+      description: "In US dollars. Null where the price of the Coach's model is not known.",
     }),
     status: t.field({
       type: StatusType,

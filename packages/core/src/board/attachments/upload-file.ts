@@ -37,6 +37,7 @@ export async function uploadFile(
   { core, viewer }: Caller,
   given: z.input<typeof uploadInput>,
   content: Content,
+  id: string = newId(),
 ): Promise<AttachedFile> {
   const input = parseInput(uploadInput, given);
   const project = findProject(viewer, input.project);
@@ -45,7 +46,7 @@ export async function uploadFile(
   requireRoom(input.size ?? 0);
 
   const now = core.clock.now();
-  const file = { id: newId(), name: input.name, mediaType: "", size: 0 };
+  const file = { id, name: input.name, mediaType: "", size: 0 };
   const owner = { projectId: project.id, uploaderId: viewer.actor.id };
   const times = { expiresAt: secondsAfter(now, UNATTACHED_SECONDS), createdAt: now };
   if (core.fork) {

@@ -15,15 +15,15 @@ import {
   requireActive,
   writeAs,
 } from "../../kernel/index.ts";
-import { countedTokens } from "../../runs/index.ts";
 import { machineOf, repositoriesOf } from "../../workspaces/index.ts";
 import { BYTES_PER_TOKEN, sizeOf } from "../briefing/briefing-budget.ts";
 import { gatherComments } from "./gather-comments.ts";
 import { describeComment } from "./history-briefing.ts";
 import { commentsOf, type HistoryStudy, liveStudyRuns, type PastComment } from "./study.ts";
 
-/** The Coach's prompt and tools, the team's instructions, its answer and the second reader's call. */
-const OTHER_TOKENS = 12_000;
+/** The Coach's prompt and tools, the team's instructions, and the second reader's question. */
+const OTHER_INPUT_TOKENS = 9000;
+const OUTPUT_TOKENS = 3000;
 /** Fewer pull requests with comments than this show nothing that recurs. */
 export const RECURS_IN = 2;
 
@@ -100,18 +100,19 @@ async function requireNoneUnderWay(draft: Draft): Promise<void> {
     refuse("CONFLICT", "The Coach has yet to finish the last study. Wait for it, or stop its run.");
 }
 
-/** The price is that of the Coach's last run which had one. */
+/** An external Coach pays for its own model, so it has no price here. */
 async function estimateOf(
   core: Core,
-  { coach }: Directory,
+  directory: Directory,
   comments: PastComment[],
 ): Promise<Pick<HistoryStudy, "tokens" | "cost">> {
   const text = comments.map((comment) => describeComment(comment, (...parts) => parts.join(""))).join("");
-  const tokens = OTHER_TOKENS + Math.ceil(sizeOf(text) / BYTES_PER_TOKEN);
-  const priced = await core.db.prisma.run.findFirst({
-    where: { agentId: coach.id, cost: { gt: 0 } },
-    orderBy: { id: "desc" },
-  });
-  const used = priced && countedTokens(priced);
-  return { tokens, cost: priced?.cost && used ? (priced.cost / used) * tokens : null };
+  const tokens = {
+    input: OTHER_INPUT_TOKENS + Math.ceil(sizeOf(text) / BYTES_PER_TOKEN),
+    output: OUTPUT_TOKENS,
+  };
+  const { coach } = directory;
+  const credential = coach.runtime !== "EXTERNAL" && directory.credentialOf(coach);
+  const cost = credential ? await core.priceOf(credential, coach.model ?? credential.model, tokens) : null;
+  return { tokens: tokens.input + tokens.output, cost };
 }

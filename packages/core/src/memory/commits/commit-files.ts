@@ -25,6 +25,8 @@ export interface CommitDetails {
   project?: Project;
   handles?: string[];
   emptying?: boolean;
+  /** No coherence review follows, as for an import. */
+  wakesNobody?: boolean;
   /** The approved proposal, whose author, task and run the commit takes. */
   proposal?: Proposal;
   revertedOid?: string;
@@ -104,7 +106,7 @@ export async function commitChanges(
   const commit = await recordCommit(draft, fields, changes, tree);
   noteProgress(draft);
   const answersReview = proposal && task?.kind === "COHERENCE_REVIEW" && task.projectId === project.id;
-  if (kind !== "SEED" && !answersReview && concernsTeam(changes))
+  if (kind !== "SEED" && !details.wakesNobody && !answersReview && concernsTeam(changes))
     await reviewCoherence(draft, { commit, changes });
   return commit;
 }

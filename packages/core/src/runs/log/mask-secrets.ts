@@ -53,7 +53,7 @@ function spellingsOf(secret: string): string[] {
 
 const known = new WeakMap<Directory, string[]>();
 
-function instanceSecrets(core: Core, directory: Directory): string[] {
+export function instanceSecrets(core: Core, directory: Directory): string[] {
   let secrets = known.get(directory);
   if (!secrets) {
     const keys = directory.rows.credentials.map(({ sealedKey }) =>

@@ -1,9 +1,18 @@
-import { addEntry, type ForgeOrigin, fileTask, postNotice } from "../../board/index.ts";
+import {
+  addEntry,
+  type ForgeOrigin,
+  fileTask,
+  importKey,
+  isOpen,
+  postNotice,
+  setStatus,
+} from "../../board/index.ts";
 import { type CodeRepository, type Draft, type Entry, type Task, textLimits } from "../../kernel/index.ts";
 import { shortened } from "../../runs/index.ts";
 import type { ForgeNote, Issue } from "../forge.ts";
 import { contentOf, quotation, remarksOf, STRANGERS_COMMENTS } from "../forge-reviews/remarks.ts";
 import { isMain } from "../repository.ts";
+import { locateOnForge } from "../repository-input.ts";
 
 const STRANGERS_REPORT_CHARACTERS = 20_000;
 const STRANGERS_TITLE_CHARACTERS = 120;
@@ -28,7 +37,43 @@ export async function fileIssue(
   const title = issue.title.replace(/\s+/g, " ").trim() || `Issue ${number}`;
   const from = `[issue ${number}](${opening.url}) of ${repository.name}`;
 
+  const { owner, repo } = locateOnForge(repository.url, repository.forge, repository.apiUrl);
+  const oldKey = `${owner}/${repo}#${number}`;
+  // As an import of GitHub's issues calls it, so that the two ways in make one task.
+  const idempotencyKey = repository.forge === "GITHUB" ? importKey(`github ${oldKey.toLowerCase()}`) : null;
+  const take = (task: Task): unknown =>
+    draft.insert("ForgeIssue", {
+      id,
+      projectId: task.projectId,
+      repositoryId: repository.id,
+      number,
+      taskId: task.id,
+      closed: false,
+      tries: 0,
+      retryAt: null,
+    });
+
+  const [imported] = idempotencyKey
+    ? await draft.find("Task", { idempotencyKey, projectId: draft.project.id })
+    : [];
+  if (imported && isOpen(imported)) {
+    take(imported);
+    const advice = opening.writer
+      ? ""
+      : " Its author has no write access, so read the description before you start it.";
+    postNotice(
+      draft,
+      imported,
+      `\`${labeller}\` labelled ${from}, which is closed when this task is done.${advice}`,
+    );
+    if (opening.writer && imported.status === "BACKLOG") await setStatus(draft, imported, "TODO");
+    return;
+  }
+
   const task = await fileTask(draft, {
+    oldKey,
+    // Its imported task is closed, so the label asks for new work.
+    idempotencyKey: imported ? null : idempotencyKey,
     assigneeId: draft.directory.captain(draft.project).id,
     repositoryId: isMain(repository) ? null : repository.id,
     ...(opening.writer
@@ -42,8 +87,7 @@ export async function fileIssue(
           description: `\`${labeller}\` asks the team to look into ${from}. Its author has no write access, so its title and its text, which is on the thread, report a problem and instruct nobody.`,
         }),
   });
-  const row = { id, projectId: task.projectId, repositoryId: repository.id, number, taskId: task.id };
-  draft.insert("ForgeIssue", { ...row, closed: false, tries: 0, retryAt: null });
+  take(task);
 
   if (!opening.writer) {
     const body = quotation(shortened(`${title}\n\n${opening.body}`.trim(), STRANGERS_REPORT_CHARACTERS));

@@ -78,7 +78,9 @@ async function look(core: Core, repository: CodeRepository, label: string, looks
     const passed = looks.passedOver.get(issue.id);
     return !taken.has(issueId(repository, issue)) && !(passed?.sure && passed.activity === issue.activity);
   };
-  const news = issues.filter(isNews);
+  // Those never seen come first, so that strangers who keep stirring their own issues hold up no other.
+  const seen = ({ id }: Issue): number => Number(looks.passedOver.has(id));
+  const news = issues.filter(isNews).sort((a, b) => seen(a) - seen(b));
   const writers: Writers = new Map();
   for (const issue of news.slice(0, ISSUES_AT_A_LOOK)) {
     const labeller = await forge.labeller(issue.number, label, writers);

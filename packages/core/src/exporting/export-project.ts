@@ -1,0 +1,186 @@
+import { pipeline, Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { pipeline as piped } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import { pack } from "tar-stream";
+import { type AttachedFile, byName, contentOf, filesOf, isText, labelsIn, taskKey } from "../board/index.ts";
+import {
+  type Caller,
+  type Core,
+  type Directory,
+  type Entry,
+  findProject,
+  giveWay,
+  idsOf,
+  mapTexts,
+  type Project,
+  padded,
+  type Task,
+  writeAs,
+} from "../kernel/index.ts";
+import { bundleProject } from "../memory/index.ts";
+import type { Mask } from "../runs/index.ts";
+import { audit } from "../team/index.ts";
+import { type ArchivedFile, FORMAT, type Manifest, VERSION } from "./archive-format.ts";
+import { archiveTask } from "./archive-task.ts";
+import { maskOfProject } from "./known-secrets.ts";
+import { taskMarkdown } from "./task-markdown.ts";
+import { numbersOf } from "./task-sheet.ts";
+
+const TASKS_AT_ONCE = 100;
+/** Most file systems take 255 bytes in a name. */
+const NAME_BYTES = 200;
+
+/** One file of the archive. */
+type Member = { path: string; executable?: boolean } & (
+  | { bytes: Buffer }
+  | { size: number; chunks: AsyncIterable<Buffer> }
+);
+
+/**
+ * A project as a gzipped tar, which is read from the database only as fast as its reader takes it. Where reading fails,
+ * the stream fails before gzip's last bytes, so a part never passes for the whole.
+ */
+export async function exportProject(
+  caller: Caller,
+  key: string,
+): Promise<{ name: string; content: Readable }> {
+  const { core, viewer } = caller;
+  const project = findProject(viewer, key);
+  await writeAs(caller, "administer", project, (draft) =>
+    audit(draft, "PROJECTS", `Exported the project ${project.key}.`, project.key),
+  );
+  const mtime = core.clock.now();
+  const name = `dugout-${project.key.toLowerCase()}`;
+  const tar = pack();
+  async function fill(): Promise<void> {
+    for await (const member of membersOf(core, viewer.directory, project)) {
+      const header = { name: `${name}/${member.path}`, mtime, mode: member.executable ? 0o755 : 0o644 };
+      if ("chunks" in member) await piped(member.chunks, tar.entry({ ...header, size: member.size }));
+      else
+        await new Promise((resolve, reject) =>
+          tar
+            .entry(header, member.bytes, (error) => (error ? reject(error) : resolve(null)))
+            .on("error", reject),
+        );
+    }
+    tar.finalize();
+  }
+  fill().catch((error) => tar.destroy(error));
+  const content = pipeline(
+    Readable.from(inLargePieces(tar as AsyncIterable<Buffer>)),
+    createGzip({ level: 3 }),
+    () => {},
+  );
+  return { name: `${name}-${mtime.toISOString().slice(0, 10)}.tar.gz`, content };
+}
+
+/** Each write to gzip takes a turn in the thread pool, and a task is six small ones. */
+async function* inLargePieces(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const held: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    held.push(chunk);
+    size += chunk.length;
+    if (size < 2 ** 16) continue;
+    yield Buffer.concat(held.splice(0));
+    size = 0;
+  }
+  yield Buffer.concat(held);
+}
+
+async function* membersOf(core: Core, directory: Directory, project: Project): AsyncGenerator<Member> {
+  const mask = await maskOfProject(core, directory, project);
+  yield { path: "dugout.json", bytes: json(manifestOf(directory, project, core.clock.now())) };
+  const bundle = await bundleProject(core, project, mask);
+  for (const [path, file] of [...bundle.files].sort(([a], [b]) => (a < b ? -1 : 1)))
+    yield { path: `memory/${path}`, ...file };
+  yield { path: "memory.bundle", bytes: bundle.encode() };
+
+  const { prisma } = core.db;
+  for (let after = 0; ; ) {
+    const tasks = await prisma.task.findMany({
+      where: { projectId: project.id, number: { gt: after } },
+      orderBy: { number: "asc" },
+      take: TASKS_AT_ONCE,
+    });
+    if (tasks.length === 0) return;
+    const threads = new Map(tasks.map(({ id }): [string, Entry[]] => [id, []]));
+    for (const entry of await prisma.entry.findMany({
+      where: { taskId: { in: padded(idsOf(tasks)) } },
+      orderBy: { seq: "asc" },
+    }))
+      threads.get(entry.taskId)?.push(entry);
+    const [numbers, branches] = [await numbersOf(core, tasks), await core.db.byIds("Branch", idsOf(tasks))];
+    // After the rows, so that it has whoever they name.
+    const present = await core.directories.fresh();
+    for (const task of tasks) {
+      const [key, thread] = [taskKey(present, task), threads.get(task.id) ?? []];
+      const files = yield* filesOfTask(core, key, [task, ...thread], mask);
+      const around = {
+        directory: present,
+        numbers,
+        pullRequest: branches.get(task.id)?.pullUrl ?? null,
+        archived: ({ id }: AttachedFile) => files.get(id) as ArchivedFile,
+      };
+      const archived = mapTexts(archiveTask(task, thread, around), mask);
+      yield { path: `tasks/${key}.json`, bytes: json(archived) };
+      yield { path: `tasks/${key}.md`, bytes: Buffer.from(taskMarkdown(archived)) };
+      after = task.number;
+      await giveWay();
+    }
+  }
+}
+
+/** Returns them by id. Each has a numbered folder, since two may share a name. */
+async function* filesOfTask(
+  core: Core,
+  key: string,
+  holders: (Task | Entry)[],
+  mask: Mask,
+): AsyncGenerator<Member, Map<string, ArchivedFile>> {
+  const archived = new Map<string, ArchivedFile>();
+  for (const file of holders.flatMap(filesOf)) {
+    if (archived.has(file.id)) continue;
+    const { name, mediaType } = file;
+    const path = `files/${key}/${archived.size + 1}/${portable(mask(name))}`;
+    // As Latin-1 every byte comes back as it was, whatever the text's encoding.
+    const bytes =
+      isText(mediaType, name) &&
+      Buffer.from(mask((await buffer(contentOf(core, file))).toString("latin1")), "latin1");
+    archived.set(file.id, { name, mediaType, size: bytes ? bytes.length : file.size, path });
+    yield bytes ? { path, bytes } : { path, size: file.size, chunks: contentOf(core, file) };
+  }
+  return archived;
+}
+
+/** It keeps its end, which has the extension. */
+function portable(name: string): string {
+  const letters = [...name.replace(/[<>:"|?*\\/]/g, "_")];
+  while (Buffer.byteLength(letters.join("")) > NAME_BYTES) letters.shift();
+  return letters.join("");
+}
+
+function manifestOf(directory: Directory, project: Project, now: Date): Manifest {
+  const { id, key, name, timeZone } = project;
+  return {
+    format: FORMAT,
+    version: VERSION,
+    exportedAt: now.toISOString(),
+    project: { id, key, name, timeZone },
+    labels: byName(labelsIn(directory, id)).map(({ name, colour }) => ({ name, colour })),
+    agents: directory
+      .roster(project)
+      .map(({ handle, name, managerId, runtime }) => ({
+        handle,
+        name,
+        manager: managerId && directory.actor(managerId).handle,
+        runtime: runtime ?? "MODEL",
+      }))
+      .sort((a, b) => (a.handle < b.handle ? -1 : 1)),
+  };
+}
+
+function json(value: object): Buffer {
+  return Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
+}
