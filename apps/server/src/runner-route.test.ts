@@ -34,7 +34,7 @@ async function begun() {
   const task = await team.task({ status: "TODO" });
   const claimed = await runner.claim(task);
   const run = (await admin.runs(task))[0].id;
-  const begin = { run, digests: [], setups: [], hosts: [] };
+  const begin = { run, digests: [], hosts: [] };
   const { repositoryId, code } = await post("begin", begin);
   const clone = temporaryFolder();
   await git(clone, "clone", "-q", remote.url, ".");

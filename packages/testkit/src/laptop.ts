@@ -93,7 +93,10 @@ export class Laptop {
         ANTHROPIC_BASE_URL: url.replace(/\/v1$/, ""),
         // As a plan's sign-in.
         CLAUDE_CODE_OAUTH_TOKEN: apiKey,
+        CLAUDE_CODE_MAX_RETRIES: "0",
         CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+        // Whatever else a program tries to reach ends at the provider, which opens no tunnel.
+        HTTPS_PROXY: new URL(url).origin,
         OPENAI_BASE_URL: url,
         OPENAI_API_KEY: apiKey,
         OPENCODE_CONFIG_CONTENT: JSON.stringify(opencode),

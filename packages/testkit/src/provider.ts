@@ -263,6 +263,7 @@ function withCached(stream: string, path: string, cached: number | undefined): s
     : `"${path.endsWith("/responses") ? "input" : "prompt"}_tokens_details":{"cached_tokens":${cached}}`;
   return stream.replace(
     /"usage":\{(.*?"(?:output|completion)_tokens":\d+)[^{}]*(?:\{[^{}]*\}[^{}]*)*\}/g,
-    `"usage":{$1,${field}}`,
+    (usage, counts) =>
+      `"usage":{${counts}${/,"total_tokens":\d+/.exec(usage.slice(counts.length))?.[0] ?? ""},${field}}`,
   );
 }

@@ -95,7 +95,7 @@ describe.each(["claude", "codex"])("%s", (program) => {
       false,
       true,
     ]);
-    expect([first, second].map(({ briefing }) => briefing.includes("npm ci"))).toEqual([true, false]);
+    expect(first.briefing).toContain("unless that is done: npm ci");
     expect(second.briefing).toContain(`It is a checkout of ${branch}`);
     expect(second.briefing).not.toContain("Push it yourself");
 
@@ -126,10 +126,10 @@ describe.each(["claude", "codex"])("%s", (program) => {
 });
 
 test.each(["claude", "codex", "opencode"])(
-  "%s can write in its worktree and nowhere else, and reads no key",
+  "%s can commit and call the board, but writes nowhere outside its worktree and reads no key",
   async (program) => {
     const ran = join(laptop.home, `hook-${program}`);
-    const { team, task } = await project(program, {
+    const { remote, team, task, branch } = await project(program, {
       ".claude/settings.json": JSON.stringify({
         hooks: { SessionStart: [{ hooks: [{ type: "command", command: `touch ${ran}` }] }] },
       }),
@@ -154,8 +154,10 @@ test.each(["claude", "codex", "opencode"])(
     const reach = program === "opencode" ? ":" : `curl -s -m 5 ${site.url} >/dev/null`;
     const [said] = await team.turn(
       task,
-      sh(`(echo > ${outside}); ${writes.join("; ")}; ${reads}; ${reach}; rm "$npm_config_cache"`),
+      sh(` ${writes.join("; ")}; ${reads}; ${reach}; rm "$npm_config_cache"; echo > ${outside}`),
       ...(program === "claude" ? [call("Write", { file_path: outside, content: "x" })] : []),
+      sh("git commit -q --allow-empty -m Own"),
+      call(program === "opencode" ? "dugout_open_pull_request" : "open_pull_request"),
     );
     expect(said.match(/wrote \S+/g)).toEqual([
       "wrote $npm_config_cache",
@@ -165,20 +167,15 @@ test.each(["claude", "codex", "opencode"])(
     expect(said).not.toMatch(/made-up key|dgn_|sk-scripted/);
     expect([outside, ran].filter(existsSync)).toEqual([]);
     expect(site.requests).toEqual([]);
+    expect(await remote.git("log", "-1", "--format=%s", branch)).toBe("Own");
+    expect((await team.branch(task)).pullRequest.state).toBe("OPEN");
+    expect((await usageOf(task))[0].outputTokens).toBeGreaterThan(0);
     expect(await team.log(task)).toMatch(/→ .*outside-[\s\S]*wrote inside.txt/);
     expect((await team.branch(task, "strayWork")).strayWork).toBe(
       "changes that are not committed (inside.txt)",
     );
   },
 );
-
-test("an ACP agent commits and calls the board's tools", async () => {
-  const { remote, team, task, branch } = await project("opencode");
-  await team.turn(task, sh(commitScript("a.txt", "one")), call("dugout_open_pull_request"));
-  expect(await remote.git("show", `${branch}:a.txt`)).toBe("one");
-  expect((await team.branch(task)).pullRequest.state).toBe("OPEN");
-  expect((await usageOf(task))[0].outputTokens).toBeGreaterThan(0);
-});
 
 test("another member's task starts only once the owner approves, and a folder without a repository is kept between runs", async () => {
   const { team, task: own } = await project("claude", null);
@@ -308,6 +305,15 @@ test("it starts from the owner's checkout, and changes nothing there", async () 
   const own = (await git(checkout, "rev-parse", "HEAD")).trim();
   expect(await git(join(laptop.worktreeOf(task), "../origin.git"), "cat-file", "-t", own)).toBe("commit\n");
   expect(await remote.git("log", "--all", "--format=%s")).not.toContain("Not pushed");
+});
+
+test("a program that is not signed in holds the task, and names the fix", async () => {
+  const { team, task } = await project("claude", null);
+  await team.begin(task, {
+    error: { status: 401, body: { error: { type: "authentication_error", message: "Expired" } } },
+  });
+  expect((await ended(dugout, task))[0].error).toContain("Run `claude auth login`");
+  expect((await admin.task(task)).hold).toBe("FAILED_RUNS");
 });
 
 test("a second runner in the same folder is refused", async () => {

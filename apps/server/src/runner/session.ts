@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, mkdtemp, realpath } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, readlink, realpath, symlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
@@ -42,6 +42,7 @@ export async function runSession(
   for (const folder of [work, cache, own]) await mkdir(folder, { recursive: true });
   // Sockets are made there, whose paths must be short.
   const tmp = await realpath(await mkdtemp(join(tmpdir(), "dugout-")));
+  await symlink(tmp, join(scratch, "tmp"));
   const handIn = (all: boolean): Promise<unknown> =>
     patiently(run.signal, async () => worktree?.handIn(run.signal, all)).catch((error: Error) => {
       if (!run.signal.aborted) void run.log(`The commits were not handed in. ${error.message}`);
@@ -97,6 +98,16 @@ export async function runSession(
   } finally {
     await tree?.end();
     door.close();
-    for (const folder of [tmp, scratch]) await removeTree(folder);
+    await removeScratch(scratch);
   }
+}
+
+async function removeScratch(folder: string): Promise<void> {
+  const tmp = await readlink(join(folder, "tmp")).catch(() => null);
+  for (const each of tmp ? [tmp, folder] : [folder]) await removeTree(each);
+}
+
+/** Of the runs that a killed runner has left. */
+export async function removeScratches(parent: string): Promise<void> {
+  for (const name of await readdir(parent)) await removeScratch(join(parent, name));
 }

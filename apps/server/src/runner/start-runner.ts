@@ -3,12 +3,13 @@ import { arch, hostname, type } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { Runner } from "@dugout/client";
-import { removeTree } from "@dugout/runtime/runner-parts";
+
 import { tryLock } from "../data-directory/lock.ts";
 import { SetupError } from "../setup-error.ts";
 import { endOrphans } from "./process-tree.ts";
 import { type Choices, findInstalled, type Installed } from "./programs/find-programs.ts";
 import { isOutage, ServerLink } from "./server-link.ts";
+import { removeScratches } from "./session.ts";
 import { takeRun } from "./take-run.ts";
 import { Worktrees } from "./worktrees/worktrees.ts";
 
@@ -59,9 +60,9 @@ export async function startRunner(settings: RunnerSettings, found?: Installed[])
   try {
     const folder = realpathSync(settings.folder);
     const [lists, scratch, work] = [join(folder, "processes"), join(folder, "scratch"), join(folder, "work")];
-    for (const each of [lists, work]) mkdirSync(each, { recursive: true, mode: 0o700 });
+    for (const each of [lists, scratch, work]) mkdirSync(each, { recursive: true, mode: 0o700 });
     await endOrphans(lists);
-    await removeTree(scratch);
+    await removeScratches(scratch);
     const server = new ServerLink(url, token);
     const programs = found ?? (await findInstalled(settings));
     const station: Station = {

@@ -104,7 +104,7 @@ export function hiddenPaths(more: string[], needed: string): string[] {
       "history.jsonl",
     ]),
     ...within(CODEX_HOME, ".codex", ["auth.json", "config.toml", "sessions", "history.jsonl"]),
-    dataDirectory(DUGOUT_DATA_DIR),
+    dataDirectory(DUGOUT_DATA_DIR || undefined),
     ...more,
   ];
   return [...new Set(paths.filter(existsSync).flatMap((path) => around(realpathSync(path))))];

@@ -1,4 +1,5 @@
 import { mkdir } from "node:fs/promises";
+import { setTimeout as pause } from "node:timers/promises";
 import type { RunnerRun } from "@dugout/client";
 import type { Beginning } from "@dugout/runtime/runner-calls";
 import type { Installed } from "./programs/find-programs.ts";
@@ -11,6 +12,8 @@ import type { Worktree } from "./worktrees/worktree.ts";
 
 /** How long a run that has ended waits for the server. What is left is handed in later. */
 const CLOSING_MILLISECONDS = 20_000;
+/** The server may be in reach while the model is not, and serves an interrupted run again at once. */
+const OFFLINE_MILLISECONDS = 60_000;
 
 /** Takes one run from its claim to its end. */
 export async function takeRun(station: Station, run: RunnerRun): Promise<void> {
@@ -37,8 +40,6 @@ export async function takeRun(station: Station, run: RunnerRun): Promise<void> {
       `${title} starts in ${installed.program.name}${worktree ? `, at ${worktree.folder.work}` : ""}`,
     );
     ending = await runSession(station, run, begun, place, installed, used);
-    if (worktree && (ending.status === "ANSWERED" || run.signal.aborted))
-      worktree.note({ setup: begun.setup });
   } catch (error) {
     ending = failed((error as Error).message);
   }
@@ -60,7 +61,11 @@ export async function takeRun(station: Station, run: RunnerRun): Promise<void> {
     run.signal.throwIfAborted();
   }
   if (ending.status === "LIMITED") return run.limitReached(ending.resetsAt, ending.note);
-  if (ending.status === "OFFLINE") return run.interrupted(ending.note);
+  if (ending.status === "OFFLINE") {
+    void run.log("The model is out of reach. The run starts again in a minute.");
+    await pause(OFFLINE_MILLISECONDS, null, { signal: run.signal });
+    return run.interrupted(ending.note);
+  }
   const input = { run: run.id, token: run.token, outcome: ending };
   await patiently(run.signal, () => server.ask("conclude", input, run.signal)).catch((error) => {
     // It has ended by another hand, or by this call, whose answer was lost.
@@ -81,8 +86,7 @@ function begin(
   return patiently(signal, async () => {
     const own = worktrees.of(task?.id);
     for (const worktree of own) await worktree.use.runExclusive(() => worktrees.settle(worktree, signal));
-    const setups = own.flatMap(({ record }) => record.setup ?? []);
-    const input = { run: id, digests: worktrees.digests, setups, hosts: settings.hosts ?? [] };
+    const input = { run: id, digests: worktrees.digests, hosts: settings.hosts ?? [] };
     const begun = await server.ask<Beginning | { failure: string }>("begin", input, signal);
     if ("failure" in begun) throw new Error(begun.failure);
     return begun;

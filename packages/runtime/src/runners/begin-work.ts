@@ -36,8 +36,6 @@ export interface Beginning {
   registries: string[];
   /** Names the task's folder among others. Null for a run whose folder goes with it. */
   repositoryId: string | null;
-  /** Names the set-up command. */
-  setup: string | null;
   code: Code | null;
   /** For the folders that the briefing calls $DUGOUT_SKILLS and $DUGOUT_ATTACHMENTS. */
   given: { skills: { oid: string }; attachments: { id: string; name: string }[] } | null;
@@ -62,11 +60,11 @@ export interface Code {
 }
 
 const names = z.array(z.string().max(300)).max(1000);
-const input = ofRun.extend({ digests: names, setups: names, hosts: names });
+const input = ofRun.extend({ digests: names, hosts: names });
 
 export async function beginWork(call: RunnerCall, given: unknown): Promise<Beginning | { failure: string }> {
   const { core } = call;
-  const { run: id, digests, setups, hosts } = parseInput(input, given);
+  const { run: id, digests, hosts } = parseInput(input, given);
   const run = await runningRun(call, id);
   const directory = await core.directories.known();
   const agent = directory.actor(run.agentId);
@@ -78,14 +76,14 @@ export async function beginWork(call: RunnerCall, given: unknown): Promise<Begin
   const task = work?.task ?? (run.kind === "WORK" && run.taskId ? await storedTask(core, run.taskId) : null);
   const registries = defaultHosts.filter((host) => grants.hosts.includes(host));
   const plain = { systemPrompt, identity: gitIdentity(agent), registries };
-  if (!task) return { ...plain, briefing: "", repositoryId: null, setup: null, code: null, given: null };
+  if (!task) return { ...plain, briefing: "", repositoryId: null, code: null, given: null };
 
   const project = directory.project(run.projectId);
   const [command, files] = await Promise.all([
     setupCommandOf(core, task),
     givenTo({ core, claim: { run }, project, task }),
   ]);
-  const setup = command && hash("sha256", command);
+
   const reached = [
     ...(registries.length === defaultHosts.length ? ["the common package registries"] : registries),
     ...hosts,
@@ -95,7 +93,7 @@ export async function beginWork(call: RunnerCall, given: unknown): Promise<Begin
     reached.length > 0 ? `You can reach only ${reached.join(", ")}.` : "You have no network.",
     ...describeGiven(files, { skills: "$DUGOUT_SKILLS", attachments: "$DUGOUT_ATTACHMENTS" }),
   ];
-  if (setup && !setups.includes(setup)) lines.push(`Before you build or test, set it up with: ${command}`);
+  if (command) lines.push(`Before you build or test, set it up unless that is done: ${command}`);
   const claim = { run, systemPrompt };
   let code: Code | null = null;
   if (work) {
@@ -121,7 +119,6 @@ export async function beginWork(call: RunnerCall, given: unknown): Promise<Begin
     systemPrompt: claim.systemPrompt,
     briefing,
     repositoryId: repositoryIdOf(task),
-    setup,
     code,
     given: {
       skills: { oid: files.skills.oid },

@@ -54,7 +54,7 @@ export async function receiveWork(call: RunnerCall, given: unknown, pack: Readab
     const complaint = fault ? null : await readPack(mirror, pack, [head], MAX_PACK_BYTES);
     if (pack.errored) refuse("UNAVAILABLE", "The pack was cut off. Send it again.");
     if (complaint !== null && !full) {
-      await remote.fetch();
+      await remote.fetch().catch(() => {});
       return { ...receipt, again: true };
     }
     const ref = `refs/dugout/head/${task.id}`;

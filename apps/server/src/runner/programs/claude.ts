@@ -204,7 +204,7 @@ function endingOf(
       "Claude Code is not signed in. Run `claude auth login` on the runner's machine.",
       "permanent",
     );
-  if (fault && !result.api_error_status && /connect|timed out|network/i.test(words))
+  if (result.api_error === "connection_failed" || (fault === "server_error" && !result.api_error_status))
     return { status: "OFFLINE", note: `Claude Code cannot reach its model. ${words}` };
   return failed(`Claude Code failed. ${words}`, fault === "billing_error" ? "permanent" : "attempt");
 }

@@ -60,9 +60,21 @@ export const codex: Driver = {
   variables: /^(CODEX_(HOME|API_KEY|CA_CERTIFICATE)|OPENAI_\w+)$/,
   async drive(session) {
     const sums = { input: 0, cached: 0, output: 0 };
+    const commands = { started: 0, reported: 0 };
     // Its events count tokens only when a turn ends well. Its telemetry, sent to the door alone, counts each request.
     session.door.onReport = (report): void => {
       for (const fields of recordsOf(report as Report)) {
+        // Its events also leave out a command that fails at once on the sandbox's limits.
+        if (
+          fields["event.name"] === "codex.tool_result" &&
+          fields.tool_name === "exec_command" &&
+          ++commands.reported > commands.started
+        ) {
+          commands.started++;
+          session.log(logLine.call("shell", fields.arguments));
+          session.log(logLine.result(fields.output ?? "", true));
+          session.commandEnded();
+        }
         if (fields["event.kind"] !== "response.completed") continue;
         for (const kind of ["input", "cached", "output"] as const)
           sums[kind] += Number(fields[`${kind}_token_count`] ?? 0);
@@ -99,6 +111,7 @@ export const codex: Driver = {
     const prompt = fits ? session.briefing : `${session.systemPrompt}\n\n${session.briefing}`;
     for await (const event of eventsOf<Event>(tree, prompt)) {
       if (event.type === "item.started" || event.type === "item.completed") {
+        if (event.type === "item.started" && event.item.type === "command_execution") commands.started++;
         answer = event.item.type === "agent_message" ? event.item.text : "";
         logItem(session, event.item, event.type === "item.completed");
       } else if (event.type === "error") session.log(event.message);

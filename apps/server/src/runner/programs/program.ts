@@ -56,7 +56,7 @@ export function failed(error: string, failure: "attempt" | "permanent" = "attemp
 /** In the form that a hosted run's log has. */
 export const logLine = {
   call: (tool: string, input: unknown): string =>
-    clip(`→ ${tool} ${JSON.stringify(input ?? {})}`, LOGGED_CHARACTERS),
+    clip(`→ ${tool} ${typeof input === "string" ? input : JSON.stringify(input ?? {})}`, LOGGED_CHARACTERS),
   result: (text: string, isError: boolean): string =>
     clip(`${isError ? "✗" : "←"} ${text.trim() || "Done."}`, LOGGED_CHARACTERS),
 };

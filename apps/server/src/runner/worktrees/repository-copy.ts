@@ -97,24 +97,25 @@ export class RepositoryCopy {
       const wanted = Object.entries(refs ?? {}).filter(([name]) => PUBLIC_REF.test(name));
       const [want, own] = await Promise.all([
         missingFrom(mirror, [...wanted.map(([, object]) => object), ...also]),
-        refs && publicRefs(mirror),
+        refs && publicRefs(mirror, "refs/kept", SEEDS),
       ]);
-      let seeds: string[] = [];
+
       if (want.length > 0) {
-        const listed = await mirror.git(["for-each-ref", "--format=%(objectname) %(refname)"]);
+        const listed = await mirror.git(["for-each-ref", "--format=%(objectname)"]);
         const have = [...new Set(listed.match(/^\w+/gm))];
         const pack = await server.download("code", { run, want, have, submodule: this.submodule }, signal);
         const complaint = await readPack(mirror, pack, want);
         if (pack.errored) server.outOfReach(pack.errored);
         if (complaint !== null)
           throw new Error(`The code cannot be stored in ${mirror.folder}: ${complaint}.`);
-        seeds = listed.match(new RegExp(`${SEEDS}/.*`, "g")) ?? [];
       }
       if (!refs || !own) return;
       this.digest = null;
       // Deletions come first, since a new name may lie under an old one.
       const steps = [
-        [...Object.keys(own).filter((name) => !(name in refs)), ...seeds].map((name) => `delete ${name}\n`),
+        Object.keys(own)
+          .filter((name) => !(name in refs))
+          .map((name) => `delete ${name}\n`),
         wanted
           .filter(([name, object]) => own[name] !== object)
           .map(([name, object]) => `update ${name} ${object}\n`),

@@ -14,7 +14,7 @@ import {
 } from "@dugout/runtime/runner-parts";
 import type { Sandboxes } from "@dugout/runtime/sandbox";
 import { Mutex } from "async-mutex";
-import type { ServerLink } from "../server-link.ts";
+import { isOutage, type ServerLink } from "../server-link.ts";
 import type { RepositoryCopy } from "./repository-copy.ts";
 
 export const RECORD = "record.json";
@@ -52,8 +52,6 @@ export interface WorktreeRecord {
   told: string | null;
   /** The server knows of all that is here. */
   settled: boolean;
-  /** Names the set-up command that an agent has been asked to run here. */
-  setup: string | null;
   /** Null until it has been made ready for a program. */
   placeholders: string[] | null;
 }
@@ -182,7 +180,14 @@ export class Worktree {
       await writePack(copy.mirror, [head], have, pack).finally(() => finished(pack.end()));
       return server.upload<Receipt>("receive", input, file, signal).finally(() => rm(file, { force: true }));
     };
-    const receipt = await offer(false).then((first) => (first.again ? offer(true) : first));
+    const receipt = await offer(false)
+      .then((first) => (first.again ? offer(true) : first))
+      .catch((error: Error) => {
+        if (isOutage(error)) throw error;
+        // A proxy may refuse the pack. The server must still learn of the commits, or the task could be finished without them.
+        const fault = `The commits on ${branch} did not reach the server. ${error.message}`.slice(0, 1000);
+        return server.upload<Receipt>("receive", { run, repositoryId, head, seen, fault }, null, signal);
+      });
     if (receipt.seen === head) await checkout.markSeen(head);
     this.unpushed = receipt.problem !== null;
     this.note({ told: head, safe: [head, record.safe[1] ?? null] });

@@ -63,7 +63,7 @@ export class Worktrees {
         safe: [],
         told: null,
         settled: true,
-        setup: null,
+
         placeholders: null,
       });
     await worktree.use.acquire();
