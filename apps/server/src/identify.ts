@@ -35,9 +35,20 @@ export async function identifyForGraphql(
   authorization: unknown = request.headers.authorization,
 ): Promise<Identified> {
   const token = bearerToken(authorization);
-  return token?.startsWith(RUNNER_TOKEN_PREFIX)
-    ? counted(await authenticateRunner(core, token), token)
-    : identify(core, request, authorization);
+  if (token?.startsWith(RUNNER_TOKEN_PREFIX)) return counted(await authenticateRunner(core, token), token);
+  const caller = await identify(core, request, authorization);
+  return caller.viewer.sessionId ? Object.assign(caller, { local: isLocal(core, request) }) : caller;
+}
+
+const LOOPBACK = /^(localhost|(::ffff:)?127(\.\d+){3}|\[?::1\]?)(:\d+)?$/;
+
+/** A proxy on the same machine connects from loopback too, so any sign of one counts against it. */
+function isLocal({ settings: { publicUrl } }: Core, { socket, headers }: IncomingMessage): boolean {
+  const addresses = [socket.remoteAddress, headers.host, ...(publicUrl ? [new URL(publicUrl).host] : [])];
+  const isProxied = Object.keys(headers).some((name) =>
+    /^(forwarded|via|x-forwarded-.*|x-real-ip)$/.test(name),
+  );
+  return !isProxied && addresses.every((address) => LOOPBACK.test(address ?? ""));
 }
 
 /** For routes that take no cookie. */

@@ -17,7 +17,7 @@ import {
 } from "./coach/index.ts";
 import type { Reactions } from "./kernel/index.ts";
 import { movePointers, requireChangesSeen } from "./memory/index.ts";
-import { matchRunsToRunners, stopUnvouchedRuns } from "./runners/index.ts";
+import { matchRunsToRunners, placeNewAgents, stopUnvouchedRuns } from "./runners/index.ts";
 import {
   chargeOrigins,
   dropWakesOf,
@@ -71,7 +71,7 @@ export const reactions: Reactions = {
     linesCommented: [quoteLines],
     replayEnded: [noteReplay],
     commentDeleting: [dropWakesOf, restartReplaysAfter],
-    handled: [keepChecksMoving, queueReplies, keepReviewsMoving],
+    handled: [placeNewAgents, keepChecksMoving, queueReplies, keepReviewsMoving],
     drafted: [refuseQuotations, announceSettings, auditChanges, queueTaskEvents],
   },
   inboxItemAdded: [queueInboxItem],

@@ -88,6 +88,8 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "query proposal": ["id: $proposal", READ],
   "query providerModels": ["input: { credential: $credential }", NOBODY],
   "query run": ["id: $run", READ],
+  "query serverMachine": ["", EVERYONE],
+  "mutation startServerRunner": ["", NOBODY],
   "query runners": ["", EVERYONE],
   "query runs": ["", EVERYONE],
   "query runs of a project": ["project: $project", READ],

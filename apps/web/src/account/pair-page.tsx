@@ -3,6 +3,8 @@ import { type ReactNode, useState } from "react";
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import { act } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
+import { PairRunner } from "../runners/pair-runner.tsx";
+import { Program } from "../runners/runner-query.ts";
 import { Page } from "../shell/page.tsx";
 import { paths } from "../shell/paths.ts";
 import { useParam } from "../shell/use-param.ts";
@@ -16,7 +18,8 @@ import { useForm } from "../ui/use-form.ts";
 import { LimitFields, limitVariables } from "./token-limits.tsx";
 
 const PairingQuery = graphql(
-  `query Pairing($code: String!) { pairing(code: $code) { code name origin project readOnly } }`,
+  `query Pairing($code: String!) { pairing(code: $code) { code name origin project readOnly runner { name programs { ...Program } } } }`,
+  [Program],
 );
 const Answer = graphql(`
   mutation AnswerPairing($code: String!, $approve: Boolean!, $expiresAt: DateTime, $project: String, $readOnly: Boolean) {
@@ -27,7 +30,7 @@ const Answer = graphql(`
 type Pairing = ResultOf<typeof PairingQuery>["pairing"];
 
 export function PairPage(): ReactNode {
-  const [approved, setApproved] = useState<boolean>();
+  const [approved, setApproved] = useState<boolean | "runner">();
   const { data, refusal } = useRead(
     PairingQuery,
     { code: useParam("code") },
@@ -35,7 +38,15 @@ export function PairPage(): ReactNode {
   );
   return (
     <Page title="Connect a program" width="narrow">
-      {approved === true ? (
+      {approved === "runner" ? (
+        <Empty
+          icon={Check}
+          title="Connected"
+          action={<LinkButton href={paths.runners}>Your runners</LinkButton>}
+        >
+          Leave the runner going in your terminal. Its agents work for as long as it runs.
+        </Empty>
+      ) : approved === true ? (
         <Empty
           icon={Check}
           title="Connected"
@@ -60,7 +71,13 @@ export function PairPage(): ReactNode {
   );
 }
 
-function Request({ pairing, onAnswer }: { pairing: Pairing; onAnswer(approved: boolean): void }): ReactNode {
+function Request({
+  pairing,
+  onAnswer,
+}: {
+  pairing: Pairing;
+  onAnswer(approved: boolean | "runner"): void;
+}): ReactNode {
   const { code, name, origin, readOnly } = pairing;
   const viewer = useViewer();
   const asked = viewer.projects.find(({ key }) => key === pairing.project?.toUpperCase());
@@ -74,6 +91,15 @@ function Request({ pairing, onAnswer }: { pairing: Pairing; onAnswer(approved: b
     if (refusal) toast(refusal.message);
     else onAnswer(false);
   };
+  if (pairing.runner)
+    return (
+      <PairRunner
+        {...{ code, name }}
+        machine={pairing.runner}
+        onPaired={() => onAnswer("runner")}
+        onDecline={decline}
+      />
+    );
   return (
     <Card title={`“${name}” asks to act as you`} note={origin && `from ${origin}`}>
       <Form form={form}>

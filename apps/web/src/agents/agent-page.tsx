@@ -19,7 +19,7 @@ import { HeaderProblem } from "../ui/header-problem.tsx";
 import { Sentence } from "../ui/problem.tsx";
 import { Waiting } from "../ui/states.tsx";
 import { useTab } from "../ui/use-tab.tsx";
-import { type Agent, AgentQuery, runtimes, UpdateAgent } from "./agent-query.ts";
+import { type Agent, AgentQuery, runsOn, UpdateAgent } from "./agent-query.ts";
 import { AgentRuns } from "./agent-runs.tsx";
 import { AgentSettings } from "./agent-settings.tsx";
 import { AgentSkills } from "./agent-skills.tsx";
@@ -87,11 +87,7 @@ export function AgentPage(): ReactNode {
 
 function Summary({ agent, offerSettings }: { agent: Agent; offerSettings: boolean }): ReactNode {
   const { key } = useProject();
-  const facts = [
-    `@${agent.handle}`,
-    agent.model ?? runtimes[agent.runtime].label,
-    agent.manager && `reports to ${agent.manager.name}`,
-  ];
+  const facts = [`@${agent.handle}`, runsOn(agent), agent.manager && `reports to ${agent.manager.name}`];
   return (
     <>
       <div className="row agent-summary">

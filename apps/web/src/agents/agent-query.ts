@@ -7,6 +7,8 @@ const AgentSettings = graphql(`
     __typename id handle name runtime model maxOutputTokens reasoningEffort monthlyCostLimit command maxConcurrentRuns paused connected disconnection
     manager { id handle name }
     credential { id }
+    program
+    runner { id name }
   }
 `);
 
@@ -36,6 +38,20 @@ export const runtimes: Record<Enum<"Runtime">, { label: string; hint: string }> 
   ACP: { label: "Coding agent", hint: "Dugout starts a program such as Claude Code or Codex in a sandbox." },
   EXTERNAL: { label: "External", hint: "A program of yours claims its runs through the API, with a token." },
 };
+
+export const ON_A_RUNNER = {
+  label: "Runner",
+  hint: "A coding agent such as Claude Code or Codex, on a person's own machine and plan.",
+};
+
+/** In a few words, for beside its name. */
+export function runsOn(agent: {
+  runtime: Enum<"Runtime">;
+  model: string | null;
+  runner: { name: string } | null;
+}): string {
+  return agent.runner ? `on ${agent.runner.name}` : (agent.model ?? runtimes[agent.runtime].label);
+}
 
 export const runtimeOptions = Object.entries(runtimes).map(([value, { label }]) => ({
   value: value as Enum<"Runtime">,

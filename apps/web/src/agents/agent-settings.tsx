@@ -20,12 +20,16 @@ export function AgentSettings({ agent }: { agent: Agent }): ReactNode {
     <>
       <RuntimeCard agent={agent} />
       <AgentTrials handle={agent.handle} />
-      <Tokens
-        ofAgent
-        holder={agent.id}
-        empty="An external agent needs one, to claim its runs through the API or MCP."
-      />
-      <Grants handle={agent.handle} />
+      {!agent.runner && (
+        <>
+          <Tokens
+            ofAgent
+            holder={agent.id}
+            empty="An external agent needs one, to claim its runs through the API or MCP."
+          />
+          <Grants handle={agent.handle} />
+        </>
+      )}
       <Profile agent={agent} />
       {agent.viewerCanRetire && <RetireCard agent={agent} />}
     </>

@@ -8,13 +8,13 @@ import { useProject } from "../shell/project.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { counted } from "../ui/numbers.ts";
 import { Waiting } from "../ui/states.tsx";
-import { runtimes } from "./agent-query.ts";
+import { runsOn } from "./agent-query.ts";
 
 const Roster = graphql(`
   query Roster($key: String!) {
     project(key: $key) {
       id key
-      agents { __typename id handle name runtime model paused connected manager { id } learnedRules { id } }
+      agents { __typename id handle name runtime model runner { id name } paused connected manager { id } learnedRules { id } }
       runs(status: [RUNNING, QUEUED], first: 200) { nodes { id status agent { id } task { id key } } }
     }
   }
@@ -69,7 +69,7 @@ function AgentCard({ team, agent }: { team: Team; agent: Member }): ReactNode {
         <span className="stack grow">
           <strong className="truncate">{agent.name}</strong>
           <span className="faint truncate">
-            @{agent.handle} · {agent.model ?? runtimes[agent.runtime].label}
+            @{agent.handle} · {runsOn(agent)}
           </span>
         </span>
       </span>

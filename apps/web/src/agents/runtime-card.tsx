@@ -5,7 +5,10 @@ import { type Enum, graphql, type ResultOf } from "../api/graphql.ts";
 import { act } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
 import { providerNames } from "../providers/connect-provider.tsx";
+import { placeAmong, RunnerFields } from "../runners/runner-fields.tsx";
+import { GiveAgent, RunnersQuery } from "../runners/runner-query.ts";
 import { paths } from "../shell/paths.ts";
+import { useProject } from "../shell/project.ts";
 import { useViewer } from "../shell/viewer.ts";
 import { Card } from "../ui/card.tsx";
 import { SelectField, TextField } from "../ui/fields.tsx";
@@ -14,7 +17,7 @@ import { NumberField } from "../ui/number-field.tsx";
 import { Sentence } from "../ui/problem.tsx";
 import { toast } from "../ui/toast.tsx";
 import { type Binding, useForm } from "../ui/use-form.ts";
-import { type Agent, runtimeOptions, runtimes, UpdateAgent } from "./agent-query.ts";
+import { type Agent, ON_A_RUNNER, runtimeOptions, runtimes, UpdateAgent } from "./agent-query.ts";
 import { printCommand, readCommand } from "./command-line.ts";
 
 const Choices = graphql(`
@@ -35,10 +38,17 @@ const efforts: { value: Enum<"ReasoningEffort"> | ""; label: string }[] = [
 
 export function RuntimeCard({ agent }: { agent: Agent }): ReactNode {
   const choices = useRead(Choices, {}, { pause: !useViewer().globalAdmin }).data;
+  const { key } = useProject();
+  const runners = useRead(RunnersQuery, {}).data?.runners.filter(
+    ({ id, viewerIsOwner, offeredTo }) =>
+      viewerIsOwner || id === agent.runner?.id || offeredTo.some((each) => each.key === key),
+  );
   const form = useForm({
     setting: `runtime:${agent.id}`,
     initial: {
-      runtime: agent.runtime,
+      runtime: (agent.runner ? "RUNNER" : agent.runtime) as Enum<"Runtime"> | "RUNNER",
+      runner: agent.runner?.id ?? "",
+      program: agent.program ?? "",
       model: agent.model ?? "",
       maxConcurrentRuns: agent.maxConcurrentRuns as number | null,
       monthlyCostLimit: agent.monthlyCostLimit,
@@ -47,7 +57,22 @@ export function RuntimeCard({ agent }: { agent: Agent }): ReactNode {
       credential: agent.credential?.id ?? "",
       command: printCommand(agent.command ?? []),
     },
-    submit(_, { credential, command, reasoningEffort, ...rest }) {
+    async submit(values, { credential, command, reasoningEffort, runtime, runner, program, ...rest }) {
+      if (values.runtime === "RUNNER" || runtime === "RUNNER") {
+        const { model, maxConcurrentRuns, monthlyCostLimit } = rest;
+        const place = placeAmong(runners ?? [], values);
+        const moves = (runtime ?? runner ?? program ?? model) !== undefined;
+        const input = {
+          agent: agent.id,
+          runner: place.runner?.id ?? "",
+          program: place.program,
+          model: values.model,
+        };
+        const { refusal } = moves ? await act(GiveAgent, { input }) : { refusal: undefined };
+        return refusal
+          ? { refusal }
+          : act(UpdateAgent, { input: { agent: agent.id, maxConcurrentRuns, monthlyCostLimit } });
+      }
       const outside = choices && {
         credential: credential === "" ? null : credential,
         command: command === undefined ? undefined : readCommand(command),
@@ -55,6 +80,7 @@ export function RuntimeCard({ agent }: { agent: Agent }): ReactNode {
       return act(UpdateAgent, {
         input: {
           agent: agent.id,
+          runtime,
           ...rest,
           ...outside,
           reasoningEffort: reasoningEffort === "" ? null : reasoningEffort,
@@ -73,9 +99,13 @@ export function RuntimeCard({ agent }: { agent: Agent }): ReactNode {
         <div className="form-row">
           <SelectField
             label="Runs as"
-            options={runtimeOptions}
-            hint={runtimes[runtime].hint}
+            options={[...runtimeOptions, { value: "RUNNER", label: ON_A_RUNNER.label }]}
+            hint={(runtime === "RUNNER" ? ON_A_RUNNER : runtimes[runtime]).hint}
             {...form.field("runtime")}
+            // A provider and a runner's program name their models differently.
+            onChange={(chosen) =>
+              form.set({ runtime: chosen, ...([chosen, runtime].includes("RUNNER") && { model: "" }) })
+            }
           />
           <NumberField
             label="Runs at once"
@@ -90,7 +120,15 @@ export function RuntimeCard({ agent }: { agent: Agent }): ReactNode {
             {...form.field("monthlyCostLimit")}
           />
         </div>
-        {runtime !== "EXTERNAL" && (
+        {runtime === "RUNNER" && runners && (
+          <RunnerFields
+            runners={runners}
+            runner={form.field("runner")}
+            program={form.field("program")}
+            model={form.field("model")}
+          />
+        )}
+        {(runtime === "MODEL" || runtime === "ACP") && (
           <div className="form-row">
             {choices && (
               <SelectField
@@ -139,7 +177,11 @@ export function RuntimeCard({ agent }: { agent: Agent }): ReactNode {
           ) : (
             <p className="muted">A global admin chooses the program that it runs.</p>
           ))}
-        <FormActions form={form} submit="Save" disabled={!form.dirty} />
+        <FormActions
+          form={form}
+          submit="Save"
+          disabled={!form.dirty || (runtime === "RUNNER" && !runners?.length)}
+        />
       </Form>
     </Card>
   );

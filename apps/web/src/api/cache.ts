@@ -1,10 +1,13 @@
 import { cacheExchange, type Data, type KeyingConfig } from "@urql/exchange-graphcache";
 import possibleTypes from "../generated/possible-types.json";
 
-/** A type without an id is stored inside its parent. */
+/** A type without an id is stored inside its parent. So is a program, whose id is its own only on its runner. */
 const keys: KeyingConfig = new Proxy(
   {},
-  { get: () => (data: Data) => (data.id ?? data.oid ?? null) as string | null },
+  {
+    get: (_, type) => (data: Data) =>
+      type === "Program" ? null : ((data.id ?? data.oid ?? null) as string | null),
+  },
 );
 
 export const cache = cacheExchange({

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { graphql } from "../api/graphql.ts";
 import { useRead } from "../api/use-read.ts";
 import { ConnectProvider } from "../providers/connect-provider.tsx";
+import { AddRunner } from "../runners/add-runner.tsx";
 import { RepositoryForm } from "../settings/repository-form.tsx";
 import { Page } from "../shell/page.tsx";
 import { paths } from "../shell/paths.ts";
@@ -13,7 +14,9 @@ import { Button } from "../ui/button.tsx";
 import { Waiting } from "../ui/states.tsx";
 import { ProjectForm } from "./project-form.tsx";
 
-const Connected = graphql(`query Connected { credentials { id name model isDefault } }`);
+const Connected = graphql(
+  `query Connected { credentials { id name model isDefault } runners { id name onServer viewerIsOwner agents { id } } }`,
+);
 const Repository = graphql(
   `query FirstRepository($key: String!) { project(key: $key) { id repository { url } } }`,
 );
@@ -26,9 +29,10 @@ export function WelcomePage(): ReactNode {
   const withoutCode = useParam("repository") === "later";
   const project = useParam("in");
   const credential = data?.credentials.find(({ isDefault }) => isDefault);
+  const runner = data?.runners.find(({ viewerIsOwner, agents }) => viewerIsOwner && agents.length > 0);
   const { data: made } = useRead(Repository, { key: project }, { pause: !project });
   const repository = made?.project.repository?.url ?? (withoutCode ? "Skipped" : undefined);
-  const step = project ? (repository ? 4 : 3) : credential || skipped ? 2 : 1;
+  const step = project ? (repository ? 4 : 3) : credential || runner || skipped ? 2 : 1;
 
   return (
     <Page title="Welcome" width="narrow">
@@ -46,9 +50,18 @@ export function WelcomePage(): ReactNode {
           <Step
             number={1}
             current={step}
-            title="Connect a model provider"
-            result={credential ? `${credential.name}, ${credential.model}` : "Skipped"}
+            title="Choose what runs your agents"
+            result={
+              credential
+                ? `${credential.name}, ${credential.model}`
+                : runner
+                  ? `Your runner “${runner.name}”`
+                  : "Skipped"
+            }
           >
+            <h4 className="step-choice">The coding agent that you already have</h4>
+            <AddRunner serverHasOne={data.runners.some(({ onServer }) => onServer)} />
+            <h4 className="step-choice">Or a model provider's API key</h4>
             <ConnectProvider onDone={() => setParams({ provider: "" })}>
               <Button look="quiet" onClick={() => setParams({ provider: "later" })}>
                 Skip for now

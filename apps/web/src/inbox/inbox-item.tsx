@@ -4,6 +4,7 @@ import { useAction } from "../api/use-action.ts";
 import { FileList } from "../files/file-list.tsx";
 import { Attachment } from "../files/use-uploads.ts";
 import { LineNote, LineNotes } from "../review/line-notes.tsx";
+import { RunnerRequest } from "../runners/runner-request.tsx";
 import { paths } from "../shell/paths.ts";
 import { useViewer } from "../shell/viewer.ts";
 import { BranchCard } from "../task-page/branch-card.tsx";
@@ -30,6 +31,7 @@ export const Item = graphql(
     run { id }
     proposal { id }
     trial { id }
+    runnerRequest { id }
     entry { __typename id ... on Comment { body mentions options lines { ...LineNote } attachments { ...Attachment } } }
     task {
       ...HandedBack summary waitingOn
@@ -99,6 +101,7 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
           />
         )}
         {item.proposal && <ProposalCard id={item.proposal.id} />}
+        {item.runnerRequest && <RunnerRequest request={item.runnerRequest.id} task={task?.id} />}
         {item.kind === "LESSON" && <GatheredLessons item={id} />}
         {!open && answer && hasDraft && (
           <div className="notice muted" role="status">
@@ -153,7 +156,7 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
               Open settings
             </LinkButton>
           )}
-          {task?.viewerCanComment && !writing && !item.proposal && (
+          {task?.viewerCanComment && !writing && !item.proposal && !item.runnerRequest && (
             <Button small onClick={() => setReplying(true)}>
               Reply
             </Button>
@@ -162,6 +165,7 @@ export function InboxItem({ item }: { item: ResultOf<typeof Item> }): ReactNode 
             !read &&
             !answer &&
             !item.proposal &&
+            !item.runnerRequest &&
             item.kind !== "HOLD" &&
             item.kind !== "HAND_BACK" && (
               <Button small onClick={dismiss}>

@@ -24,7 +24,7 @@ import { StopRun } from "./stop-run.ts";
 const RunQuery = graphql(`
   query Run($id: ID!) {
     run(id: $id) {
-      id kind status reasons attempt queueReasonText error note model viewerCanReadLog
+      id kind status reasons attempt queueReasonText error note model viewerCanReadLog runner { id name }
       inputTokens cachedTokens outputTokens tokensEstimated cost startedAt endedAt
       agent { __typename id handle name }
       task { id key title status }
@@ -104,6 +104,7 @@ function Overview({ run }: { run: Run }): ReactNode {
     run.reasons.map((reason) => wakeNames[reason]).join(", "),
     run.attempt > 1 && `attempt ${run.attempt}`,
     run.model,
+    run.runner && `on ${run.runner.name}`,
   ];
   return (
     <>

@@ -4,6 +4,7 @@ import {
   House,
   Inbox,
   Keyboard,
+  Laptop,
   List,
   Moon,
   Settings,
@@ -70,6 +71,7 @@ function useCommands(): Command[] {
         key !== project?.key && { label: `Switch to ${name}`, icon: SquareKanban, run: go(paths.board(key)) },
     ),
     globalAdmin && { label: "New project", icon: FolderPlus, run: go(paths.newProject) },
+    { label: "Go to Runners", icon: Laptop, run: go(paths.runners) },
     globalAdmin && { label: "Go to Settings", icon: Settings, run: go(paths.settings) },
     ...[...(project ? placesIn(project.key) : []), ...(globalAdmin ? placesOfAdmins : [])].map(
       ({ label, href, ...place }) => ({ ...place, label: `Go to ${label}`, run: go(href) }),

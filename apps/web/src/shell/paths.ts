@@ -4,6 +4,7 @@ const project = (key: string): string => `/p/${key}`;
 export const paths = {
   home: "/",
   runs: "/runs",
+  runners: "/runners",
   signIn: "/sign-in",
   welcome: "/welcome",
   newProject: "/projects/new",

@@ -4,6 +4,7 @@ import {
   House,
   Inbox,
   KeyRound,
+  Laptop,
   type LucideIcon,
   Plus,
   Search,
@@ -111,6 +112,9 @@ export function Sidebar(): ReactNode {
           Set a password <span className="dot" />
         </Item>
       )}
+      <Item href={paths.runners} icon={Laptop} current={pathname === paths.runners}>
+        Runners
+      </Item>
       {globalAdmin && (
         <Item href={paths.settings} icon={Settings} current={pathname.startsWith(paths.settings)}>
           Settings

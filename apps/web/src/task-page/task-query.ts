@@ -1,5 +1,6 @@
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import { Attachment } from "../files/use-uploads.ts";
+import { Request } from "../runners/request-notice.tsx";
 import { Branch } from "../tasks/branch.ts";
 import { HandedBack } from "../tasks/hand-back-actions.tsx";
 import { TaskRow, TaskTexts } from "../tasks/task-row.ts";
@@ -16,6 +17,7 @@ export const TaskQuery = graphql(
       project { id key }
       runState { queueReasonText assigneeLockText retryAt unclaimed }
       imported { source key url status assignee }
+      runnerRequests { ...Request }
       creator { __typename id handle name }
       reviewer { __typename id handle name }
       nextAssignee { id name }
@@ -30,7 +32,7 @@ export const TaskQuery = graphql(
       }
     }
   }`,
-  [TaskRow, TaskTexts, HandedBack, Branch, Attachment],
+  [TaskRow, TaskTexts, HandedBack, Branch, Attachment, Request],
 );
 
 export type Task = ResultOf<typeof TaskQuery>["task"];

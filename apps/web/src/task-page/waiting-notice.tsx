@@ -1,6 +1,7 @@
 import { CircleHelp, CirclePause, Hourglass, RotateCw, Undo2, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAction } from "../api/use-action.ts";
+import { RequestNotice } from "../runners/request-notice.tsx";
 import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
 import { HandBackActions } from "../tasks/hand-back-actions.tsx";
@@ -20,33 +21,41 @@ export function WaitingNotice({ task }: { task: Task }): ReactNode {
   const needsPerson = waitingOn && ["HOLD", "QUESTION", "BUDGET", "MERGE", "CONNECTION"].includes(waitingOn);
   return (
     <>
-      {waitingOn && waitingOn !== "HAND_BACK" && (
-        <div className={needsPerson ? "notice warn" : "notice muted"} role="status">
-          <Icon />
-          <p className="grow">{task.holdText ?? task.waitingOnText}</p>
-          {task.hold && task.viewerCanReleaseHold && (
-            <Button small pending={release.pending} onClick={() => release.run({ task: task.id })}>
-              Release
-            </Button>
-          )}
-          {waitingOn === "TAKEN" && task.viewerCanEdit && <HandOver task={task} />}
-          {waitingOn === "TIME" && task.viewerCanSteer && (
-            <Button small pending={release.pending} onClick={() => release.run({ task: task.id })}>
-              Wake it now
-            </Button>
-          )}
-          {waitingOn === "BUDGET" && project.viewerCanAdminister && (
-            <LinkButton small href={paths.budget(project.key)}>
-              Change the budget
-            </LinkButton>
-          )}
-          {waitingOn === "QUESTION" && task.viewerCanComment && (
-            <Button small onClick={() => document.querySelector<HTMLElement>(".composer textarea")?.focus()}>
-              Answer
-            </Button>
-          )}
-        </div>
-      )}
+      {task.runnerRequests.map((request) => (
+        <RequestNotice key={request.id} task={task.id} request={request} />
+      ))}
+      {waitingOn &&
+        waitingOn !== "HAND_BACK" &&
+        !(waitingOn === "CONSENT" && task.runnerRequests.length > 0) && (
+          <div className={needsPerson ? "notice warn" : "notice muted"} role="status">
+            <Icon />
+            <p className="grow">{task.holdText ?? task.waitingOnText}</p>
+            {task.hold && task.viewerCanReleaseHold && (
+              <Button small pending={release.pending} onClick={() => release.run({ task: task.id })}>
+                Release
+              </Button>
+            )}
+            {waitingOn === "TAKEN" && task.viewerCanEdit && <HandOver task={task} />}
+            {waitingOn === "TIME" && task.viewerCanSteer && (
+              <Button small pending={release.pending} onClick={() => release.run({ task: task.id })}>
+                Wake it now
+              </Button>
+            )}
+            {waitingOn === "BUDGET" && project.viewerCanAdminister && (
+              <LinkButton small href={paths.budget(project.key)}>
+                Change the budget
+              </LinkButton>
+            )}
+            {waitingOn === "QUESTION" && task.viewerCanComment && (
+              <Button
+                small
+                onClick={() => document.querySelector<HTMLElement>(".composer textarea")?.focus()}
+              >
+                Answer
+              </Button>
+            )}
+          </div>
+        )}
       {(task.hold || waitingOn === "TIME") && <Problem refusal={release.refusal} />}
       {handBack && (
         <div

@@ -6,6 +6,7 @@ import {
   Clock,
   Coins,
   GitMerge,
+  Laptop,
   ListChecks,
   ListTree,
   type LucideIcon,
@@ -31,6 +32,7 @@ const waits: Partial<Record<Enum<"WaitingOn">, { text: string; icon: LucideIcon;
   BLOCKER: { text: "Blocked", icon: Ban },
   CHECKS: { text: "Checks", icon: ListChecks },
   MERGE: { text: "To merge", icon: GitMerge, tone: "warn" },
+  CONSENT: { text: "To approve", icon: Laptop, tone: "warn" },
   CONNECTION: { text: "Not connected", icon: Unplug },
 };
 

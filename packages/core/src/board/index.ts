@@ -11,6 +11,7 @@ export {
 export { requireSignature, signedUrl } from "./attachments/signed-url.ts";
 export { discardUpload, fileName, removeExpiredUploads, uploadFile } from "./attachments/upload-file.ts";
 export { matchRequests, unwillingRunner } from "./consent/ask-owner.ts";
+export { narrowToSubtasks } from "./consent/neighbours.ts";
 export { narrowVouchers, noteHand, vouch, vouchersOfCaller, vouchersOfRun } from "./consent/vouchers.ts";
 export { eraseFromBoard, finishErasures } from "./erasing/erase-copies.ts";
 export { secretLikeWords, tracesOf, withoutTraced } from "./erasing/traces.ts";

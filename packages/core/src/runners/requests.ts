@@ -4,7 +4,6 @@ import {
   type Caller,
   type CallerDraft,
   type Core,
-  type Entry,
   type InboxItem,
   line,
   notFound,
@@ -20,16 +19,8 @@ import {
 } from "../kernel/index.ts";
 import { endRun } from "../runs/index.ts";
 
-/** A request is a run that waits for the approval of its runner's owner. */
-const ASKING = { ...LIVE, askedId: { not: null } } satisfies Where<"Run">;
-
-export async function requestsOfEach({ core }: Caller, taskIds: readonly string[]): Promise<Run[][]> {
-  const runs = await core.db.prisma.run.findMany({
-    where: { taskId: { in: padded(taskIds) }, ...ASKING },
-    orderBy: { id: "asc" },
-  });
-  return taskIds.map((id) => runs.filter(({ taskId }) => taskId === id));
-}
+/** A run that waits for the approval of its runner's owner. */
+export type RunnerRequest = Pick<Run, "id" | "kind" | "agentId" | "taskId" | "askedId">;
 
 export async function requestOfEachItem(
   { core, viewer }: Caller,
@@ -44,22 +35,12 @@ export async function requestOfEachItem(
 }
 
 /** What others than the owner have put on the thread. The server's notices and the checks' reports are nobody's. */
-function othersEntries({ taskId, askedId }: Run): Where<"Entry"> {
+function othersEntries({ taskId, askedId }: RunnerRequest): Where<"Entry"> {
   return { taskId: taskId ?? "", OR: [{ authorId: { not: askedId } }, { authorId: null, kind: "COMMENT" }] };
 }
 
-/** Oldest first. */
-export async function latestOthersEntries({ db }: Core, request: Run, count: number): Promise<Entry[]> {
-  const entries = await db.prisma.entry.findMany({
-    where: othersEntries(request),
-    orderBy: { seq: "desc" },
-    take: count,
-  });
-  return entries.reverse();
-}
-
 /** Changes whenever somebody else adds to the task, so that nobody approves what came after they looked. */
-export async function versionOfRequest({ db }: Core, request: Run): Promise<string> {
+export async function versionOfRequest({ db }: Core, request: RunnerRequest): Promise<string> {
   const [{ _max: last }, task] = await Promise.all([
     db.prisma.entry.aggregate({ where: othersEntries(request), _max: { seq: true, editedSeq: true } }),
     db.prisma.task.findUnique({ where: { id: request.taskId ?? "" }, select: { subtaskCount: true } }),

@@ -79,6 +79,18 @@ describe("pairing and giving", () => {
     expect(agent).toEqual({ paused: true, runner: null });
   });
 
+  it("puts new agents beside the CEO on its owner's runner, while there is no credential", async () => {
+    const owner = await dugout.person(undefined, undefined, { globalAdmin: true });
+    const runner = await pairRunner(dugout, owner);
+    await runner.give(await dugout.agent("HQ", "ceo"));
+    const runnersOf = async (by, key) =>
+      (await by.mutate("createProject", { key, name: key }, "agents { runner { id } }")).agents.map(
+        (agent) => agent.runner?.id,
+      );
+    expect(await runnersOf(owner, "OWN")).toEqual([runner.id, runner.id, runner.id]);
+    expect(await runnersOf(dugout.admin, "OTHER")).toEqual([undefined, undefined, undefined]);
+  });
+
   it("keeps the Coach, who reads every project, for a global admin's runner", async () => {
     const { runner } = await setUp();
     const coach = await dugout.agent("HQ", "coach");

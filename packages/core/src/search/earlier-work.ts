@@ -1,4 +1,4 @@
-import { sectionsFor, taskLine } from "../board/index.ts";
+import { sectionsFor, taskLine, unwillingRunner } from "../board/index.ts";
 import type { Core, Directory, Run, Task } from "../kernel/index.ts";
 import { fold } from "./fold.ts";
 import { matchingTexts } from "./sql.ts";
@@ -48,8 +48,10 @@ export async function earlierWork(
     .slice(0, SHOWN);
   // A match that is no task is a file of the memory, by its path.
   const tasks = await core.db.byIds("Task", best);
-  const lines = best.map((id) => {
+  const lines = best.flatMap((id) => {
     const found = tasks.get(id);
+    // Anybody could word a title so that it is found, and so speak to an agent on somebody else's machine.
+    if (found && unwillingRunner(directory, directory.actor(run.agentId), found)) return [];
     return `- ${found ? taskLine(directory, found) : id}`;
   });
   return sectionsFor(core, run).section(

@@ -2,6 +2,7 @@ import {
   giveAgentToRunner,
   pairRunner,
   revokeRunner,
+  startServerRunner,
   takeAgentOffRunner,
   updateRunner,
 } from "@dugout/core/runners";
@@ -29,7 +30,7 @@ const UpdateRunnerInput = builder.inputType("UpdateRunnerInput", {
   }),
 });
 
-export const firstAgentsArgs = builder.args((t) => ({
+const firstAgentsArgs = builder.args((t) => ({
   agents: t.idList({ description: "The agents that it starts with." }),
   program: t.string({ description: "The id of the program that runs them." }),
 }));
@@ -40,6 +41,13 @@ builder.mutationFields((t) => ({
     description: "For a person in a browser: makes the waiting runner theirs. `answerPairing` declines it.",
     args: { code: t.arg.string({ required: true }), ...firstAgentsArgs },
     resolve: (_, args, caller) => pairRunner(caller, args),
+  }),
+  startServerRunner: t.field({
+    type: RunnerType,
+    description:
+      "Where `serverMachine` is not null: has the server run a runner of yours, now and at each start.",
+    args: firstAgentsArgs,
+    resolve: (_, args, caller) => startServerRunner(caller, args),
   }),
   giveAgentToRunner: t.field({
     type: AgentType,

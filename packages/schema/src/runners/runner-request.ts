@@ -1,8 +1,8 @@
-import type { Run } from "@dugout/core/kernel";
+import { liveRunSelection } from "@dugout/core/board";
 import {
   answerRunnerRequest,
+  type RunnerRequest,
   requestOfEachItem,
-  requestsOfEach,
   versionOfRequest,
 } from "@dugout/core/runners";
 import { AgentType } from "../agents/agent.ts";
@@ -13,10 +13,9 @@ import { PersonType } from "../people/actor.ts";
 import { RunKindType } from "../runs/run.ts";
 import { TaskType } from "../tasks/task.ts";
 
-const loadRequests = batched(requestsOfEach);
 const loadItemsRequest = batched(requestOfEachItem);
 
-const RunnerRequestType = builder.objectRef<Run>("RunnerRequest").implement({
+const RunnerRequestType = builder.objectRef<RunnerRequest>("RunnerRequest").implement({
   description: "Work that waits for the approval of the person on whose machine it would run.",
   fields: (t) => ({
     id: t.exposeID("id"),
@@ -39,9 +38,9 @@ const RunnerRequestType = builder.objectRef<Run>("RunnerRequest").implement({
 builder.prismaObjectField(TaskType, "runnerRequests", (t) =>
   t.field({
     type: [RunnerRequestType],
-    select: { id: true },
-    resolve: ({ id }, _, context) =>
-      context.viewer.directory.runners.size > 0 ? loadRequests(context, id) : [],
+    select: { runs: liveRunSelection },
+    description: "Its runs that wait for the approval of a runner's owner.",
+    resolve: ({ runs }) => runs.filter(({ askedId }) => askedId),
   }),
 );
 

@@ -13,6 +13,7 @@ import {
   listRunners,
   mayRevoke,
   type RunnerUsage,
+  serverMachine,
   weeksUsage,
 } from "@dugout/core/runners";
 import type { Machine } from "@dugout/core/team";
@@ -168,5 +169,14 @@ builder.queryField("runners", (t) =>
     description:
       "Your own, those offered to a project that you administer, and those of the agents that you work with.",
     resolve: (_, __, { viewer }) => listRunners(viewer),
+  }),
+);
+
+builder.queryField("serverMachine", (t) =>
+  t.field({
+    type: MachineType,
+    nullable: true,
+    description: "The server's own machine, for a global admin in a browser there. Null for anybody else.",
+    resolve: (_, __, caller) => serverMachine(caller),
   }),
 );

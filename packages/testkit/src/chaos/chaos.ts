@@ -91,6 +91,15 @@ async function verify(admin, nodes, record, provider: ScriptedProvider) {
     `These runs were started twice:\n${twice.map((start) => start.slice(0, 300)).join("\n")}`,
   );
 
+  // Only a run's own failure is retried as a further attempt, and the runner's script never fails.
+  const onRunner = await pages(admin, `project(key: "${PROJECT}")`, "runs", "attempt error runner { id }");
+  const attempts = onRunner.filter(({ runner }) => runner).map(({ attempt }) => attempt);
+  assert.deepEqual(
+    [...new Set(attempts)],
+    [1],
+    `the runner's attempts: ${onRunner.map(({ error }) => error ?? "")}`,
+  );
+
   // Each review writes a document that cites no correction, which therefore waits.
   for (const { key, review } of tasks)
     assert.equal(review.proposals.length, 1, `${key}: ${JSON.stringify(review)}`);

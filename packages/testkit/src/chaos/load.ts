@@ -3,11 +3,12 @@ import { Dugout } from "@dugout/client";
 import { connectExternal } from "../agents.ts";
 import { ApiError, Client } from "../client.ts";
 import { call, type ScriptedProvider, type Step } from "../provider.ts";
+import { scriptedRunner } from "./scripted-runner.ts";
 
 export const PROJECT = "CHAOS";
 const WRITE = "mutation ($input: WriteMemoryInput!) { writeMemory(input: $input) { commit { oid } } }";
 
-/** Writers, subscribers, an external agent on each node, and hosted agents and a Coach, with a record of what each saw. */
+/** Writers, subscribers, an external agent on each node, a runner, and hosted agents and a Coach, with a record of what each saw. */
 export async function startLoad(admins: Client[], provider: ScriptedProvider, random: () => number) {
   const [admin] = admins;
   await admin.mutate("createCredential", provider.credential({ maxConcurrentRuns: 6 }), "id");
@@ -34,6 +35,8 @@ export async function startLoad(admins: Client[], provider: ScriptedProvider, ra
     externalRuns: [] as string[],
     talk: talk.key,
   };
+  const captain = await connectExternal(admin, PROJECT, "captain", 3);
+  const runRunner = await scriptedRunner(admins, captain, record.externalRuns);
   const writing = new AbortController();
   const listening = new AbortController();
   const { signal } = listening;
@@ -62,7 +65,12 @@ export async function startLoad(admins: Client[], provider: ScriptedProvider, ra
   const writers = Promise.all([
     writer("tasks", 250, (client, title, count) =>
       client.createTask(
-        { project: PROJECT, title, assignee: count % 2 ? "engineer" : "reviewer", idempotencyKey: title },
+        {
+          project: PROJECT,
+          title,
+          assignee: ["reviewer", "engineer", "captain"][count % 3],
+          idempotencyKey: title,
+        },
         "id",
       ),
     ),
@@ -72,8 +80,9 @@ export async function startLoad(admins: Client[], provider: ScriptedProvider, ra
       await client.ask(WRITE, { input: { base: await client.ask("{ memoryHead }"), message: name, files } });
     }),
   ]);
-  const listeners = Promise.all(
-    admins.flatMap(({ server: { url }, token }, index) => [
+  const listeners = Promise.all([
+    runRunner(writing.signal, signal),
+    ...admins.flatMap(({ server: { url }, token }, index) => [
       new Dugout({ url, token: external.token, onError() {} }).work(
         async (run) => {
           record.externalRuns.push(run.id);
@@ -90,7 +99,7 @@ export async function startLoad(admins: Client[], provider: ScriptedProvider, ra
         for await (const { cursor } of events) record.cursors[index].push(Number(cursor));
       })(),
     ]),
-  );
+  ]);
   // A failure is reported when they are stopped.
   for (const each of [writers, listeners]) each.catch(() => {});
 

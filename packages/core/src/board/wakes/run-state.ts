@@ -8,6 +8,7 @@ export type AssigneeLock = "ASSIGNEE_RUNNING" | "ASSIGNEE_QUEUED" | "OTHER_AGENT
 export const liveRunSelection = {
   where: LIVE,
   select: {
+    id: true,
     projectId: true,
     taskId: true,
     agentId: true,
@@ -15,6 +16,7 @@ export const liveRunSelection = {
     status: true,
     notBefore: true,
     unclaimed: true,
+    askedId: true,
   },
 } as const satisfies FindArguments<"Run">;
 

@@ -1,4 +1,4 @@
-import { wake } from "../../board/index.ts";
+import { narrowToSubtasks, wake } from "../../board/index.ts";
 import {
   type Actor,
   type Core,
@@ -47,7 +47,9 @@ export async function takeAnotherLook(
   return { unheard: await wakeForReview(draft, task, comment) };
 }
 
-export function wakeForReview(draft: Draft, task: Task, comment?: Entry): Promise<string | null> {
+export async function wakeForReview(draft: Draft, task: Task, comment?: Entry): Promise<string | null> {
+  // A review reads the sub-tasks' threads too, with what was added there after they closed.
+  if (draft.directory.coach.runnerId) await narrowToSubtasks(draft, task);
   const by = comment ? draft.actor : null;
   return wake(draft, task, draft.directory.coach, "REVIEW", { comment, by });
 }

@@ -22,4 +22,6 @@ export interface Viewer {
 export interface Caller {
   core: Core;
   viewer: Viewer;
+  /** The request came from the server's own machine, and through no proxy. */
+  local?: boolean;
 }

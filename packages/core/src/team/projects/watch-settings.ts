@@ -53,6 +53,7 @@ function digestOf(viewer: Viewer): string {
     ...[actor, projects, memberships, actors],
     actors.map((each) => each.runtime && directory.disconnection(each)),
     rows.labels.filter(({ projectId }) => visible.has(projectId)),
+    rows.runners.filter(({ ownerId }) => ownerId === actor.id || members.has(ownerId)),
     rows.tokens.filter(({ actorId }) => actorId === actor.id),
   ];
   return hash("sha1", JSON.stringify(actor.globalAdmin ? rows : own));

@@ -1,0 +1,1 @@
+export { RunnersPage as default } from "../runners/runners-page.tsx";
