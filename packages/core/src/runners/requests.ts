@@ -1,5 +1,14 @@
 import { z } from "zod";
-import { isOpen, LIVE, liveRunsOf, placeHold, postNotice, settleRun, vouch } from "../board/index.ts";
+import {
+  addToInboxes,
+  isOpen,
+  LIVE,
+  liveRunsOf,
+  placeHold,
+  postNotice,
+  settleRun,
+  vouch,
+} from "../board/index.ts";
 import {
   type Caller,
   type CallerDraft,
@@ -104,6 +113,8 @@ async function decline(
   // Without a hold, the next heartbeat would wake the assignee and ask again.
   const stalls =
     isOpen(task) && runs.some(({ agentId, kind }) => kind === "WORK" && agentId === task.assigneeId);
-  if (stalls) await placeHold(draft, task, "STOPPED", note);
-  else postNotice(draft, task, note);
+  if (!stalls) return void postNotice(draft, task, note);
+  await placeHold(draft, task, "STOPPED", note);
+  if (task.requesterId && task.requesterId !== askedId)
+    addToInboxes(draft, [draft.directory.actor(task.requesterId)], { kind: "HOLD", task, text: note });
 }
