@@ -50,9 +50,19 @@ export function TasksFrame({ view, children }: { view: "Board" | "List"; childre
             <Unplug />
             <span>
               No agent here is connected, so tasks will wait.{" "}
-              <Link prefetch={false} className="link" href={globalAdmin ? paths.settings : paths.agents(key)}>
-                {globalAdmin ? "Connect a provider" : "See why"}
-              </Link>
+              {agents.some(({ runner }) => runner) ? (
+                <Link prefetch={false} className="link" href={paths.runners}>
+                  See their runner
+                </Link>
+              ) : (
+                <Link
+                  prefetch={false}
+                  className="link"
+                  href={globalAdmin ? paths.settings : paths.agents(key)}
+                >
+                  {globalAdmin ? "Connect a provider" : "See why"}
+                </Link>
+              )}
             </span>
           </p>
         )}

@@ -19,6 +19,8 @@ const Asked = graphql(
       creator { __typename id name }
       attachments { ...Attachment }
       runnerRequests { id version }
+      parent { id key title }
+      blockedBy { id key title }
       subtasks(first: 50) { nodes { id key title } }
       thread(last: 200) {
         pageInfo { hasPreviousPage }
@@ -27,6 +29,7 @@ const Asked = graphql(
           author { __typename id name }
           ... on Comment { body lines { path body } attachments { ...Attachment } }
           ... on Change { field after }
+          ... on Notice { text }
         }
       }
     }
@@ -72,7 +75,13 @@ export function RunnerRequest({
         <div className="notice warn" role="status">
           <TriangleAlert />
           <p className="grow">Somebody has added to this since you opened it.</p>
-          <Button small onClick={() => setRead(version)}>
+          <Button
+            small
+            onClick={() => {
+              setRead(version);
+              answer.reset();
+            }}
+          >
             I have read it
           </Button>
         </div>
@@ -86,7 +95,7 @@ export function RunnerRequest({
           onChange={setReason}
         />
       )}
-      <Problem refusal={answer.refusal} />
+      <Problem refusal={hasGrown ? undefined : answer.refusal} />
       <div className="row wrap">
         {reason === undefined ? (
           <>
@@ -125,9 +134,7 @@ export function RunnerRequest({
 
 function Words({ task }: { task: Task }): ReactNode {
   const viewer = useViewer();
-  const others = task.thread.nodes.filter(
-    (entry) => entry.__typename !== "Notice" && entry.author?.id !== viewer.id,
-  );
+  const related = [task.parent ?? [], task.blockedBy, task.subtasks.nodes].flat();
   return (
     <section className="runner-words" aria-label="What the agent will read">
       <Said
@@ -137,34 +144,37 @@ function Words({ task }: { task: Task }): ReactNode {
       <FileList files={task.attachments} />
       <Said heading="Rules" text={task.rules} />
       <Said heading="Summary" text={task.summary} />
-      <Said
-        heading="Sub-tasks"
-        text={task.subtasks.nodes.map(({ key, title }) => `${key} ${title}`).join("\n")}
-      />
+      <Said heading="Related tasks" text={related.map(({ key, title }) => `${key} ${title}`).join("\n")} />
       {task.thread.pageInfo.hasPreviousPage && (
         <p className="faint">The task's page has the earlier entries.</p>
       )}
-      {others.map((entry) =>
-        entry.__typename === "Comment" ? (
-          <div key={entry.id}>
-            <Said
-              heading={`${entry.author?.name ?? "Dugout"} wrote`}
-              text={[entry.body, ...entry.lines.map(({ path, body }) => `${path}: ${body}`)].join("\n")}
-            />
-            <FileList files={entry.attachments} />
-          </div>
-        ) : (
-          entry.__typename === "Change" &&
-          entry.author?.__typename === "Person" && (
-            <Said
-              key={entry.id}
-              heading={`${entry.author.name} changed the ${entry.field.toLowerCase().replaceAll("_", " ")}`}
-              text={entry.after ?? "(none)"}
-            />
-          )
-        ),
+      {task.thread.nodes.map(
+        (entry) => entry.author?.id !== viewer.id && <Added key={entry.id} entry={entry} />,
       )}
     </section>
+  );
+}
+
+/** Without the server's own notices, and agents' changes, which the task as it stands shows. */
+function Added({ entry }: { entry: Task["thread"]["nodes"][number] }): ReactNode {
+  const name = entry.author?.name ?? "Dugout";
+  if (entry.__typename === "Notice") return entry.author && <Said heading={name} text={entry.text} />;
+  if (entry.__typename === "Change") {
+    const field = entry.field.toLowerCase().replaceAll("_", " ");
+    return (
+      entry.author?.__typename === "Person" && (
+        <Said heading={`${name} changed the ${field}`} text={entry.after ?? "(none)"} />
+      )
+    );
+  }
+  return (
+    <div>
+      <Said
+        heading={`${name} wrote`}
+        text={[entry.body, ...entry.lines.map(({ path, body }) => `${path}: ${body}`)].join("\n")}
+      />
+      <FileList files={entry.attachments} />
+    </div>
   );
 }
 

@@ -9,7 +9,7 @@ export const ProjectQuery = graphql(`
       labels { __typename id name colour }
       members { role person { __typename id handle name } }
       viewerCanComment viewerCanEditTasks viewerCanSteer viewerCanAdminister
-      agents { __typename id handle name connected }
+      agents { __typename id handle name connected runner { id } }
       reviewers { __typename id handle name }
       repositories { name }
       mentionable { __typename id handle name }
