@@ -1,4 +1,5 @@
 // The same workloads on Dugout, on the floor and, with --peer, on Paperclip, taking turns in one run.
+import { requireSlowDisk } from "@dugout/testkit/slow-disk";
 import type { Bench } from "./harness/bench.ts";
 import { median, shown, spread } from "./harness/measure.ts";
 import { type Sampler, type Workload, workloads } from "./harness/workloads.ts";
@@ -11,7 +12,9 @@ import type { Subject } from "./subjects/subject.ts";
 const ROUNDS = 3;
 
 export default async function compare(bench: Bench): Promise<void> {
-  const subjects = [dugoutSubject(await bench.dugout()), await floorSubject(bench)];
+  const dugout = await bench.dugout();
+  requireSlowDisk(dugout.dataDir);
+  const subjects = [dugoutSubject(dugout), await floorSubject(bench)];
   if (bench.peer) subjects.push(await startPeer(bench));
   const only = new RegExp(process.env.BENCH_ONLY ?? "");
   const columns = [
@@ -63,5 +66,6 @@ async function startPeer(bench: Bench): Promise<Subject> {
   bench.afterwards(remove);
   const { url, stop } = await startPaperclip(home);
   bench.afterwards(stop);
+  requireSlowDisk(home);
   return paperclipSubject(url);
 }

@@ -1,11 +1,16 @@
-// npm run bench -- [suite…] [--peer] [--quick]. Each other file in this folder is a suite.
+// npm run bench -- [suite…] [--peer] [--quick] [--slow-disk]. Each other file in this folder is a suite.
 import { readdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
+import { useSlowDisk } from "@dugout/testkit/slow-disk";
 import { Bench } from "./harness/bench.ts";
 
 const { values, positionals } = parseArgs({
-  options: { peer: { type: "boolean", default: false }, quick: { type: "boolean", default: false } },
+  options: {
+    peer: { type: "boolean", default: false },
+    quick: { type: "boolean", default: false },
+    "slow-disk": { type: "boolean", default: false },
+  },
   allowPositionals: true,
 });
 const suites = readdirSync(import.meta.dirname)
@@ -18,6 +23,10 @@ if (unknown) {
 }
 
 console.log(`${availableParallelism()} cores (${cpus()[0]?.model}), Node ${process.version}`);
+if (values["slow-disk"]) {
+  await useSlowDisk();
+  console.log("On the slow disk, which adds 3 ms to each fdatasync of PostgreSQL");
+}
 for (const name of positionals.length > 0 ? positionals : suites) {
   console.log(`\n## ${name}\n`);
   const bench = new Bench(values);

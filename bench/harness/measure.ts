@@ -28,12 +28,16 @@ export async function times(count: number, call: (index: number) => Promise<unkn
 }
 
 /** Calls a second, from clients that each call again as soon as they are answered. */
-export async function rate(clients: number, seconds: number, call: () => Promise<unknown>): Promise<number> {
+export async function rate(
+  clients: number,
+  seconds: number,
+  call: (client: number) => Promise<unknown>,
+): Promise<number> {
   const start = performance.now();
   let calls = 0;
   await Promise.all(
-    Array.from({ length: clients }, async () => {
-      for (; performance.now() - start < seconds * 1000; calls++) await call();
+    Array.from({ length: clients }, async (_, client) => {
+      for (; performance.now() - start < seconds * 1000; calls++) await call(client);
     }),
   );
   return calls / ((performance.now() - start) / 1000);

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { temporaryFolder } from "@dugout/testkit/command";
+import { requireSlowDisk } from "@dugout/testkit/slow-disk";
 import { WebSocket } from "ws";
 import type { Bench } from "../harness/bench.ts";
 import { send } from "../harness/http.ts";
@@ -17,6 +18,7 @@ export async function floorSubject(bench: Bench): Promise<Subject> {
     child.disconnect();
     return once(child, "exit");
   });
+  requireSlowDisk(folder);
   const rows = <T>(name: string, ...values: unknown[]): Promise<[T, ...T[]]> =>
     send("POST", `http://127.0.0.1:${port}/${name}`, values);
   const comment = async (task: string, body: string): Promise<string> =>

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { freePort } from "@dugout/testkit/services";
+import { slowDiskVariables } from "@dugout/testkit/slow-disk";
 import { send } from "../harness/http.ts";
 
 const VERSION = "2026.916.1";
@@ -56,6 +57,7 @@ export async function startPaperclip(home: string): Promise<PaperclipProcess> {
       ...(process.getuid?.() === 0 && { uid: NOBODY, gid: NOBODY }),
       env: {
         PATH,
+        ...slowDiskVariables(),
         HOME: home,
         HOST: "127.0.0.1",
         PORT: String(port),

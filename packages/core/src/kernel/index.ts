@@ -52,6 +52,7 @@ export { type Limits, limitsInput, limitsOf, MAX_INT, mapLimits } from "./direct
 export { mayHost, type Program, planLimitsOf, programsOf } from "./directory/runners.ts";
 export { type CallerDraft, Draft } from "./draft/draft.ts";
 export { type Filter, whereOf } from "./draft/filter.ts";
+export { Lane } from "./draft/lane.ts";
 export type { Lookup } from "./draft/lookup.ts";
 export { finishFollowUps, rehearse, write } from "./draft/write.ts";
 export { writeAcross } from "./draft/write-across.ts";

@@ -60,7 +60,7 @@ async function verify(admin, nodes, record, provider: ScriptedProvider) {
   });
 
   const tasks = await work();
-  assert.deepEqual(tasks.map((task) => task.title).reverse(), acknowledged.tasks);
+  requireInOrder(tasks.map((task) => task.title).reverse(), acknowledged.tasks);
   for (const { key, thread } of tasks) {
     assert.equal(
       thread.nodes.filter((entry) => entry.author?.handle === "coach" && entry.body).length,
@@ -69,7 +69,7 @@ async function verify(admin, nodes, record, provider: ScriptedProvider) {
     );
   }
   const comments = await pages(admin, `task(id: "${talk}")`, "thread", "... on Comment { body }");
-  assert.deepEqual(
+  requireInOrder(
     comments.map((comment) => comment.body),
     acknowledged.comments,
   );
@@ -114,13 +114,20 @@ async function verify(admin, nodes, record, provider: ScriptedProvider) {
       assert.equal(await git(repository, "fsck", "--strict", "--no-dangling"), "");
     }
     const subjects = (await git(clone, "log", "--reverse", "--format=%s")).trim().split("\n");
-    assert.deepEqual(
+    requireInOrder(
       subjects.filter((subject) => subject.startsWith("files-")),
       acknowledged.files,
     );
     commits = subjects.length;
   }
   return { tasks: tasks.length, comments: comments.length, commits, events, runs: starts.length };
+}
+
+/** Each write once, round after round. Those of one round may be in any order. */
+function requireInOrder(stored: string[], rounds: string[][]): void {
+  const left = [...stored];
+  for (const round of rounds) assert.deepEqual(left.splice(0, round.length).sort(), round);
+  assert.deepEqual(left, []);
 }
 
 async function pages(admin, root: string, list: string, selection: string): Promise<any[]> {

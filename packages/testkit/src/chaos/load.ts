@@ -30,7 +30,7 @@ export async function startLoad(admins: Client[], provider: ScriptedProvider, ra
   provider.script({ agent: "coach" }, ...Array(200).fill(submit));
 
   const record = {
-    acknowledged: { tasks: [] as string[], comments: [] as string[], files: [] as string[] },
+    acknowledged: { tasks: [] as string[][], comments: [] as string[][], files: [] as string[][] },
     cursors: admins.map((): number[] => []),
     externalRuns: [] as string[],
     talk: talk.key,
@@ -53,17 +53,18 @@ export async function startLoad(admins: Client[], provider: ScriptedProvider, ra
     }
   }
 
-  async function writer(kind: keyof typeof record.acknowledged, pauseMs: number, write): Promise<void> {
+  /** Each round makes `atOnce` writes together, so that they share commits, and are cut off together. */
+  async function writer(kind: keyof typeof record.acknowledged, atOnce: number, pauseMs: number, write) {
     for (let count = 0; !writing.signal.aborted; count++) {
-      const name = `${kind}-${count}`;
-      await insist((client) => write(client, name, count));
-      record.acknowledged[kind].push(name);
+      const names = Array.from({ length: atOnce }, (_, index) => `${kind}-${count}-${index}`);
+      await Promise.all(names.map((name) => insist((client) => write(client, name, count))));
+      record.acknowledged[kind].push(names);
       await delay(pauseMs);
     }
   }
 
   const writers = Promise.all([
-    writer("tasks", 250, (client, title, count) =>
+    writer("tasks", 1, 250, (client, title, count) =>
       client.createTask(
         {
           project: PROJECT,
@@ -74,8 +75,8 @@ export async function startLoad(admins: Client[], provider: ScriptedProvider, ra
         "id",
       ),
     ),
-    writer("comments", 20, (client, body) => client.comment(talk, body, { idempotencyKey: body })),
-    writer("files", 150, async (client, name) => {
+    writer("comments", 8, 60, (client, body) => client.comment(talk, body, { idempotencyKey: body })),
+    writer("files", 4, 300, async (client, name) => {
       const files = [{ path: `projects/chaos/docs/${name}.md`, content: name }];
       await client.ask(WRITE, { input: { base: await client.ask("{ memoryHead }"), message: name, files } });
     }),

@@ -7,11 +7,13 @@ import { runSql } from "../cluster.ts";
 import { temporaryFolder } from "../command.ts";
 import { startNode } from "../nodes.ts";
 import { startRedis } from "../services.ts";
+import { requireSlowDisk } from "../slow-disk.ts";
 
 /** Two nodes, PostgreSQL and Redis, and for each a way to SIGKILL it and have it back. */
 export async function startVictims() {
   const folder = join(temporaryFolder(), "postgres");
   const postgres = await startPrivateCluster(folder);
+  requireSlowDisk(folder);
   const redis = await startRedis();
   const env = {
     DUGOUT_DATABASE_URL: postgres.url,

@@ -2,7 +2,8 @@ import { type Database, inLists, MAX_LIST } from "../store/database.ts";
 import type { FindArguments, Row, Table, TableWithId, Task, Where } from "../store/rows.ts";
 import type { WriteStatement } from "../store/write-statement.ts";
 import { Effects } from "./effects.ts";
-import { type Columns, type Filter, whereOf } from "./filter.ts";
+import { type Columns, type Filter, matches, whereOf } from "./filter.ts";
+import type { Foresight } from "./foresight.ts";
 import { HeldRows } from "./held-rows.ts";
 import { type AnyLookup, filterFor, type Lookup } from "./lookup.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -23,6 +24,7 @@ export class DraftRows {
   constructor(
     private readonly db: Database,
     private readonly snapshot: Snapshot,
+    private readonly foresight: Foresight | undefined,
   ) {}
 
   async row<T extends TableWithId>(table: T, id: string): Promise<Row<T> | undefined> {
@@ -36,13 +38,13 @@ export class DraftRows {
       const known = table === "Task" && this.snapshot.tasks.get(id);
       return known ? !held.adopt(known) : !held.get(id) && !held.isDeleted(id);
     });
-    for (const list of inLists(missing)) this.adopt(table, [...(await this.db.byIds(table, list)).values()]);
+    for (const list of inLists(missing)) this.adopt(table, await this.read(table, { id: { in: list } }));
     return oldestFirst([...new Set(ids)].map((id) => held.get(id)).filter((row) => row !== undefined));
   }
 
   /** Put the most selective condition first. */
   async find<T extends Table>(table: T, filter: Filter<T>): Promise<Row<T>[]> {
-    const stored: Columns[] = await this.db.findMany(table, { where: whereOf(filter) } as FindArguments<T>);
+    const stored = await this.read(table, filter);
     // Rows without an id are only ever added, so the draft holds no other version of a stored one.
     const unheld = stored.filter((row) => row.id === undefined);
     if (unheld.length === 0) this.adopt(table, stored);
@@ -51,6 +53,7 @@ export class DraftRows {
 
   /** For what only the database can answer, such as a condition on a relation. It chooses by the state before this write. */
   async findStored<T extends TableWithId>(table: T, where: Where<T>): Promise<Row<T>[]> {
+    this.foresight?.giveUp();
     return oldestFirst(this.adopt(table, await this.db.findMany(table, { where } as FindArguments<T>)));
   }
 
@@ -94,8 +97,9 @@ export class DraftRows {
       else missing.push(key);
     }
     for (const list of inLists(missing)) {
-      const where = whereOf(filterFor(lookup, list) as Filter<T>);
-      await (expected > MAX_LIST ? this.findStoredInParts(table, where) : this.findStored(table, where));
+      const filter = filterFor(lookup, list);
+      if (expected > MAX_LIST) await this.findStoredInParts(table, whereOf(filter as Filter<T>));
+      else this.adopt(table, await this.read(table, filter));
     }
     for (const key of keys) loaded.add(key);
   }
@@ -134,7 +138,7 @@ export class DraftRows {
     this.effects.statements.push(statement);
   }
 
-  /** Moves the snapshot on to the state that this draft has committed. */
+  /** Moves the snapshot on to the state that this draft leaves. */
   protected keepRows(): void {
     const { snapshot, effects } = this;
     for (const task of this.held("Task").all()) snapshot.tasks.set(task.id as string, task as Task);
@@ -149,6 +153,15 @@ export class DraftRows {
     if (effects.statements.length > 0) snapshot.forget();
   }
 
+  /** The rows as the writes before this one leave them, whether or not those are stored yet. */
+  private async read<T extends Table>(table: T, filter: Columns): Promise<Columns[]> {
+    const { db, foresight } = this;
+    const load = (): Promise<Columns[]> =>
+      db.findMany(table, { where: whereOf(filter as Filter<T>) } as FindArguments<T>);
+    if (!foresight) return load();
+    return foresight.overlay(table, foresight.read([table, filter], load), (row) => matches(row, filter));
+  }
+
   private adopt(table: Table, stored: Columns[]): Columns[] {
     const foreign = (row: Columns): boolean =>
       PROJECTS_OWN.includes(table) && row.projectId !== this.snapshot.sequence.id;
@@ -158,6 +171,7 @@ export class DraftRows {
   }
 
   private held(table: Table): HeldRows {
+    this.foresight?.requireHope();
     if (!this.tables.has(table)) this.tables.set(table, new HeldRows());
     return this.tables.get(table) as HeldRows;
   }

@@ -42,7 +42,7 @@ export class Draft extends DraftRows {
     /** The same for drafts of several projects that are applied together. */
     readonly transaction: Transaction,
   ) {
-    super(core.db, before);
+    super(core.db, before, transaction.foresight);
     this.now = core.clock.now();
     this.sequence = { ...before.sequence };
   }
@@ -92,10 +92,11 @@ export class Draft extends DraftRows {
     this.insert("FollowUp", { id: newId(), projectId, kind, data, createdAt: this.now });
   }
 
-  /** Moves the snapshot on to the state that this draft has committed. */
+  /** Moves what this node knows on to the state that this draft leaves. */
   keep(): void {
     this.before.sequence = this.sequence;
     this.keepRows();
+    this.transaction.keepStates();
   }
 }
 

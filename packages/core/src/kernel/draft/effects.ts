@@ -20,6 +20,10 @@ export class Effects {
     return this.statements.length === 0 && [...this.tables.values()].every((changes) => changes.size === 0);
   }
 
+  get size(): number {
+    return [...this.tables.values()].reduce((sum, changes) => sum + changes.size, 0);
+  }
+
   insert(table: Table, row: Columns): void {
     const replacesStored = this.changeOf(table, row)?.kind === "delete";
     this.record({
@@ -50,12 +54,39 @@ export class Effects {
     return this.changeOf(table, row)?.kind === "insert";
   }
 
+  deletes(table: Table, id: unknown): boolean {
+    return this.tables.get(table)?.get(id)?.kind === "delete";
+  }
+
   touches(table: Table): boolean {
     return Boolean(this.tables.get(table)?.size);
   }
 
   changedIn(table: Table): Columns[] {
     return [...(this.tables.get(table)?.values() ?? [])].map(({ row }) => row);
+  }
+
+  /** A statement changes a row once. Of two changes to one row, only an update can be folded into the one before it. */
+  canTake(later: Effects): boolean {
+    return later.changes().every(({ table, row, kind }) => {
+      const earlier = this.changeOf(table, row);
+      return !earlier || (kind === "update" && earlier.kind !== "delete");
+    });
+  }
+
+  /** Adds a later write's changes. It alters no row in place, since each write's events and answer show its own. */
+  take(later: Effects): this {
+    for (const change of later.changes()) {
+      const earlier = this.changeOf(change.table, change.row);
+      if (!earlier) {
+        this.record(change);
+        continue;
+      }
+      const row = { ...earlier.row };
+      for (const column of change.columns) row[column] = change.row[column];
+      this.record({ ...earlier, row, columns: new Set([...earlier.columns, ...change.columns]) });
+    }
+    return this;
   }
 
   /** In groups that one INSERT, UPDATE or DELETE can make. */
@@ -70,6 +101,10 @@ export class Effects {
       }
     }
     return [...groups.values()];
+  }
+
+  private changes(): Change[] {
+    return [...this.tables.values()].flatMap((changes) => [...changes.values()]);
   }
 
   private changeOf(table: Table, row: Columns): Change | undefined {

@@ -1,9 +1,13 @@
 import type { Caller } from "../access/viewer.ts";
 import { inTransaction, lockSequences, lostRace } from "../store/write-statement.ts";
+import { Batch } from "./batch.ts";
 import { type CallerDraft, Draft } from "./draft.ts";
+import { settle } from "./lane.ts";
 import { Snapshot } from "./snapshot.ts";
+import { decide } from "./take-turn.ts";
 import { Transaction } from "./transaction.ts";
-import { announce, apply, decide, MAX_ATTEMPTS, writerOf } from "./write.ts";
+import { announce, MAX_ATTEMPTS } from "./write.ts";
+import { writerOf } from "./writer.ts";
 
 /** A draft for each project, by the project's id. */
 type Drafts = Map<string, CallerDraft>;
@@ -22,16 +26,18 @@ export async function writeAcross(
   const releases: (() => void)[] = [];
   let drafts: Drafts | undefined;
   try {
-    for (const writer of writers) releases.push(await writer.turn.acquire());
+    for (const writer of writers) {
+      releases.push(await writer.turn.acquire());
+      await settle([writer]);
+    }
     for (let tried = 0; !drafts; tried++) {
       drafts = await attempt(caller, ids, handler).catch((error) => {
         if (!lostRace(error) || tried === MAX_ATTEMPTS) throw error;
         return undefined;
       });
     }
-    for (const [id, draft] of drafts) caller.core.feeds.deliver(id, draft.outbox.events);
   } finally {
-    for (const writer of writers) writer.snapshot = undefined;
+    for (const writer of writers.slice(0, releases.length)) writer.forget();
     for (const release of releases) release();
   }
   for (const draft of drafts.values()) await announce(draft, caller);
@@ -45,11 +51,13 @@ async function attempt(
   const { core } = caller;
   const directory = await core.directories.fresh();
   caller.viewer = await caller.viewer.recheck(directory);
-  const transaction = new Transaction();
-  return inTransaction(core.db, async (connection) => {
-    const drafts: Drafts = new Map();
+  const transaction = new Transaction(core);
+  const drafts: Drafts = new Map();
+  const batches: Batch[] = [];
+  await inTransaction(core.db, async (connection) => {
     for (const sequence of await core.db.query(lockSequences(ids), connection)) {
       const project = directory.project(sequence.id);
+      writerOf(core, project.id).stored = sequence;
       const draft = new Draft(core, directory, project, caller.viewer, new Snapshot(sequence), transaction);
       drafts.set(project.id, draft as CallerDraft);
     }
@@ -57,8 +65,13 @@ async function attempt(
     for (const draft of drafts.values()) {
       const outcome = await decide(draft, () => {});
       if ("error" in outcome) throw outcome.error;
-      await apply(draft, connection);
+      batches.push(new Batch(draft, false));
+      await batches.at(-1)?.store(connection);
     }
-    return drafts;
-  }).finally(() => transaction.releaseLocks());
+  }).finally(() => {
+    for (const lane of transaction.sharedLanes) lane.forget();
+    transaction.end();
+  });
+  for (const batch of batches) batch.publish();
+  return drafts;
 }

@@ -1,7 +1,7 @@
 import type { FileChange, FileVersion } from "@dugout/memory";
 import { patchOf, readText } from "@dugout/memory";
 import { addEntry, fileTask, noteHand, OPEN, vouchersOfCaller, wakeToStart } from "../../board/index.ts";
-import { atOnce, type Draft, newId, refuse, type Task } from "../../kernel/index.ts";
+import { atOnce, type Draft, type Lookup, newId, refuse, type Task } from "../../kernel/index.ts";
 import { kindOf, placeOf } from "../files/layout.ts";
 import { starterText } from "../prompts/starter-texts.ts";
 import { parseRule } from "../rules/rule-file.ts";
@@ -15,6 +15,14 @@ type TeamChange = { commit: Commit; changes: FileChange[] } | { words: string };
 const MAX_DIFF = 12_000;
 /** Begins the key of a notice that tells of a further change. */
 const JOINED = "joined ";
+
+const openReviews: Lookup<"Task"> = {
+  table: "Task",
+  column: "projectId",
+  keys: "Project",
+  where: { kind: "COHERENCE_REVIEW", ...OPEN },
+  remembered: true,
+};
 
 /** Whether instructions, the Custom Prompt or the text of a rule for the whole roster changed. One agent's rules do not count. */
 export function concernsTeam(changes: FileChange[]): boolean {
@@ -34,7 +42,7 @@ export function concernsTeam(changes: FileChange[]): boolean {
 export async function reviewCoherence(draft: Draft, change: TeamChange): Promise<void> {
   const { directory, project, actor } = draft;
   const account = "words" in change ? change.words : describeCommit(draft, change.commit, change.changes);
-  const [open] = await draft.find("Task", { kind: "COHERENCE_REVIEW", projectId: project.id, ...OPEN });
+  const [open] = await draft.lookUp(openReviews, project.id);
   if (!open) {
     await fileTask(draft, {
       kind: "COHERENCE_REVIEW",

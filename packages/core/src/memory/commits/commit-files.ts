@@ -66,8 +66,7 @@ export async function commitChanges(
 
   const author: Actor | null = proposal ? directory.actor(proposal.authorId) : draft.actor;
   const run = proposal ? { id: proposal.runId, taskId: proposal.taskId } : draft.viewer?.run;
-  const task =
-    pushed?.task ?? (await draft.core.db.byIds("Task", [run?.taskId ?? null])).get(run?.taskId ?? null);
+  const task = pushed?.task ?? (run?.taskId ? await taskOfRun(draft, run.taskId) : undefined);
   const message = pushed
     ? details.message
     : commitMessage(details.message, {
@@ -80,14 +79,14 @@ export async function commitChanges(
   const parent = tip.number > 0 ? tip.oid : null;
   const { oid, bytes } =
     pushed?.object ??
-    (await buildCommit({
+    buildCommit({
       tree: tree.oid,
       parent,
       author: identityOf(directory, author),
       committer: SERVER,
       time: now,
       message,
-    }));
+    });
 
   const fields = {
     oid,
@@ -109,6 +108,11 @@ export async function commitChanges(
   if (kind !== "SEED" && !details.wakesNobody && !answersReview && concernsTeam(changes))
     await reviewCoherence(draft, { commit, changes });
   return commit;
+}
+
+/** A run in HQ may commit in any project, so its task need not be this draft's. */
+async function taskOfRun(draft: Draft, id: string): Promise<Task | undefined> {
+  return (await draft.row("Task", id)) ?? (await draft.core.db.byIds("Task", [id])).get(id);
 }
 
 export function limitsFor(

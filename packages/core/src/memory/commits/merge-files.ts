@@ -70,7 +70,8 @@ export async function mergeEdits(
     return { path, before, after: fileVersion(bytes, executable ?? before?.executable) };
   });
   const newest = tip.newest.get(projectAt(draft.directory, paths[0] as string)?.id ?? "")?.number ?? 0;
-  return replayChanges(draft, number < newest ? await followEdits(draft, wanted, number) : wanted, advice);
+  const mayHaveMoved = number < Math.min(newest, tip.stillSince);
+  return replayChanges(draft, mayHaveMoved ? await followEdits(draft, wanted, number) : wanted, advice);
 }
 
 /** Edits go where their files have been moved since the commit `number`. */

@@ -1,16 +1,14 @@
 import type { Tree } from "@dugout/memory";
 import { type FileChange, findMoves, readText } from "@dugout/memory";
-import { Mutex } from "async-mutex";
-import { type Draft, giveWay, perNode, type Row } from "../../kernel/index.ts";
+import { type Draft, giveWay, Lane, perNode, type Row } from "../../kernel/index.ts";
 import { rememberBlob } from "../files/blobs.ts";
 import { storedForm } from "../files/deltas.ts";
 import { foldersAbove, placeOf } from "../files/layout.ts";
-import { expectHead, type Head, headOf } from "../files/snapshots.ts";
+import { expectHead, type Head, headOf, keepHead, newestKnown } from "../files/snapshots.ts";
 import type { Commit } from "./commits.ts";
 
 /** The memory as a write leaves it. */
 export interface PendingMemory {
-  readonly stored: Head;
   tip: Head;
   blobs: Map<string, Buffer>;
 }
@@ -20,17 +18,17 @@ export const ANY_COMMIT = "commits:any";
 
 const FEW_FILES = 8;
 
-const headTurn = perNode(() => new Mutex());
+const laneOf = perNode(() => new Lane<Head>());
 
-/** Waits until no other write on this node is committing. If another node commits first, the number is taken and the write runs again. */
+/** Waits until no other write on this node is making a commit. If another node commits first, the number is taken and the write runs again. */
 export function pendingOf(draft: Draft): Promise<PendingMemory> {
   return draft.transaction.state(beginPending, draft);
 }
 
 async function beginPending({ core, transaction }: Draft): Promise<PendingMemory> {
-  await transaction.lock(headTurn(core));
-  const stored = await headOf(core);
-  return { stored, tip: stored, blobs: new Map() };
+  const left = await transaction.share(laneOf(core));
+  const tip = left ? newestKnown(core, left) : await transaction.read("head", () => headOf(core));
+  return { tip, blobs: new Map() };
 }
 
 /** Records a commit that has passed its checks as the next one. */
@@ -75,8 +73,13 @@ export async function recordCommit(
   for (const path of new Set(changes.flatMap((change) => foldersAbove(change.path)))) {
     draft.insert("FolderChange", { path, number });
   }
-  pending.tip = { number, oid, tree, newest: new Map(pending.tip.newest).set(projectId, { number, oid }) };
-  expectHead(draft.core, pending.tip);
+  const newest = new Map(pending.tip.newest).set(projectId, { number, oid });
+  const stillSince = sources.size > 0 || fields.agentId ? number : pending.tip.stillSince;
+  const tip = { number, oid, tree, newest, stillSince };
+  pending.tip = tip;
+  draft.transaction.leave(laneOf(draft.core), tip);
+  expectHead(draft.core, tip);
+  draft.steps.afterCommit(() => void keepHead(draft.core, tip));
   draft.signal(`commits:${projectId}`);
   draft.signal(ANY_COMMIT);
   return commit;

@@ -13,14 +13,16 @@ export interface MemoryState extends CommitPoint {
 export interface Head extends MemoryState {
   /** Each project's newest commit, by the project's id. */
   newest: ReadonlyMap<string, CommitPoint>;
+  /** No commit after this one has moved a file or an agent. */
+  stillSince: number;
 }
 
-const BEGINNING: Head = { number: 0, oid: NO_COMMIT, tree: Tree.empty, newest: new Map() };
+const BEGINNING: Head = { number: 0, oid: NO_COMMIT, tree: Tree.empty, newest: new Map(), stillSince: 0 };
 
 const snapshotsOf = perNode(() => ({
   head: BEGINNING,
-  /** What this node last tried to commit. If the database's newest commit has its id, it becomes the head without being read back. */
-  expected: BEGINNING,
+  /** What this node has lately tried to commit, by id. If the database's newest commit is one, it becomes the head without being read back. */
+  expected: new LRUCache<string, Head>({ max: 64 }),
   earlier: new LRUCache<string, MemoryState>({ max: 64 }),
 }));
 
@@ -29,10 +31,21 @@ export async function headOf(core: Core): Promise<Head> {
   const known = snapshotsOf(core);
   const stored = await core.db.first(newestCommit());
   if (!stored || stored.number <= known.head.number) return known.head;
-  const head = stored.oid === known.expected.oid ? known.expected : await catchUp(core, known.head, stored);
-  if (head.number > known.head.number) known.head = head;
+  return keepHead(core, known.expected.get(stored.oid) ?? (await catchUp(core, known.head, stored)));
+}
+
+/** For a commit that is known to be stored. */
+export function keepHead(core: Core, head: Head): Head {
+  const known = snapshotsOf(core);
+  known.head = newestKnown(core, head);
   known.earlier.set(head.oid, head);
   return head;
+}
+
+/** This head, unless the node knows of a later one. */
+export function newestKnown(core: Core, head: Head): Head {
+  const known = snapshotsOf(core).head;
+  return head.number > known.number ? head : known;
 }
 
 /** For a fork, whose newest commit is to have this tree in place of its own. */
@@ -42,7 +55,7 @@ export function pinHead(core: Core, head: Head): void {
 }
 
 export function expectHead(core: Core, head: Head): void {
-  snapshotsOf(core).expected = head;
+  snapshotsOf(core).expected.set(head.oid, head);
 }
 
 export async function pointOf(core: Core, oid: string): Promise<CommitPoint> {
@@ -118,5 +131,6 @@ async function catchUp(core: Core, from: Head, to: CommitPoint): Promise<Head> {
     ...to,
     tree: from.tree.with(revisions.map(editToAfter)),
     newest: new Map(newest.map((point) => [point.id, point])),
+    stillSince: to.number,
   };
 }

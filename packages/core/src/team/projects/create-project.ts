@@ -46,7 +46,7 @@ export const createProject = globalOperation({
     // HQ is made before anybody can say where the team is.
     if (timeZone && rows.projects.length === 1 && hq.timeZone === "UTC")
       draft.update("Project", hq, { timeZone });
-    draft.insert("Sequence", { id: project.id, writes: 0, events: 0, tasks: 0 });
+    draft.insert("Sequence", { id: project.id, writes: 0, events: 0, tasks: 0, trail: null });
     await staff(draft, project, await findTemplate(draft.core, template));
     return project;
   },

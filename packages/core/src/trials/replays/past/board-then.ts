@@ -63,7 +63,7 @@ export async function boardThen(
     functions: { ...(await refusedFunctions(core)), ...added.functions },
   };
   const forked = forkCore(core, views, directory);
-  forked.fork.put("Sequence", ...counts.map((each) => ({ ...each, writes: 0 })));
+  forked.fork.put("Sequence", ...counts.map((each) => ({ ...each, writes: 0, trail: null })));
   return forked;
 }
 

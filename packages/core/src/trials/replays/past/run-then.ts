@@ -61,7 +61,11 @@ export async function runThen(
   });
   const { fork } = forked;
   const point = { number: memory.number, oid: memory.oid };
-  pinHead(forked, { ...memory, newest: new Map(projects.map(({ id }) => [id, point])) });
+  pinHead(forked, {
+    ...memory,
+    newest: new Map(projects.map(({ id }) => [id, point])),
+    stillSince: point.number,
+  });
 
   const stored = await forked.db.prisma.task.findUniqueOrThrow({ where: { id: run.taskId as string } });
   fork.put("Task", { ...blankTask(), ...stored, ...scene.task });
