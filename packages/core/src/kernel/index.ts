@@ -45,10 +45,11 @@ export {
   dailyBudgetText,
   dollars,
 } from "./directory/budget.ts";
-export { Directories, readDirectory } from "./directory/directories.ts";
+export { Directories } from "./directory/directories.ts";
 export { Directory, HQ_KEY } from "./directory/directory.ts";
 export { agentNamed, findActor, findPerson } from "./directory/find-actor.ts";
 export { type Limits, limitsInput, limitsOf, MAX_INT, mapLimits } from "./directory/limits.ts";
+export { readDirectory } from "./directory/read-directory.ts";
 export { mayHost, type Program, planLimitsOf, programsOf } from "./directory/runners.ts";
 export { type CallerDraft, Draft } from "./draft/draft.ts";
 export { type Filter, whereOf } from "./draft/filter.ts";

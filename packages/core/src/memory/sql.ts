@@ -19,6 +19,19 @@ export const newestCommit = statement<void, CommitPoint>(
   () => sql`SELECT number, oid FROM "Commit" ORDER BY number DESC LIMIT 1`,
 );
 
+/** Each file that a few commits changed, oldest first. `path` is null for a commit that changed none. */
+export const revisionsAfter = statement<
+  CommitRange,
+  CommitPoint & { projectId: string; moves: boolean } & (FileState | { path: null })
+>(
+  ({ after, upTo }) => sql`
+    SELECT commit.number, oid, commit."projectId", path, after, executable,
+      "agentId" IS NOT NULL OR "movedTo" IS NOT NULL AS moves
+    FROM "Commit" commit LEFT JOIN LATERAL (
+      SELECT path, after, executable, "movedTo" FROM "Revision" WHERE number = commit.number OFFSET 0) revision ON true
+    WHERE commit.number > ${after} AND commit.number <= ${upTo} ORDER BY commit.number`,
+);
+
 export const newestOfEachProject = statement<{ upTo: number }, CommitPoint & { id: string }>(
   ({ upTo }) => sql`
     SELECT project.id, newest.number, newest.oid FROM "Project" project, LATERAL (

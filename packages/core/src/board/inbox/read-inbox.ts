@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   activeProjects,
   type Caller,
@@ -57,14 +58,19 @@ export function watchInbox(caller: Caller): AsyncIterableIterator<InboxUpdate> {
     caller,
     () => {},
     async function* (watch) {
-      watch.listen(`inbox:${caller.viewer.actor.id}`);
-      watch.listen("directory");
+      let signalled = true;
+      watch.listen(`inbox:${caller.viewer.actor.id}`, () => (signalled = true));
+      watch.listenToDirectory();
       let told: number | undefined;
+      let counted: unknown;
       for (let ids: string[] | null = []; ids; ids = await watch.next()) {
-        // The signal of a new directory can come before the caller has been checked against it.
+        // A new directory can come before the caller has been checked against it.
         const { viewer } = caller;
         const newest = await directories.known();
         const own = ownItems(viewer.directory === newest ? viewer : await viewer.recheck(newest));
+        // The directory matters here only for which projects count.
+        if (!signalled && ids.length === 0 && isDeepStrictEqual(own, counted)) continue;
+        [signalled, counted] = [false, own];
         const [items, openCount] = await Promise.all([
           db.prisma.inboxItem.findMany({
             where: { ...own, id: { in: padded(ids) } },

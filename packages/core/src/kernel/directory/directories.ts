@@ -1,22 +1,7 @@
 import type { Core } from "../core.ts";
-import type { Database } from "../store/database.ts";
 import { unmetered } from "../store/read-meter.ts";
-import type { FindArguments, Row, Table, TableWithId } from "../store/rows.ts";
-import { Directory } from "./directory.ts";
-import { directoryVersion } from "./sql.ts";
-
-/** A write to any of these moves the directory's version. Updating `Instance` moves it and nothing else. */
-export const directoryTables: Table[] = [
-  "Instance",
-  "Project",
-  "Actor",
-  "Membership",
-  "Token",
-  "Credential",
-  "Webhook",
-  "Label",
-  "Runner",
-];
+import type { Directory } from "./directory.ts";
+import { readDirectory, storedVersion } from "./read-directory.ts";
 
 /** This node's copy of the directory. */
 export class Directories {
@@ -24,6 +9,8 @@ export class Directories {
   /** The version that this node's last change of the directory made, or would have made. */
   expected = 0;
   private loading: Promise<void> | undefined;
+  private asking: Promise<unknown> = Promise.resolve();
+  private nextAnswer: Promise<number> | undefined;
   private readonly listeners = new Set<(directory: Directory) => void>();
 
   constructor(private readonly parts: Pick<Core, "db" | "log" | "signals" | "settings">) {
@@ -34,7 +21,7 @@ export class Directories {
 
   /** No older than the moment of this call. */
   async fresh(): Promise<Directory> {
-    const version = await storedVersion(this.parts.db);
+    const version = await this.askVersion();
     while (!this.newest || this.newest.version < version) {
       this.loading ??= unmetered(() => this.load()).finally(() => {
         this.loading = undefined;
@@ -61,32 +48,24 @@ export class Directories {
     return () => this.listeners.delete(listener);
   }
 
+  /** The answer to a query that is under way may be too old. All who come meanwhile share the next. */
+  private askVersion(): Promise<number> {
+    if (this.nextAnswer) return this.nextAnswer;
+    const answer = unmetered(() =>
+      this.asking.then(() => {
+        this.nextAnswer = undefined;
+        return storedVersion(this.parts.db);
+      }),
+    );
+    this.asking = answer.catch(() => {});
+    this.nextAnswer = answer;
+    return answer;
+  }
+
   private async load(): Promise<void> {
-    const directory = await readDirectory(this.parts.db);
+    const directory = await readDirectory(this.parts.db, this.newest);
     if (!directory) return;
     this.newest = directory;
     for (const listener of this.listeners) listener(directory);
   }
-}
-
-/** Undefined where it changed meanwhile: tables read on both sides of a write would not fit together. */
-export async function readDirectory(db: Database): Promise<Directory | undefined> {
-  const read = <T extends TableWithId>(table: T): Promise<Row<T>[]> =>
-    db.findMany(table, { orderBy: { id: "asc" } } as FindArguments<T>);
-  const version = await storedVersion(db);
-  const rows = {
-    projects: await read("Project"),
-    actors: await read("Actor"),
-    memberships: await read("Membership"),
-    tokens: await read("Token"),
-    credentials: await read("Credential"),
-    webhooks: await read("Webhook"),
-    labels: await read("Label"),
-    runners: await read("Runner"),
-  };
-  return version === (await storedVersion(db)) ? new Directory(version, rows) : undefined;
-}
-
-async function storedVersion(db: Database): Promise<number> {
-  return (await db.first(directoryVersion()))?.directoryVersion ?? 0;
 }

@@ -36,27 +36,26 @@ export class Directory {
   readonly tokens: ReadonlyMap<string, Token>;
   private readonly projectsByKey: Map<string, Project>;
   private readonly actorsByHandle: Map<string, Actor>;
-  private readonly roles: Map<string, Role>;
-  private readonly tokenHolders: Set<string>;
+  private readonly memberships: Map<string, Membership>;
+  private readonly tokensByHolder: Map<string, Token>;
 
   constructor(
     readonly version: number,
     readonly rows: DirectoryRows,
+    /** Where it is known how it differs from the one before: each changed row, both as it was and as it is. */
+    readonly changes?: { since: number; rows: Partial<DirectoryRows> },
   ) {
-    for (const row of Object.values(rows).flat()) Object.freeze(row);
-    const active = rows.actors.filter((actor) => !actor.retiredAt);
-    this.projects = new Map(rows.projects.map((project) => [project.id, project]));
-    this.actors = new Map(rows.actors.map((actor) => [actor.id, actor]));
-    this.credentials = new Map(rows.credentials.map((credential) => [credential.id, credential]));
-    this.labels = new Map(rows.labels.map((label) => [label.id, label]));
-    this.runners = new Map(rows.runners.map((runner) => [runner.id, runner]));
-    this.tokens = new Map(rows.tokens.map((token) => [token.hash, token]));
-    this.projectsByKey = new Map(rows.projects.map((project) => [project.key, project]));
-    this.actorsByHandle = new Map(active.map((actor) => [`${actor.projectId ?? ""} ${actor.handle}`, actor]));
-    this.roles = new Map(
-      rows.memberships.map(({ projectId, personId, role }) => [`${projectId} ${personId}`, role]),
-    );
-    this.tokenHolders = new Set(rows.tokens.flatMap((token) => (token.expired ? [] : token.actorId)));
+    for (const row of Object.values(changes?.rows ?? rows).flat()) Object.freeze(row);
+    this.projects = indexOf(rows.projects, byId);
+    this.actors = indexOf(rows.actors, byId);
+    this.credentials = indexOf(rows.credentials, byId);
+    this.labels = indexOf(rows.labels, byId);
+    this.runners = indexOf(rows.runners, byId);
+    this.tokens = indexOf(rows.tokens, byHash);
+    this.projectsByKey = indexOf(rows.projects, byKey);
+    this.actorsByHandle = indexOf(rows.actors, activeByHandle);
+    this.memberships = indexOf(rows.memberships, byPlace);
+    this.tokensByHolder = indexOf(rows.tokens, unexpiredByHolder);
   }
 
   /** For an id that a stored row holds. */
@@ -123,7 +122,7 @@ export class Directory {
   /** A global admin is an admin of every project. */
   roleOf(person: Actor, projectId: string): Role | undefined {
     if (person.retiredAt) return undefined;
-    return person.globalAdmin ? "ADMIN" : this.roles.get(`${projectId} ${person.id}`);
+    return person.globalAdmin ? "ADMIN" : this.memberships.get(`${projectId} ${person.id}`)?.role;
   }
 
   adminsOf(project: Project): Actor[] {
@@ -168,7 +167,7 @@ export class Directory {
     if (agent.costLevel === "SPENT") return "has spent its monthly limit";
     const runner = this.runnerOf(agent);
     if (runner) return runnerDisconnection(this, agent, runner);
-    if (agent.runtime === "EXTERNAL") return this.tokenHolders.has(agent.id) ? null : "has no token yet";
+    if (agent.runtime === "EXTERNAL") return this.tokensByHolder.has(agent.id) ? null : "has no token yet";
     if (!this.credentialOf(agent)) return "has no credential yet";
     return this.usableCredentials(agent).length > 0 ? null : "has a credential that its provider refuses";
   }
@@ -176,6 +175,30 @@ export class Directory {
   isConnected(agent: Actor): boolean {
     return this.disconnection(agent) === null;
   }
+}
+
+const byId = ({ id }: { id: string }): string => id;
+const byHash = ({ hash }: Token): string => hash;
+const byKey = ({ key }: Project): string => key;
+const byPlace = ({ projectId, personId }: Membership): string => `${projectId} ${personId}`;
+const activeByHandle = ({ retiredAt, projectId, handle }: Actor): string | null =>
+  retiredAt ? null : `${projectId ?? ""} ${handle}`;
+const unexpiredByHolder = ({ expired, actorId }: Token): string | null => (expired ? null : actorId);
+
+const indexes = new WeakMap<object, Map<unknown, unknown>>();
+
+/** Made once for a list, however many versions share it. A null key leaves the row out. */
+function indexOf<T>(list: T[], keyOf: (row: NoInfer<T>) => string | null): Map<string, T> {
+  const ofList = indexes.get(list) ?? new Map();
+  if (!ofList.has(keyOf)) {
+    const index = new Map<string, T>();
+    for (const row of list) {
+      const key = keyOf(row);
+      if (key !== null) index.set(key, row);
+    }
+    indexes.set(list, ofList.set(keyOf, index));
+  }
+  return ofList.get(keyOf);
 }
 
 function present<T>(value: T | undefined, name: string): T {

@@ -1,7 +1,7 @@
 import type pg from "pg";
 import type { Core } from "../core.ts";
-import { directoryTables } from "../directory/directories.ts";
 import { isLarge, writeInParts } from "../store/large-write.ts";
+import { changedIds, changesDirectory } from "../directory/read-directory.ts";
 import type { Sequence } from "../store/rows.ts";
 import { checkStatement, writeStatement } from "../store/write-statement.ts";
 import type { Draft } from "./draft.ts";
@@ -83,12 +83,12 @@ export class Batch {
     const conditions = {
       sequences,
       directoryVersion,
-      changesDirectory: changesDirectory(effects),
+      directoryChange: changesDirectory(effects) ? { changed: changedIds(effects) } : null,
       runIds: [...this.runIds],
     };
     if (this.drafts.length === 0) return void (await core.db.query(checkStatement(conditions), connection));
 
-    if (conditions.changesDirectory) core.directories.expected = directoryVersion + 1;
+    if (conditions.directoryChange) core.directories.expected = directoryVersion + 1;
     const changes = effects.grouped();
     if (core.fork) {
       core.fork.keep(changes);
@@ -115,10 +115,6 @@ export class Batch {
     }
     for (const [projectId, seq] of newest) core.signals.publish(`events:${projectId}`, [String(seq)]);
   }
-}
-
-export function changesDirectory(effects: Effects): boolean {
-  return directoryTables.some((table) => effects.touches(table));
 }
 
 function moved(sequence: Sequence): Sequence {

@@ -59,6 +59,7 @@ export class DraftRows {
 
   /** Like `findStored`, where there may be thousands. Prisma builds an answer's rows at one go, so they are read in parts. */
   async findStoredInParts<T extends TableWithId>(table: T, where: Where<T>): Promise<Row<T>[]> {
+    this.foresight?.giveUp();
     const select = { id: true } as const;
     const found = await this.db.findMany<TableWithId>(table, { where } as FindArguments<TableWithId>, {
       select,

@@ -1,10 +1,10 @@
 import type { Caller } from "../access/viewer.ts";
 import type { Core } from "../core.ts";
+import { changesDirectory } from "../directory/read-directory.ts";
 import { Refusal } from "../errors.ts";
 import type { FollowUps } from "../reaction-types.ts";
 import { unmetered } from "../store/read-meter.ts";
 import type { FollowUp } from "../store/rows.ts";
-import { changesDirectory } from "./batch.ts";
 import type { CallerDraft, Draft } from "./draft.ts";
 import { type Attempt, type Decided, type Handler, type Outcome, takeTurn } from "./take-turn.ts";
 import { writerOf } from "./writer.ts";

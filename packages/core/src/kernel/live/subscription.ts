@@ -1,3 +1,4 @@
+import { mayConcern } from "../access/may-concern.ts";
 import type { Caller, Viewer } from "../access/viewer.ts";
 import type { Directory } from "../directory/directory.ts";
 import type { Topic } from "./signals.ts";
@@ -15,6 +16,14 @@ export class Watch {
   /** Listen before the first read, so that nothing falls between the two. */
   listen(topic: Topic, relevant: (ids: string[]) => boolean = () => true): void {
     this.onClose(this.caller.core.signals.listen(topic, (ids) => relevant(ids) && this.notify(ids)));
+  }
+
+  /** For the changes of the directory that the caller may be able to see. */
+  listenToDirectory(): void {
+    const { caller } = this;
+    this.onClose(
+      caller.core.directories.onChange((next) => mayConcern(caller.viewer, next) && this.notify()),
+    );
   }
 
   notify(ids: string[] = []): void {

@@ -9,7 +9,8 @@ export interface Conditions {
   /** As the write leaves them, but for `writes`, which is what it found. */
   sequences: Sequence[];
   directoryVersion: number;
-  changesDirectory: boolean;
+  /** Null unless the write moves the directory's version. `changed` goes onto its trail. */
+  directoryChange: { changed: object | null } | null;
   /** The runs whose tokens the callers hold. */
   runIds: string[];
 }
@@ -50,10 +51,11 @@ export function checkStatement({ sequences, directoryVersion }: Conditions): Sql
  * refers to. So the conditions are checked, under those row locks, before any other row is touched.
  */
 export function writeStatement(conditions: Conditions, changes: RowChanges[], others: WriteStatement[]): Sql {
-  const { sequences, directoryVersion, changesDirectory, runIds } = conditions;
+  const { sequences, directoryVersion, directoryChange, runIds } = conditions;
   const version = sql`"directoryVersion" = ${directoryVersion}`;
-  const instance = changesDirectory
-    ? sql`UPDATE "Instance" SET "directoryVersion" = "directoryVersion" + 1 WHERE ${version} RETURNING id`
+  const instance = directoryChange
+    ? sql`UPDATE "Instance" SET "directoryVersion" = "directoryVersion" + 1,
+        trail = extend_trail(trail, "directoryVersion" + 1, ${JSON.stringify(directoryChange.changed)}) WHERE ${version} RETURNING id`
     : sql`SELECT id FROM "Instance" WHERE ${version}`;
   const parts = [...changes.map(changeRows), ...others].map(
     (part, index) => sql`, ${verbatim(`part${index}`)} AS (${part})`,

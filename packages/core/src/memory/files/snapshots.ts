@@ -3,7 +3,14 @@ import { LRUCache } from "lru-cache";
 import { type Caller, type Core, notFound, perNode, standingIn, type Viewer } from "../../kernel/index.ts";
 import { findCommit } from "../commits/commits.ts";
 import { editToAfter, editToBefore, netRevisions } from "../history/revisions.ts";
-import { allFilesAt, type CommitPoint, namedFilesAt, newestCommit, newestOfEachProject } from "../sql.ts";
+import {
+  allFilesAt,
+  type CommitPoint,
+  namedFilesAt,
+  newestCommit,
+  newestOfEachProject,
+  revisionsAfter,
+} from "../sql.ts";
 
 /** The whole memory at one commit. It never changes. */
 export interface MemoryState extends CommitPoint {
@@ -18,6 +25,9 @@ export interface Head extends MemoryState {
 }
 
 const BEGINNING: Head = { number: 0, oid: NO_COMMIT, tree: Tree.empty, newest: new Map(), stillSince: 0 };
+
+/** Up to so many commits of other nodes are read one by one, and more by their net effect. */
+const FEW_COMMITS = 64;
 
 const snapshotsOf = perNode(() => ({
   head: BEGINNING,
@@ -121,6 +131,7 @@ export function newestFor(head: Head, viewer: Viewer): string {
 }
 
 async function catchUp(core: Core, from: Head, to: CommitPoint): Promise<Head> {
+  if (from.number > 0 && to.number - from.number <= FEW_COMMITS) return followCommits(core, from, to);
   const [revisions, newest] = await Promise.all([
     from.number === 0
       ? core.db.query(allFilesAt({ number: to.number }))
@@ -133,4 +144,13 @@ async function catchUp(core: Core, from: Head, to: CommitPoint): Promise<Head> {
     newest: new Map(newest.map((point) => [point.id, point])),
     stillSince: to.number,
   };
+}
+
+async function followCommits(core: Core, from: Head, to: CommitPoint): Promise<Head> {
+  const revisions = await core.db.query(revisionsAfter({ after: from.number, upTo: to.number }));
+  const files = new Map(revisions.flatMap((each) => (each.path === null ? [] : [editToAfter(each)])));
+  const newest = new Map(from.newest);
+  for (const { projectId, number, oid } of revisions) newest.set(projectId, { number, oid });
+  const stillSince = revisions.findLast(({ moves }) => moves)?.number ?? from.stillSince;
+  return { ...to, tree: from.tree.with(files), newest, stillSince };
 }

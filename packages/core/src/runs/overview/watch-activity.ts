@@ -12,10 +12,10 @@ export function watchActivity(caller: Caller): AsyncIterableIterator<Project[]> 
     () => {},
     async function* (watch) {
       const followed = new Set<string>();
-      watch.listen("directory");
+      watch.listenToDirectory();
       let told: number | undefined;
       for (let ids: string[] | null = []; ids; ids = await watch.next()) {
-        // The signal of a new directory can come before the caller has been checked against it.
+        // A new directory can come before the caller has been checked against it.
         const newest = await directories.known();
         const projects = visibleProjects(await caller.viewer.recheck(newest));
         for (const { id } of projects.filter(({ id }) => !followed.has(id))) {

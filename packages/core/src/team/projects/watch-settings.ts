@@ -23,11 +23,11 @@ export function watchSettings(caller: Caller): AsyncIterableIterator<{ count: nu
     caller,
     () => {},
     async function* (watch) {
-      watch.listen("directory");
+      watch.listenToDirectory();
       watch.listen("settings", (ids) => ids.some((id) => standingIn(caller.viewer, id)));
       let [told, count] = ["", 0];
       for (let ids: string[] | null = []; ids; ids = await watch.next()) {
-        // The signal of a new directory can come before the caller has been checked against it.
+        // A new directory can come before the caller has been checked against it.
         const { viewer, core } = caller;
         const newest = await core.directories.current();
         const seen = digestOf(viewer.directory === newest ? viewer : await viewer.recheck(newest));
@@ -42,6 +42,7 @@ export function watchSettings(caller: Caller): AsyncIterableIterator<{ count: nu
 function digestOf(viewer: Viewer): string {
   const { directory, actor } = viewer;
   const { rows } = directory;
+  if (actor.globalAdmin) return Object.values(rows).map(digestOfList).join();
   const projects = visibleProjects(viewer);
   const visible = new Set<string | null>(idsOf(projects));
   const memberships = rows.memberships.filter(({ projectId }) => visible.has(projectId));
@@ -56,5 +57,14 @@ function digestOf(viewer: Viewer): string {
     rows.runners.filter(({ ownerId }) => ownerId === actor.id || members.has(ownerId)),
     rows.tokens.filter(({ actorId }) => actorId === actor.id),
   ];
-  return hash("sha1", JSON.stringify(actor.globalAdmin ? rows : own));
+  return hash("sha1", JSON.stringify(own));
+}
+
+const listNumbers = new WeakMap<object, number>();
+let lists = 0;
+
+/** A list of the directory stays the same object for as long as none of its rows changes. */
+function digestOfList(list: object): number {
+  if (!listNumbers.has(list)) listNumbers.set(list, ++lists);
+  return listNumbers.get(list) as number;
 }
