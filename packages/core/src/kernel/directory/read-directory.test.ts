@@ -59,5 +59,5 @@ it("reads only the new token, and no inbox, when a token is made", async () => {
   const reads = statements.filter((text) =>
     /FROM "public"."(Token|Actor|Membership|Project)"|COUNT\(\*\).*"InboxItem"/.test(text),
   );
-  expect(reads).toEqual([expect.stringMatching(/WHERE "public"."Token"."id" IN/)]);
+  expect(reads).toEqual([expect.stringMatching(/FROM "public"."Token" .*WHERE .*"id" IN/)]);
 });

@@ -1,7 +1,7 @@
 import type pg from "pg";
 import type { Core } from "../core.ts";
-import { isLarge, writeInParts } from "../store/large-write.ts";
 import { changedIds, changesDirectory } from "../directory/read-directory.ts";
+import { isLarge, writeInParts } from "../store/large-write.ts";
 import type { Sequence } from "../store/rows.ts";
 import { checkStatement, writeStatement } from "../store/write-statement.ts";
 import type { Draft } from "./draft.ts";
