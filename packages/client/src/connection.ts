@@ -4,16 +4,23 @@ import { untilAnswered } from "./retry.ts";
 
 const TIMEOUT_MS = 30_000;
 
+/** As much of `fetch` as the SDK uses. */
+export type Fetch = (
+  url: URL,
+  init: { method: string; headers: Record<string, string>; body: string; signal: AbortSignal },
+) => Promise<{ status: number; text(): Promise<string> }>;
+
 /** One token's requests to one server. */
 export class Connection {
   constructor(
     readonly endpoint: URL,
     readonly token: string,
     readonly onError: (error: unknown) => void,
+    private readonly send: Fetch = (url, init) => fetch(url, init),
   ) {}
 
   withToken(token: string): Connection {
-    return new Connection(this.endpoint, token, this.onError);
+    return new Connection(this.endpoint, token, this.onError, this.send);
   }
 
   async once<Result, Variables>(
@@ -21,7 +28,7 @@ export class Connection {
     variables?: Variables,
     timeoutMs: number = TIMEOUT_MS,
   ): Promise<Result> {
-    const response = await fetch(this.endpoint, {
+    const response = await this.send(this.endpoint, {
       method: "POST",
       headers: { "content-type": "application/json", authorization: `Bearer ${this.token}` },
       body: JSON.stringify({ query: textOf(document), variables }),

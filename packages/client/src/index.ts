@@ -1,4 +1,5 @@
 export type { DugoutOptions } from "./connect.ts";
+export type { Fetch } from "./connection.ts";
 export type { Document } from "./document.ts";
 export { Dugout } from "./dugout.ts";
 export { DugoutError } from "./error.ts";

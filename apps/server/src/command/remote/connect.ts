@@ -2,6 +2,7 @@ import { Dugout, DugoutError } from "@dugout/client";
 import { SetupError } from "../../setup-error.ts";
 import { printable } from "../printable.ts";
 import { type Login, readLogins } from "./logins.ts";
+import { post } from "./post.ts";
 
 export interface Connection extends Login {
   dugout: Dugout;
@@ -22,7 +23,7 @@ export function connect(): Connection {
   if (token && !url)
     throw new SetupError("DUGOUT_TOKEN is set, so set DUGOUT_URL to its server's address too.");
   const login = url && token ? { url, token } : readLogins().find((each) => !url || each.url === url);
-  if (login) return { ...login, dugout: new Dugout({ ...login, onError }) };
+  if (login) return { ...login, dugout: new Dugout({ ...login, onError, fetch: post }) };
   throw new NotSignedIn(
     url
       ? `You are not signed in to ${url}: run \`dugout login\`, or set DUGOUT_TOKEN.`
