@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { Agent, request } from "node:http";
 import { join } from "node:path";
@@ -11,6 +12,7 @@ import { runSql } from "@dugout/testkit/cluster";
 import { startCommand, temporaryFolder } from "@dugout/testkit/command";
 import { git } from "@dugout/testkit/memory";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { WebSocket } from "ws";
 import { clusterFolder } from "./data-directory/open-database.ts";
 import { clusterSocket } from "./postgres/cluster-socket.ts";
 
@@ -79,6 +81,37 @@ it.each([
   }
 });
 
+it.each([
+  ["/graphql", "application/json", (list) => `{"query":"{ viewer { id } }","variables":{"list":${list}}}`],
+  [
+    "/graphql",
+    "application/x-www-form-urlencoded",
+    (list) => `a="&query={viewer{id}}&variables={"list":${list}}`,
+  ],
+  [
+    "/mcp",
+    "application/json",
+    (list) => `{"jsonrpc":"2.0","id":1,"method":"tools/list","params":{"list":${list}}}`,
+  ],
+])("refuses millions of small values at %s as %s, before parsing them", async (path, type, body) => {
+  const headers = {
+    authorization: `Bearer ${admin.token}`,
+    "content-type": type,
+    accept: "application/json",
+  };
+  const nested = "[".repeat(1_900_000) + "]".repeat(1_900_000);
+  const response = await fetch(dugout.url + path, { method: "POST", headers, body: body(nested) });
+  expect([response.status, await response.text()]).toEqual([413, expect.stringContaining("100,000 values")]);
+});
+
+it("closes a socket that sends them, and takes a text that only looks like them", async () => {
+  const socket = new WebSocket(`${dugout.url.replace("http", "ws")}/graphql`, "graphql-transport-ws");
+  await once(socket, "open");
+  socket.send(`{"type":"connection_init","payload":{"list":[${"{},".repeat(5 * MB)}{}]}}`);
+  expect((await once(socket, "close"))[0]).toBe(1009);
+  expect((await file("docs/data.md", '\\"[{,\\\\'.repeat(100_000))).commit.oid).toBeDefined();
+});
+
 it("refuses a push with a file of ten times the limit", async () => {
   const clone = temporaryFolder();
   await git(clone, "clone", "-q", `${dugout.url.replace("//", `//git:${admin.token}@`)}/memory.git`, ".");
@@ -95,7 +128,7 @@ describe("an answer", () => {
   beforeAll(async () => {
     await admin.mutate("createProject", { key: "LONG", name: "Long" }, "id");
     for (let count = 0; count < 10; count++)
-      await admin.comment(await admin.createTask({ project: "LONG" }), "x".repeat(100_000));
+      await admin.comment(await admin.createTask({ project: "LONG" }), `${"x".repeat(99_999)}語`);
     const { url, release } = clusterSocket(clusterFolder(dugout.dataDir));
     await runSql(
       url,
@@ -127,6 +160,23 @@ describe("an answer", () => {
     ],
   ])("is refused past 24 MB: %s", async (_, query) => {
     expect((await refused(admin.ask(query), "TOO_LARGE")).extensions.limit).toBe(24 * MB);
+  });
+
+  it("is served to some of many who ask for a full page at once, and keeps its room until it is read", async () => {
+    const query = `{ task(id: "LONG-1") { ${bodies(200)} } }`;
+    const outcomes = await Promise.all(
+      Array.from({ length: 8 }, async () => (await admin.raw(query)).errors?.[0].extensions.code ?? "served"),
+    );
+    expect(new Set([...outcomes, "UNAVAILABLE"])).toEqual(new Set(["served", "UNAVAILABLE"]));
+
+    const headers = { authorization: `Bearer ${admin.token}`, "content-type": "application/json" };
+    const unread = request(`${dugout.url}/graphql`, { method: "POST", headers }).end(
+      JSON.stringify({ query }),
+    );
+    await once(unread, "response");
+    await refused(admin.ask(query), "UNAVAILABLE");
+    unread.destroy();
+    await expect.poll(async () => (await admin.raw(query)).errors).toBeUndefined();
   });
 
   it("is refused to each of many who ask at once, while another's small one is served", async () => {

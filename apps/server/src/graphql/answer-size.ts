@@ -11,6 +11,8 @@ import { measure } from "./query-cost.ts";
 
 /** A full page of the longest comments fits. */
 const MAX_ANSWER_BYTES = 24 * 2 ** 20;
+/** What cannot be longer than this needs no counting, even where it is all emoji and many ask at once. */
+const SMALL_CHARACTERS = MAX_ANSWER_BYTES / 8;
 
 const alwaysSmall = new WeakSet<OperationDefinitionNode>();
 
@@ -22,8 +24,8 @@ export function withinAnswerLimit(
   const { schema, document, operationName, variableValues } = args;
   const operation = getOperationAST(document, operationName);
   if (!operation || alwaysSmall.has(operation)) return execute(args);
-  if (measure(schema, document, operation).characters <= MAX_ANSWER_BYTES) alwaysSmall.add(operation);
-  else if (measure(schema, document, operation, variableValues ?? {}).characters > MAX_ANSWER_BYTES)
+  if (measure(schema, document, operation).characters <= SMALL_CHARACTERS) alwaysSmall.add(operation);
+  else if (measure(schema, document, operation, variableValues ?? {}).characters > SMALL_CHARACTERS)
     return metered(operation, () => execute(args));
   return execute(args);
 }
@@ -33,9 +35,12 @@ async function metered(
   execute: () => ExecutionResult | Promise<ExecutionResult>,
 ): Promise<ExecutionResult> {
   const meter = new ReadMeter(MAX_ANSWER_BYTES);
-  const result = await meter.during(execute);
-  // A text that was read once may stand in the answer many times.
-  if (!meter.stopped && (await inSlices(textLengthOf(result.data))) <= MAX_ANSWER_BYTES) return result;
+  const result = await meter.during(async () => {
+    const result = await execute();
+    // A text that was read once may stand in the answer many times.
+    return !meter.stopped && (await inSlices(textLengthOf(result.data))) <= MAX_ANSWER_BYTES ? result : null;
+  });
+  if (result) return result;
   const applied = operation === "mutation" ? " The change itself may have been made." : "";
   const refusal =
     meter.stopped === "busy"

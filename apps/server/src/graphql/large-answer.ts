@@ -1,12 +1,18 @@
 // An answer may have 24 MB, and JSON.stringify cannot be paused. So a large one is measured and written in pieces.
+import type { ServerResponse } from "node:http";
 import { Readable } from "node:stream";
-import { giveWay, type Work } from "@dugout/core/kernel";
+import { giveWay, ReadMeter, type Work } from "@dugout/core/kernel";
 import { type Plugin, processRegularResult } from "graphql-yoga";
 
 /** About so many characters are written at one go. */
 const PIECE = 500_000;
 /** What a value adds to its text: its name, and the work of visiting it. */
 const PER_VALUE = 20;
+
+/** A reader who takes nothing for so long is cut off, since their answer keeps others' waiting. */
+const STALLED_MS = 30_000;
+
+const lengths = new WeakMap<object, number>();
 
 /** The length of all the texts in an answer. */
 export function* textLengthOf(data: unknown): Work<number> {
@@ -16,14 +22,19 @@ export function* textLengthOf(data: unknown): Work<number> {
     length += piece.textLength;
     if (piece.value !== data) yield;
   }
+  if (data && typeof data === "object") lengths.set(data, length);
   return length;
 }
 
-export const streamLargeAnswers: Plugin = {
-  onResultProcess({ result, request, resultProcessor, setResultProcessor }) {
+export const streamLargeAnswers: Plugin<object, { res: ServerResponse }> = {
+  onResultProcess({ result, request, resultProcessor, setResultProcessor, serverContext: { res } }) {
     if (resultProcessor !== processRegularResult || !("data" in result)) return;
     const { data, errors } = result;
     if (errors || fits(data, { values: 0, textLength: 0 })) return;
+    if (!res.destroyed) {
+      res.once("close", ReadMeter.keep(lengths.get(data as object) ?? 0));
+      res.setTimeout(STALLED_MS, () => res.destroy());
+    }
     const newer = "application/graphql-response+json";
     const type = request.headers.get("accept")?.includes(newer) ? newer : "application/json";
     const headers = { "content-type": `${type}; charset=utf-8` };

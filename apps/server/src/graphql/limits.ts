@@ -12,6 +12,7 @@ import {
 } from "graphql";
 import { isAsyncIterable, type Plugin } from "graphql-yoga";
 import { LRUCache } from "lru-cache";
+import { formHasTooManyValues, hasTooManyValues, MAX_JSON_VALUES, tooManyValues } from "../json-values.ts";
 import { measure } from "./query-cost.ts";
 
 export const MAX_BODY_BYTES = 8 * 1024 * 1024;
@@ -109,8 +110,10 @@ export const limits: Plugin<object, { req: IncomingMessage }> = {
         extensions: { http: { status: 415 } },
       });
     }
-    requireBodyWithinLimit(Number(req.headers["content-length"] ?? 0));
-    if (!requestParser || !req.headers["transfer-encoding"]) return;
+    const announced = Number(req.headers["content-length"] ?? 0);
+    requireBodyWithinLimit(announced);
+    const isSmall = announced <= MAX_JSON_VALUES && !req.headers["transfer-encoding"];
+    if (!requestParser || req.method !== "POST" || isSmall) return;
     setRequestParser(async ({ url, method }) =>
       requestParser(
         new fetchAPI.Request(url, { method, headers: request.headers, body: await readBody(req) }),
@@ -129,7 +132,7 @@ export const limits: Plugin<object, { req: IncomingMessage }> = {
   onSubscribe: ({ args }) => requireAffordable(args),
 };
 
-/** For a body whose length was not announced. */
+/** For a body that may be too long, or hold too much. */
 async function readBody(request: IncomingMessage): Promise<string> {
   const pieces: Buffer[] = [];
   let bytes = 0;
@@ -145,5 +148,8 @@ async function readBody(request: IncomingMessage): Promise<string> {
   // Most clients read a refusal only once they have sent everything.
   request.resume();
   requireBodyWithinLimit(bytes);
-  return Buffer.concat(pieces).toString();
+  const body = Buffer.concat(pieces);
+  const isForm = /x-www-form-urlencoded/i.test(request.headers["content-type"] ?? "");
+  if (hasTooManyValues(body) || (isForm && formHasTooManyValues(body))) tooManyValues();
+  return body.toString();
 }

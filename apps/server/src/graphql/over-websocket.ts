@@ -3,9 +3,10 @@ import { asRefusal, type Core, refuse, watchAccess } from "@dugout/core/kernel";
 import { type GraphQLError, getOperationAST } from "graphql";
 import { CloseCode } from "graphql-ws";
 import { useServer } from "graphql-ws/use/ws";
-import { type WebSocket, WebSocketServer } from "ws";
+import { WebSocket, WebSocketServer } from "ws";
 import type { Traffic } from "../cluster/traffic.ts";
 import { type Identified, identifyForGraphql } from "../identify.ts";
+import { hasTooManyValues } from "../json-values.ts";
 import { limitRequests } from "../rate-limits.ts";
 import { execute } from "./execute.ts";
 import { MAX_BODY_BYTES, requireAffordable, requireMessageWithinLimit } from "./limits.ts";
@@ -13,9 +14,19 @@ import type { GraphQLOverHttp } from "./over-http.ts";
 import { publicError, publicResult } from "./public-errors.ts";
 import { subscribe } from "./subscribe.ts";
 
+const TOO_BIG = 1009;
 const TRY_AGAIN_LATER = 1013;
 /** Up to here a message that is too large gets its refusal. Past it, the socket is closed. */
 const MAX_MESSAGE_BYTES = 2 * MAX_BODY_BYTES;
+
+/** graphql-ws parses a message before anything else sees it, even from somebody who has shown no token. */
+class CountingSocket extends WebSocket {
+  override emit(event: string | symbol, ...args: unknown[]): boolean {
+    if (event !== "message" || !hasTooManyValues(args[0] as Buffer)) return super.emit(event, ...args);
+    this.close(TOO_BIG, "TOO_LARGE");
+    return true;
+  }
+}
 
 /** Every operation over graphql-ws, parsed and validated as over HTTP. Returns the function that closes all sockets. */
 export function graphqlOverWebSocket(
@@ -24,7 +35,12 @@ export function graphqlOverWebSocket(
   yoga: GraphQLOverHttp,
   traffic: Traffic,
 ): () => void {
-  const sockets = new WebSocketServer({ server, path: "/graphql", maxPayload: MAX_MESSAGE_BYTES });
+  const sockets = new WebSocketServer({
+    server,
+    path: "/graphql",
+    maxPayload: MAX_MESSAGE_BYTES,
+    WebSocket: CountingSocket,
+  });
   // The HTTP server reports its own errors, which `ws` repeats.
   sockets.on("error", () => {});
   const turnAway = (socket: WebSocket, error: unknown): void => {

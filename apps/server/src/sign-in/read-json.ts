@@ -1,17 +1,28 @@
 import type { IncomingMessage } from "node:http";
 import { refuse } from "@dugout/core/kernel";
+import { hasTooManyValues, tooManyValues } from "../json-values.ts";
 
 export async function readJson(request: IncomingMessage, maxBodyBytes = 16_384): Promise<unknown> {
+  const body = await readJsonBytes(request, maxBodyBytes);
+  try {
+    return JSON.parse(body.toString() || "{}");
+  } catch {
+    refuse("BAD_INPUT", "Send the body as JSON.");
+  }
+}
+
+/** A body that is small enough to parse. */
+export async function readJsonBytes(request: IncomingMessage, maxBodyBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
     bytes += chunk.length;
-    if (bytes > maxBodyBytes) refuse("TOO_LARGE", `Send a body of at most ${maxBodyBytes} bytes.`);
+    if (bytes > maxBodyBytes) break;
     chunks.push(chunk);
   }
-  try {
-    return JSON.parse(Buffer.concat(chunks).toString() || "{}");
-  } catch {
-    refuse("BAD_INPUT", "Send the body as JSON.");
-  }
+  // Most clients read a refusal only once they have sent everything.
+  request.resume();
+  if (bytes > maxBodyBytes) refuse("TOO_LARGE", `Send a body of at most ${maxBodyBytes} bytes.`);
+  const body = Buffer.concat(chunks);
+  return hasTooManyValues(body) ? tooManyValues() : body;
 }

@@ -4,8 +4,12 @@ import type { Duplex } from "node:stream";
 const meters = new AsyncLocalStorage<ReadMeter | undefined>();
 const open = new Set<ReadMeter>();
 
-/** All the open meters of a process may count this many times one's limit. Past that, the large ones give way. */
-const SHARED_LIMITS = 2;
+/**
+ * All the large answers of a process may count this many times one's limit. Past that, those still being read give way.
+ * Text beyond Latin-1 takes eight times its bytes on its way through, so two whole ones would not fit in 512 MB.
+ */
+const SHARED_LIMITS = 1.5;
+let unsent = 0;
 
 /** Counts the bytes that the database sends for one request, and cuts them off at a limit, so that they are never loaded. */
 export class ReadMeter {
@@ -18,6 +22,14 @@ export class ReadMeter {
   static get current(): ReadMeter | undefined {
     const meter = meters.getStore();
     return meter && open.has(meter) ? meter : undefined;
+  }
+
+  /** An answer takes its room until its reader has it. Returns the function that gives the room back. */
+  static keep(bytes: number): () => void {
+    unsent += bytes;
+    return () => {
+      unsent -= bytes;
+    };
   }
 
   async during<T>(work: () => T | Promise<T>): Promise<T> {
@@ -35,7 +47,7 @@ export class ReadMeter {
   watch(connection: Duplex): () => void {
     const count = ({ length }: Buffer): void => {
       this.bytes += length;
-      const shared = [...open].reduce((sum, meter) => sum + meter.bytes, 0);
+      const shared = [...open].reduce((sum, meter) => sum + (meter.stopped ? 0 : meter.bytes), unsent);
       if (this.bytes > this.limit) this.stopped = "too large";
       else if (shared > SHARED_LIMITS * this.limit && this.bytes > this.limit / 8) this.stopped ??= "busy";
       if (this.stopped) connection.destroy();
