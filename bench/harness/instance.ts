@@ -18,6 +18,7 @@ export interface Instance {
   connectAgent(project: string, handle: string, maxConcurrentRuns?: number): Promise<string>;
   /** Straight into its database, to fill it faster than the API could. Move `Sequence.writes` of each project touched. */
   sql<T>(text: string, values?: unknown[]): Promise<T[]>;
+  output(): string;
   stop(): Promise<unknown>;
 }
 
@@ -28,7 +29,10 @@ interface Answer {
 
 /** `program` is another build to run in place of this checkout's. */
 export async function startInstance(env: Record<string, string>, program?: string[]): Promise<Instance> {
-  const { url, pid, dataDir, adminToken, stop } = await startCommand({ env, ...(program && { program }) });
+  const { url, pid, dataDir, adminToken, output, stop } = await startCommand({
+    env,
+    ...(program && { program }),
+  });
 
   const ask = async <T>(query: string, variables?: object, token = adminToken): Promise<T> =>
     rootValue(
@@ -101,7 +105,7 @@ export async function startInstance(env: Record<string, string>, program?: strin
     }
   }
 
-  return { sql, url, pid, dataDir, adminToken, ask, subscribe, connectAgent, stop: () => stop() };
+  return { sql, url, pid, dataDir, adminToken, ask, subscribe, connectAgent, output, stop: () => stop() };
 }
 
 export function rootValue<T>({ data, errors }: Answer): T {
