@@ -210,9 +210,12 @@ describe("a project's archive", () => {
     // What has been done here since stays.
     const memory = new MemoryClient(admin, "WEB");
     await memory.write({ "docs/long.md": null });
-    const second = await imported(admin, "WEB", archive);
+    const pointer = { "memory/shared/hq/docs/plan.md": "projects/hq/docs/plan.md\n" };
+    const second = await imported(admin, "WEB", await packed({ ...files, ...pointer }));
     expect(Object.values(second.added).filter(Boolean)).toEqual([]);
-    expect(second.notes.flatMap(({ where }) => where)).toContain("projects/web/docs/long.md");
+    expect(second.notes.flatMap(({ where }) => where)).toEqual(
+      expect.arrayContaining(["projects/web/docs/long.md", "projects/web/shared/hq/docs/plan.md"]),
+    );
     expect(await memory.read("docs/long.md")).toBeNull();
     await admin.updateTask("WEB-4", { status: "TODO" });
     await admin.updateTask("WEB-4", { status: "BACKLOG" });

@@ -8,6 +8,7 @@ const WAYS = {
   GitHub:
     "Run `gh issue list --state all --limit 10000 --json number,url,title,body,state,stateReason,author,assignees,labels,createdAt,updatedAt,closedAt,comments > issues.json`",
   Trello: "In the board's menu, open Print, export and share, and export JSON.",
+  Dugout: "In the project's settings, press Download under Export.",
   "A spreadsheet":
     "Save it as CSV. It needs a column called Title. Description, Status, Labels, Due and others are read too.",
 };

@@ -4,7 +4,7 @@ export function registerImport(program: Command): void {
   program
     .command("import <sources...>")
     .description(
-      "bring tasks from Linear, Jira, GitHub, Trello or any CSV, or the skills and agents of a folder or a Git URL",
+      "bring tasks from Linear, Jira, GitHub, Trello, Dugout or any CSV, or the skills and agents of a folder or a Git URL",
     )
     .option("--project <key>", "the project that gets them")
     .option("--preview", "only show what would be added")

@@ -10,7 +10,7 @@ import {
   refuse,
   requireFreeHandle,
 } from "../../kernel/index.ts";
-import { commitChanges, type FileEdit, mergeEdits, promptPath } from "../../memory/index.ts";
+import { commitChanges, type FileEdit, mergeEdits, promptPath, shareAt } from "../../memory/index.ts";
 import type { Note } from "../records.ts";
 
 export interface Team {
@@ -76,7 +76,7 @@ export async function restoreTeam(
     retired.includes(/^projects\/[^/]+\/agents\/([^/]+)\//.exec(path)?.[1] ?? "");
   const differing = await mergeEdits(
     draft,
-    team.memory.filter((file) => !ofRetired(file)),
+    team.memory.filter((file) => !ofRetired(file) && !shareAt(file.path)),
   );
   const touched = await touchedPaths(
     draft,
@@ -89,6 +89,12 @@ export async function restoreTeam(
 
   const kept = differing.filter((change) => !changes.includes(change));
   const notes = [
+    ...team.memory
+      .filter(({ path }) => shareAt(path))
+      .map(({ path }) => ({
+        what: "What another project had shared is not in the archive. Share it again.",
+        where: path,
+      })),
     ...kept.map(({ path }) => ({
       what: "Memory files that have been written or deleted here stay as they are.",
       where: path,
