@@ -60,6 +60,8 @@ it("estimates a study of past reviews, and lets an admin approve its rule beside
   await (await coach.claimRun(study.run.id)).ask(
     `mutation { submitHistoryStudy(summary: "Floats for money recur.", rules: [${rule}]) { id } }`,
   );
+  await page.goto(`${dugout.url}/inbox`);
+  await follow("Read the review comments behind it");
   await expect(page.getByRole("link", { name: "ada on #2" })).toHaveAttribute("href", /pull\/2#review/);
   await expect(controls(page).button("Approve")).toBeVisible();
   await inspect(page, "history-finished");
@@ -83,7 +85,7 @@ it("exports the list as it is filtered, and sets up the memory's mirror", async 
   const [team, remote] = [await dugout.team(), await plainRemote()];
   await team.task({ title: "Urgent work", priority: "URGENT" });
   await team.task({ title: "Other work" });
-  const page = await open(`/p/${team.key}/list?priority=URGENT`);
+  const page = await open(`/p/${team.key}/list?priority=urgent`);
   const { press, fill } = controls(page);
   const sheet = (await downloaded(page, "Export CSV")).toString();
   expect([sheet.includes("Urgent work"), sheet.includes("Other work")]).toEqual([true, false]);

@@ -169,7 +169,7 @@ function Entry({ study }: { study: Study }): ReactNode {
               </li>
             ))}
           </ul>
-          {proposal && <ProposalCard id={proposal.id} />}
+          {proposal && <ProposalCard id={proposal.id} besideEvidence />}
         </section>
       ))}
     </article>

@@ -16,6 +16,7 @@ const ProposalQuery = graphql(`
     proposal(id: $id) {
       id message status reasons edited viewerCanDecide
       task { id }
+      run { id kind }
       project { id key }
       author { __typename id name }
       decidedBy { __typename id name }
@@ -32,7 +33,15 @@ const Decide = graphql(`
 `);
 
 /** A proposed change to the memory as a diff, with Approve and Decline for those who may decide. */
-export function ProposalCard({ id, withoutTrial }: { id: string; withoutTrial?: boolean }): ReactNode {
+export function ProposalCard({
+  id,
+  withoutTrial,
+  besideEvidence,
+}: {
+  id: string;
+  withoutTrial?: boolean;
+  besideEvidence?: boolean;
+}): ReactNode {
   const { data, refusal } = useRead(
     ProposalQuery,
     { id },
@@ -70,6 +79,15 @@ export function ProposalCard({ id, withoutTrial }: { id: string; withoutTrial?: 
             <li key={reason}>{reason}</li>
           ))}
         </ul>
+      )}
+      {data.proposal.run?.kind === "HISTORY" && !besideEvidence && (
+        <Link
+          className="link"
+          prefetch={false}
+          href={`${paths.coach(data.proposal.project.key)}?tab=history`}
+        >
+          Read the review comments behind it
+        </Link>
       )}
       <LazyDiffs files={files} />
       {withoutTrial || trial.result}
