@@ -23,6 +23,8 @@ export class Door {
   url = "";
   /** The agent has ended the run itself. */
   finished = false;
+  /** Whether the request in which it did so has been counted. */
+  isCounted: () => boolean = () => true;
   /** Takes what the program posts to `/reports`. */
   onReport: (body: unknown) => void = () => {};
   private readonly server = createServer((request, response) => {

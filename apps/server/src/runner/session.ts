@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import type { RunnerRun } from "@dugout/client";
+import { defaultHosts } from "@dugout/core/workspaces";
 import type { Beginning } from "@dugout/runtime/runner-calls";
 import { committingAs, removeTree } from "@dugout/runtime/runner-parts";
 import { Door } from "./door.ts";
@@ -17,6 +18,7 @@ import type { Worktree } from "./worktrees/worktree.ts";
 
 /** For the count of the request in which the agent ended its run. */
 const LINGER_MILLISECONDS = 250;
+const MOST_LINGERS = 8;
 
 export interface Place {
   /** Without one, as for the Coach, the folder lasts only for the run. */
@@ -52,10 +54,13 @@ export async function runSession(
     await handIn(true);
   });
   let tree: ProcessTree | undefined;
-  const stop = (): unknown =>
-    pause(door.finished ? LINGER_MILLISECONDS : 0)
-      .then(() => tree?.end())
-      .catch(() => {});
+  const stop = async (): Promise<void> => {
+    for (let lingers = 0; door.finished && lingers < MOST_LINGERS; lingers++) {
+      await pause(LINGER_MILLISECONDS);
+      if (door.isCounted()) break;
+    }
+    await tree?.end().catch(() => {});
+  };
   const session: Session = {
     ...{ path, work, tmp, cache, door, settings: own, model: run.model },
     systemPrompt: begun.systemPrompt,
@@ -66,7 +71,7 @@ export async function runSession(
       ...hiddenPaths([settings.folder, ...(settings.hidden ?? [])], dirname(work)),
       ...(worktree ? [] : [own]),
     ],
-    hosts: [...begun.registries, ...(settings.hosts ?? [])],
+    hosts: [...defaultHosts.filter((host) => begun.registries.includes(host)), ...(settings.hosts ?? [])],
     start(command, more) {
       run.signal.throwIfAborted();
       const env = {

@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-
 import { repositoryIdOf, sectionsFor } from "@dugout/core/board";
 import { parseInput, Refusal } from "@dugout/core/kernel";
 import { systemPromptOf } from "@dugout/core/memory";

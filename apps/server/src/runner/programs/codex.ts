@@ -61,6 +61,8 @@ export const codex: Driver = {
   async drive(session) {
     const sums = { input: 0, cached: 0, output: 0 };
     const commands = { started: 0, reported: 0 };
+    const times = { counted: 0, toolEnded: 0 };
+    session.door.isCounted = (): boolean => times.counted > times.toolEnded;
     // Its events count tokens only when a turn ends well. Its telemetry, sent to the door alone, counts each request.
     session.door.onReport = (report): void => {
       for (const fields of recordsOf(report as Report)) {
@@ -76,6 +78,7 @@ export const codex: Driver = {
           session.commandEnded();
         }
         if (fields["event.kind"] !== "response.completed") continue;
+        times.counted = Date.parse(fields["event.timestamp"] ?? "");
         for (const kind of ["input", "cached", "output"] as const)
           sums[kind] += Number(fields[`${kind}_token_count`] ?? 0);
         session.used(tokensOf(sums.input, sums.cached, sums.output));
@@ -112,6 +115,8 @@ export const codex: Driver = {
     for await (const event of eventsOf<Event>(tree, prompt)) {
       if (event.type === "item.started" || event.type === "item.completed") {
         if (event.type === "item.started" && event.item.type === "command_execution") commands.started++;
+        if (event.type === "item.completed" && event.item.type !== "agent_message")
+          times.toolEnded = Date.now();
         answer = event.item.type === "agent_message" ? event.item.text : "";
         logItem(session, event.item, event.type === "item.completed");
       } else if (event.type === "error") session.log(event.message);
