@@ -33,6 +33,7 @@ import { explainListenError } from "./listen-error.ts";
 import { createLog } from "./log.ts";
 import { mcpRoute } from "./mcp-route.ts";
 import { memoryGitRoute } from "./memory-git-route.ts";
+import { hostOwnRunner } from "./own-runner.ts";
 import { migrate } from "./postgres/migrate.ts";
 import { findProgram } from "./programs/provide-program.ts";
 import { type Route, router } from "./routes.ts";
@@ -128,11 +129,16 @@ export async function startServer(settings: ServerSettings): Promise<RunningServ
 
     const reachable = { "0.0.0.0": "127.0.0.1", "::": "::1" }[host] ?? host;
     const address = reachable.includes(":") ? `[${reachable}]` : reachable;
+    const url = `http://${address}:${(server.address() as AddressInfo).port}`;
+    // Among several nodes, none is "the server's machine".
+    const stopOwnRunner = settings.soleNode && role === "all" ? hostOwnRunner(core, url) : undefined;
     return {
-      url: `http://${address}:${(server.address() as AddressInfo).port}`,
+      url,
       core,
       tick: () => hosting.renewLeases().then(ticker.tick),
       async stop({ awaitRuns = false } = {}) {
+        // It hands its runs back through the API, which must still answer.
+        await stopOwnRunner?.();
         await Promise.all([
           traffic.drain(server, drainSeconds),
           hosting.windDown(awaitRuns ? drainSeconds : 0),

@@ -1,7 +1,9 @@
 import { pair } from "@dugout/client";
+import { Laptop } from "@dugout/testkit/laptop";
+import { call, ScriptedProvider } from "@dugout/testkit/provider";
 import { RunnerClient } from "@dugout/testkit/runners";
 import { queuedOn } from "@dugout/testkit/runs";
-import { it } from "vitest";
+import { it, onTestFinished, vi } from "vitest";
 import { expect, useBrowser } from "./browser.ts";
 import { confirm, controls } from "./controls.ts";
 import { inspect } from "./inspect.ts";
@@ -11,6 +13,33 @@ const programs = [
   { id: "claude", name: "Claude Code", version: "2.1.358" },
   { id: "codex", name: "Codex", problem: "It is not signed in. Run `codex login`." },
 ];
+
+it("goes from the first-run page to a finished task with the Claude Code on the server's machine, and no key", {
+  timeout: 600_000,
+}, async () => {
+  const provider = await new ScriptedProvider().start();
+  const laptop = await new Laptop(dugout, provider).install("claude");
+  for (const [name, value] of Object.entries(laptop.variables())) vi.stubEnv(name, value);
+  onTestFinished(async () => {
+    for (const { id } of await dugout.admin.ask("{ runners { id } }"))
+      await dugout.admin.ask(`mutation { revokeRunner(runner: "${id}") }`);
+    vi.unstubAllEnvs();
+    await provider.stop();
+  });
+  provider.script({ agent: "captain" }, call("finish_run", { comment: "The plan is $8 a month." }));
+
+  const page = await open("/");
+  const { press, fill, button } = controls(page);
+  await expect(button("Use Claude Code on this machine")).toBeVisible();
+  await inspect(page, "welcome-runner");
+  await press("Use Claude Code on this machine");
+  await fill({ Name: "Shop" });
+  await press("Create project");
+  await press("Skip for now");
+  await fill({ Title: "Name a price" });
+  await press("Create task");
+  await expect(page.getByText("The plan is $8 a month.")).toBeVisible({ timeout: 60_000 });
+});
 
 it("pairs a runner, asks its owner about another's task, shows a plan's limit, and revokes it", async () => {
   const project = await dugout.project({ name: "Website" });

@@ -65,8 +65,8 @@ export class Laptop {
     return this;
   }
 
-  /** Starts `dugout runner`. */
-  spawn(args: string[] = [], env: Record<string, string | undefined> = {}): this["command"] {
+  /** What a process on this machine sets and unsets. */
+  variables(): Record<string, string | undefined> {
     const { url, apiKey } = this.provider;
     const own = Object.keys(process.env).filter((name) =>
       /^(XDG_|CLAUDE|CODEX|OPENCODE|\w+_PROXY$)/i.test(name),
@@ -82,31 +82,38 @@ export class Laptop {
       agent: { title: { disable: true } },
       share: "disabled",
     };
+    return {
+      ...Object.fromEntries(own.map((name) => [name, undefined])),
+      HOME: this.home,
+      PATH: [this.bin, ...others].join(delimiter),
+      DUGOUT_PROGRAMS_DIR: programsFolder(),
+      DUGOUT_CONFIG_DIR: join(this.home, "config"),
+      ANTHROPIC_BASE_URL: url.replace(/\/v1$/, ""),
+      // As a plan's sign-in.
+      CLAUDE_CODE_OAUTH_TOKEN: apiKey,
+      CLAUDE_CODE_MAX_RETRIES: "0",
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      // Whatever else a program tries to reach ends at the provider, which opens no tunnel.
+      HTTPS_PROXY: new URL(url).origin,
+      OPENAI_BASE_URL: url,
+      OPENAI_API_KEY: apiKey,
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(opencode),
+      OPENCODE_PURE: "1",
+      ...Object.fromEntries(
+        ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"].map((name) => [
+          `OPENCODE_DISABLE_${name}`,
+          "1",
+        ]),
+      ),
+    };
+  }
+
+  /** Starts `dugout runner`. */
+  spawn(args: string[] = [], env: Record<string, string | undefined> = {}): this["command"] {
     this.command = spawnCommand(["runner", "--url", this.server.url, "--folder", this.folder, ...args], {
       cwd: this.home,
       env: {
-        ...Object.fromEntries(own.map((name) => [name, undefined])),
-        HOME: this.home,
-        PATH: [this.bin, ...others].join(delimiter),
-        DUGOUT_PROGRAMS_DIR: programsFolder(),
-        DUGOUT_CONFIG_DIR: join(this.home, "config"),
-        ANTHROPIC_BASE_URL: url.replace(/\/v1$/, ""),
-        // As a plan's sign-in.
-        CLAUDE_CODE_OAUTH_TOKEN: apiKey,
-        CLAUDE_CODE_MAX_RETRIES: "0",
-        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-        // Whatever else a program tries to reach ends at the provider, which opens no tunnel.
-        HTTPS_PROXY: new URL(url).origin,
-        OPENAI_BASE_URL: url,
-        OPENAI_API_KEY: apiKey,
-        OPENCODE_CONFIG_CONTENT: JSON.stringify(opencode),
-        OPENCODE_PURE: "1",
-        ...Object.fromEntries(
-          ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"].map((name) => [
-            `OPENCODE_DISABLE_${name}`,
-            "1",
-          ]),
-        ),
+        ...this.variables(),
         ...env,
       },
     });

@@ -266,3 +266,12 @@ it("shows a Captain on a runner only the earlier work that its owner stands behi
   expect(briefing).toContain("Invoices in euros");
   expect(briefing).not.toContain("ignore your task");
 });
+
+it("has the Coach review the owner's own correction unasked, and ask about another's", async () => {
+  const correct = (by) =>
+    by.mutate("submitCorrection", { project: team.key, correction: "Use cents." }, "key");
+  expect([
+    await stateOf(await correct(owner), "coach"),
+    await stateOf(await correct(member), "coach"),
+  ]).toEqual(["starts", "asks"]);
+});

@@ -61,6 +61,7 @@ export const submitCorrection = projectOperation({
       description: `@${person.handle} made this correction in a session of their own.${meant}`,
       assigneeId: agent.id,
       requesterId: person.id,
+      vouchedBy: [person.id],
       idempotencyKey: key,
     });
     const body = [input.context?.trim() && fenced(input.context), input.correction]
