@@ -52,8 +52,9 @@ it("pairs a runner, asks its owner about another's task, shows a plan's limit, a
     runner: { machine: "laptop (macOS arm64)", programs },
     async onCode({ url }) {
       await page.goto(url);
-      await expect(field("Engineer")).toBeChecked();
-      await field("Reviewer").uncheck();
+      const website = controls(page.getByRole("group", { name: "Website" }));
+      await expect(website.field("Engineer")).toBeChecked();
+      await website.field("Reviewer").uncheck();
       await inspect(page, "runner-pairing");
       await press("Connect");
     },

@@ -44,7 +44,7 @@ export function AddRunner({ serverHasOne = false }: { serverHasOne?: boolean }):
             ))}
           </div>
           <p className="muted">
-            It works as you are signed in, inside its own sandbox, and takes the agents that nothing runs yet.
+            It uses your sign-in, works inside its own sandbox, and takes the agents that nothing runs yet.
             Its vendor's terms govern the use of your plan.
           </p>
         </>

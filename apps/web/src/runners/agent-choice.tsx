@@ -7,7 +7,7 @@ const Teams = graphql(`
   query TeamsToGive {
     projects {
       id key name viewerCanAdminister
-      agents { __typename id handle name runtime paused connected runner { id name } }
+      agents { __typename id handle name runtime paused connected runner { id name revoked } }
     }
   }
 `);
@@ -19,11 +19,14 @@ export function useTeams(): Team[] | undefined {
   return useRead(Teams, {}).data?.projects.filter(({ viewerCanAdminister }) => viewerCanAdminister);
 }
 
-/** The agents that nothing runs yet. */
+/** The agents that nothing runs yet, or any longer. */
 export function unservedAgents(teams: readonly Team[]): string[] {
   return teams
     .flatMap(({ agents }) => agents)
-    .filter(({ connected, paused, runtime }) => !connected && !paused && runtime !== "EXTERNAL")
+    .filter(
+      ({ connected, paused, runtime, runner }) =>
+        runner?.revoked ?? (!connected && !paused && runtime !== "EXTERNAL"),
+    )
     .map(({ id }) => id);
 }
 
@@ -41,7 +44,11 @@ export function AgentChoice({ teams, value, onChange }: AgentChoiceProps): React
         <CheckField
           key={agent.id}
           label={agent.name}
-          hint={agent.runner ? `Now on ${agent.runner.name}` : agent.connected && "Now runs elsewhere"}
+          hint={
+            agent.runner?.revoked === false
+              ? `Now on ${agent.runner.name}`
+              : agent.connected && "Now runs elsewhere"
+          }
           value={value.includes(agent.id)}
           onChange={(chosen) =>
             onChange(chosen ? [...value, agent.id] : value.filter((each) => each !== agent.id))

@@ -50,7 +50,14 @@ export { Directory, HQ_KEY } from "./directory/directory.ts";
 export { agentNamed, findActor, findPerson } from "./directory/find-actor.ts";
 export { type Limits, limitsInput, limitsOf, MAX_INT, mapLimits } from "./directory/limits.ts";
 export { readDirectory } from "./directory/read-directory.ts";
-export { mayHost, type Program, planLimitsOf, programsOf } from "./directory/runners.ts";
+export {
+  markRevoked,
+  mayHost,
+  type Program,
+  planLimitsOf,
+  programsOf,
+  stillHosts,
+} from "./directory/runners.ts";
 export { type CallerDraft, Draft } from "./draft/draft.ts";
 export { type Filter, whereOf } from "./draft/filter.ts";
 export { Lane } from "./draft/lane.ts";

@@ -6,6 +6,7 @@ import { answerRequest, pairRunner, type RunnerClient, requestsOn } from "@dugou
 import { noticesOn, queuedOn, runNow, updateAgent } from "@dugout/testkit/runs";
 import { beforeAll, describe, expect, it } from "vitest";
 import { addEntry, fileTask } from "../board/index.ts";
+import { rotateRetrospectives } from "../coach/index.ts";
 import { write } from "../kernel/index.ts";
 
 const dugout = useDugout();
@@ -274,4 +275,31 @@ it("has the Coach review the owner's own correction unasked, and ask about anoth
     await stateOf(await correct(owner), "coach"),
     await stateOf(await correct(member), "coach"),
   ]).toEqual(["starts", "asks"]);
+});
+
+it("asks about a retrospective only where its week holds somebody else's work", async () => {
+  const keys: string[] = [];
+  for (const others of [false, true]) {
+    await newTeam();
+    keys.push(team.key);
+    const task = await file(owner);
+    for (let round = 0; round < 3; round++)
+      for (const status of ["IN_REVIEW", "IN_PROGRESS"]) await owner.updateTask(task, { status });
+    if (others) await file(member, { status: "BACKLOG" });
+  }
+  const { prisma } = dugout.core.db;
+  const runs: any[] = [];
+  for (const key of keys) {
+    const { id } = await owner.ask(`{ project(key: "${key}") { id } }`);
+    await prisma.project.update({ where: { id }, data: { createdAt: new Date(0) } });
+    await rotateRetrospectives(dugout.core);
+    runs.push(await prisma.run.findFirst({ where: { projectId: id, kind: "RETROSPECTIVE" } }));
+  }
+  expect(runs.map(({ status }) => status)).toEqual(["QUEUED", "WAITING"]);
+  const [item] = (
+    await owner.ask("{ inbox(first: 1, kinds: [CONSENT]) { nodes { text runnerRequest { id } } } }")
+  ).nodes;
+  expect(item.text).toContain(`hold the retrospective of ${keys[1]}`);
+  await answerRequest(owner, item.runnerRequest, true);
+  expect((await runner.claimRun(runs[1].id)).run.status).toBe("RUNNING");
 });

@@ -3,6 +3,7 @@ import {
   findProject,
   idsOf,
   line,
+  markRevoked,
   operation,
   permit,
   type Runner,
@@ -59,7 +60,7 @@ export const revokeRunner = operation(z.object({ runner: reference }), (caller, 
     const runner = findRunner(caller.viewer, input.runner);
     if (!mayRevoke(caller.viewer, runner))
       refuse("FORBIDDEN", "Only its owner or a global admin may revoke a runner. Ask one.");
-    draft.update("Runner", runner, { revokedAt: draft.now, online: false, session: null, sealedToken: null });
+    markRevoked(draft, runner);
     return true;
   }),
 );

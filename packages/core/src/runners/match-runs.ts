@@ -1,4 +1,12 @@
-import { type Core, type Directory, idsOf, mayHost, type Run, type Runner } from "../kernel/index.ts";
+import {
+  type Core,
+  type Directory,
+  idsOf,
+  mayHost,
+  type Run,
+  type Runner,
+  stillHosts,
+} from "../kernel/index.ts";
 import { inBatches, resettle } from "../runs/index.ts";
 import { interrupt } from "./interrupt-run.ts";
 import { agentsOn } from "./runner.ts";
@@ -20,7 +28,7 @@ export async function matchRunsToRunners(core: Core): Promise<void> {
   });
 
   const agents = directory.rows.runners.flatMap((runner) =>
-    runner.revokedAt ? [] : agentsOn(directory, runner),
+    agentsOn(directory, runner).filter((agent) => stillHosts(directory, runner, agent)),
   );
   const ownerIds = agents.map((agent) => (directory.runnerOf(agent) as Runner).ownerId);
   await inBatches(core, await core.db.query(misaskedRuns({ agentIds: idsOf(agents), ownerIds })), resettle);

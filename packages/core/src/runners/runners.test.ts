@@ -105,6 +105,27 @@ describe("pairing and giving", () => {
     await refused((await setUp()).runner.claimRun(queued.id), "NOT_FOUND");
   });
 
+  it("brings back neither a runner with its owner, nor an agent's place with the agent", async () => {
+    const { team, owner, runner } = await setUp();
+    await dugout.admin.ask(`mutation { retireAgent(agent: "${team.engineer.id}") { id } }`);
+    await dugout.admin.ask(`mutation { rehireAgent(agent: "${team.engineer.id}") { id } }`);
+    expect((await runner.connect()).agents).toEqual([]);
+    for (const active of [false, true])
+      await dugout.admin.mutate("updatePerson", { person: owner.id, active }, "id");
+    await refused(runner.connect(), "UNAUTHENTICATED");
+  });
+
+  it("records in the audit log who paired, gave and revoked, and not each coming and going", async () => {
+    const { owner, runner } = await setUp();
+    await owner.ask(REVOKE, { id: runner.id });
+    const { nodes } = await dugout.admin.ask("{ auditLog(first: 3) { nodes { text } } }");
+    expect(nodes.map(({ text }) => text)).toEqual([
+      expect.stringMatching(/^Changed the runner “laptop” of @person-\d+: revoked at none → /),
+      expect.stringMatching(/^Changed the agent @engineer: .*runner none → laptop/),
+      `Added the runner “laptop” of @${owner.handle}.`,
+    ]);
+  });
+
   it.each([
     ["it is revoked", ({ owner, runner }) => owner.ask(REVOKE, { id: runner.id })],
     ["its owner loses their role", ({ team, owner }) => dugout.setRole(team.key, owner.id, "VIEWER")],

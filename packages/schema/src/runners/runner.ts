@@ -121,6 +121,7 @@ export const RunnerNameType = builder.objectRef<Runner>("RunnerName").implement(
   description: "Which runner is meant. `runners` has the rest.",
   fields: (t) => ({
     id: t.exposeID("id"),
+    revoked: t.boolean({ resolve: ({ revokedAt }) => revokedAt !== null }),
     name: t.exposeString("name"),
     owner: t.field({
       type: PersonType,

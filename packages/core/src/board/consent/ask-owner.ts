@@ -1,16 +1,26 @@
-import type { Actor, Directory, Draft, Run, Runner, Task } from "../../kernel/index.ts";
+import {
+  type Actor,
+  type Directory,
+  type Draft,
+  type Run,
+  type Runner,
+  stillHosts,
+  type Task,
+} from "../../kernel/index.ts";
 import { addToInboxes, closeInboxItems, openInboxItems } from "../inbox/inbox-items.ts";
 import { taskKey } from "../tasks/task.ts";
 import { isLive, liveRunsOf } from "../wakes/live-runs.ts";
 
-/** The agent's runner, unless its owner vouches for this work. A revoked one asks nobody, since it takes nothing. */
+/** The agent's runner, unless its owner vouches for this work. One that can take nothing asks nobody. */
 export function unwillingRunner(
   directory: Directory,
   agent: Actor,
   work: Pick<Task | Run, "vouchedBy">,
 ): Runner | undefined {
   const runner = directory.runnerOf(agent);
-  return runner && !runner.revokedAt && !work.vouchedBy.includes(runner.ownerId) ? runner : undefined;
+  return runner && stillHosts(directory, runner, agent) && !work.vouchedBy.includes(runner.ownerId)
+    ? runner
+    : undefined;
 }
 
 /** Records whose approval a waiting run needs, if anybody's. Their inbox follows. */

@@ -1,4 +1,5 @@
 import { DateTime } from "luxon";
+import type { Draft } from "../draft/draft.ts";
 import type { Actor, Runner } from "../store/rows.ts";
 import type { Directory } from "./directory.ts";
 
@@ -41,4 +42,13 @@ export function runnerDisconnection(directory: Directory, agent: Actor, runner: 
   const zone = directory.project(agent.projectId as string).timeZone;
   const time = DateTime.fromISO(resetsAt, { zone, locale: "en" }).toFormat("ccc d LLL, HH:mm");
   return `has reached the usage limit of ${program.name} on ${place}, and goes on at ${time} (${zone})`;
+}
+
+/** Whether the runner could ever take the agent's runs again, as things stand. */
+export function stillHosts(directory: Directory, runner: Runner, agent: Actor): boolean {
+  return !runner.revokedAt && mayHost(directory, directory.actor(runner.ownerId), agent);
+}
+
+export function markRevoked(draft: Draft, runner: Runner): void {
+  draft.update("Runner", runner, { revokedAt: draft.now, online: false, session: null, sealedToken: null });
 }

@@ -44,7 +44,10 @@ export const retireAgent = projectOperation({
       if (report.managerId === agent.id) draft.update("Actor", report, { managerId: agent.managerId });
     }
     await commitRoster(draft, agent, { message: `Retire @${agent.handle}`, leaves: true });
-    return draft.update("Actor", agent, { retiredAt: draft.now });
+    // Rehiring must not put it back on somebody's machine without their say.
+    const offRunner =
+      agent.runnerId && ({ runtime: "MODEL", runnerId: null, program: null, model: null } as const);
+    return draft.update("Actor", agent, { retiredAt: draft.now, ...offRunner });
   },
 });
 

@@ -5,6 +5,7 @@ import {
   type Draft,
   findPerson,
   line,
+  markRevoked,
   newHandle,
   operation,
   permitAccount,
@@ -65,10 +66,13 @@ export function passOnAllItems(draft: Draft, person: Actor): void {
   }
 }
 
-/** Whoever is let in again starts without the tokens, sessions and links that they had. */
+/** Whoever is let in again starts without the tokens, runners, sessions and links that they had. */
 function signOut(draft: Draft, person: Actor): void {
   for (const token of draft.directory.rows.tokens) {
     if (token.actorId === person.id) draft.delete("Token", token);
+  }
+  for (const runner of draft.directory.rows.runners) {
+    if (runner.ownerId === person.id && !runner.revokedAt) markRevoked(draft, runner);
   }
   draft.execute(deleteSessions({ personId: person.id }));
   draft.execute(deleteSignInLinks({ personId: person.id }));
