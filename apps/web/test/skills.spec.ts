@@ -57,7 +57,7 @@ it("shares a rule with another project's agent, and stops", async () => {
   const [home, away] = [await fresh(), await fresh()];
   await home.write({ "agents/engineer/rules/a.md": "Measure twice.\n" });
   const page = await open(`/p/${home.key}/agents/engineer`);
-  await controls(page).press("Share");
+  await controls(page).press("Share rule");
   await page.getByLabel("Project", { exact: true }).selectOption(away.key);
   await page.getByLabel("Who gets it").selectOption("reviewer");
   await confirm(page, "Share");

@@ -5,7 +5,7 @@ import { graphql, type ResultOf } from "../api/graphql.ts";
 import { FileText, useEditing } from "../memory/editing.ts";
 import { LazyEditor } from "../memory/lazy-editor.ts";
 import { memoryPaths } from "../memory/places.ts";
-import { ShareButton } from "../memory/sharing.tsx";
+import { ShareRule } from "../memory/sharing.tsx";
 import { deleteFile } from "../memory/write-files.ts";
 import { paths } from "../shell/paths.ts";
 import { TaskLink } from "../tasks/task-link.tsx";
@@ -144,7 +144,7 @@ export function RuleRow({ rule }: { rule: Rule }): ReactNode {
       </div>
       <div className="rule-actions">
         <ProveRule rule={rule.id} />
-        {file.viewerCanShare && <ShareButton quiet isRule path={file.path} />}
+        {file.viewerCanShare && <ShareRule path={file.path} />}
         {file.viewerCanEdit && (
           <>
             <Button ref={button} small look="quiet" aria-label="Edit rule" onClick={() => edit(file)}>

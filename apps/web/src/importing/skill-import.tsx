@@ -52,6 +52,7 @@ export function SkillImport(): ReactNode {
             hint="A folder for the new skills, which you can then give to an agent as one."
             value={into}
             onChange={setInto}
+            onBlur={state.regroup}
           />
           <div className="row wrap">
             <Button type="submit" look={preview ? undefined : "primary"} disabled={busy || !url.trim()}>

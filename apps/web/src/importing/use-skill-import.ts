@@ -29,13 +29,22 @@ export interface SkillImportState {
   refusal?: Refusal;
   /** A Git URL, or a folder's files. */
   look(given: string | File[]): Promise<void>;
+  /** Makes the preview again, if it was made for another group. */
+  regroup(): Promise<void>;
   start(items: Item[]): Promise<void>;
 }
 
 export function useSkillImport(project: string, into: string): SkillImportState {
-  const [state, setState] = useState<Omit<SkillImportState, "look" | "start">>({});
+  const [state, setState] = useState<Omit<SkillImportState, "look" | "regroup" | "start">>({});
   /** Exactly what the preview was made from. */
   const shown = useRef<Source & { project: string; into?: string }>(undefined);
+  const group = into.trim() || undefined;
+  const preview = async (source: Source): Promise<void> => {
+    setState({ work: "preview" });
+    shown.current = { ...source, project, into: group };
+    const { data, refusal } = await act(Import, { input: { ...shown.current, preview: true } });
+    setState({ preview: data?.importMemory, refusal });
+  };
   return {
     ...state,
     async look(given) {
@@ -43,9 +52,11 @@ export function useSkillImport(project: string, into: string): SkillImportState 
       const source =
         typeof given === "string" ? { data: { url: given } } : await uploadFolder(project, given);
       if (!source.data) return setState({ refusal: source.refusal });
-      shown.current = { project, ...source.data, into: into.trim() || undefined };
-      const { data, refusal } = await act(Import, { input: { ...shown.current, preview: true } });
-      setState({ preview: data?.importMemory, refusal });
+      await preview(source.data);
+    },
+    async regroup() {
+      if (state.preview && !state.work && shown.current?.into !== group)
+        await preview(shown.current as Source);
     },
     async start(items) {
       const { preview } = state;

@@ -1,4 +1,4 @@
-import { Download, Ellipsis, FolderInput, Trash2 } from "lucide-react";
+import { Download, Ellipsis, FolderInput, Share2, Trash2 } from "lucide-react";
 import Router from "next/router";
 import { type ReactNode, useState } from "react";
 import type { Refusal } from "../api/refusal.ts";
@@ -14,10 +14,12 @@ import { useForm } from "../ui/use-form.ts";
 import type { FileText } from "./editing.ts";
 import { typedPath } from "./new-file.tsx";
 import { innerPath } from "./places.ts";
+import { ShareDialog, type SharedFile } from "./sharing.tsx";
 import { deleteFile, moveFile, readBytes } from "./write-files.ts";
 
-export function FileMenu({ file, at }: { file: FileText; at?: string }): ReactNode {
+export function FileMenu({ file, at }: { file: FileText & SharedFile; at?: string }): ReactNode {
   const [moving, setMoving] = useState(false);
+  const [sharing, setSharing] = useState(false);
   // The version that was on screen: an edit made since is a conflict, and is not deleted unseen.
   const [doomed, setDoomed] = useState<FileText>();
   const [refusal, setRefusal] = useState<Refusal>();
@@ -34,7 +36,12 @@ export function FileMenu({ file, at }: { file: FileText; at?: string }): ReactNo
         <MenuItem icon={Download} onClick={download}>
           Download
         </MenuItem>
-        {file.viewerCanEdit && !at && (
+        {file.viewerCanShare && !at && (
+          <MenuItem icon={Share2} onClick={() => setSharing(true)}>
+            Share with another project
+          </MenuItem>
+        )}
+        {file.viewerCanEdit && !at && !file.share && (
           <>
             <MenuItem icon={FolderInput} onClick={() => setMoving(true)}>
               Rename or move
@@ -47,6 +54,9 @@ export function FileMenu({ file, at }: { file: FileText; at?: string }): ReactNo
       </Menu>
       <HeaderProblem action={{ refusal, reset: () => setRefusal(undefined) }} />
       {moving && <Move from={file.path} onClose={() => setMoving(false)} />}
+      {sharing && (
+        <ShareDialog path={file.path} isRule={file.kind === "RULE"} onClose={() => setSharing(false)} />
+      )}
       {doomed && (
         <Confirm
           danger

@@ -24,7 +24,7 @@ import { LazyEditor } from "./lazy-editor.ts";
 import type { PlaceProps } from "./memory-page.tsx";
 import { PresentPath } from "./moved-drafts.tsx";
 import { memoryPaths, shortOid } from "./places.ts";
-import { ShareButton, SharedFrom, SharedWith } from "./sharing.tsx";
+import { SharedFrom, SharedWith } from "./sharing.tsx";
 import { Change, told } from "./write-files.ts";
 
 const Restore = graphql(
@@ -56,9 +56,6 @@ export function FilePage({ path, data, heading }: PlaceProps): ReactNode {
               <Button ref={button} small onClick={() => edit(file)}>
                 Edit
               </Button>
-            )}
-            {file.viewerCanShare && !at && !editing && (
-              <ShareButton path={file.path} isRule={file.kind === "RULE"} />
             )}
             <FileMenu file={file} at={at} />
           </>

@@ -42,32 +42,24 @@ const Start = graphql(
 );
 
 type Share = ResultOf<typeof Share>;
-type SharedFile = ResultOf<typeof Sharing>;
+export type SharedFile = ResultOf<typeof Sharing>;
 
 const takerOf = ({ to, handle }: Pick<Share, "to" | "handle">): string =>
   handle ? `@${handle} in ${to}` : to;
 
-export function ShareButton({
-  path,
-  isRule,
-  quiet,
-}: {
-  path: string;
-  isRule: boolean;
-  quiet?: boolean;
-}): ReactNode {
+export function ShareRule({ path }: { path: string }): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button small look={quiet ? "quiet" : undefined} onClick={() => setOpen(true)}>
+      <Button small look="quiet" aria-label="Share rule" onClick={() => setOpen(true)}>
         Share
       </Button>
-      {open && <ShareDialog path={path} isRule={isRule} onClose={() => setOpen(false)} />}
+      {open && <ShareDialog isRule path={path} onClose={() => setOpen(false)} />}
     </>
   );
 }
 
-function ShareDialog({
+export function ShareDialog({
   path,
   isRule,
   onClose,

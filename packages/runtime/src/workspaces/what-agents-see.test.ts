@@ -188,7 +188,14 @@ describe("in the sandbox", () => {
     ]);
     expect(provider.requestsOf({ task })[0].briefing).toContain("/skills/NAME/");
     await memory.write({ [script]: "#!/bin/sh\necho four\n", "skills/tally/old.txt": null });
-    expect(await team.turn(task, shell(`/${script}; ls /skills/tally`))).toEqual(["four\nSKILL.md\nscripts"]);
+    const lender = new MemoryClient(admin, await dugout.project());
+    await lender.write({ "skills/lent/SKILL.md": "Lent.", "skills/lent/run.sh": "#!/bin/sh\necho lent\n" });
+    await admin.ask(
+      `mutation { shareMemory(path: "${lender.path("skills/lent")}", project: "${team.key}") { commit { oid } } }`,
+    );
+    expect(await team.turn(task, shell(`/${script}; ls /skills/tally; /skills/lent/run.sh`))).toEqual([
+      "four\nSKILL.md\nscripts\nlent",
+    ]);
   });
 
   test("are the files of the task and its thread, and any other that the agent may read", async () => {

@@ -16,7 +16,7 @@ import { pathsOf } from "../history/diffs.ts";
 import { baseOfRun } from "../prompts/pin-run.ts";
 import { findShared } from "../sharing/read-shared.ts";
 import { shareAt } from "../sharing/shares.ts";
-import { chosenSkills, skillChoiceOf, skillsOf } from "../skills/agent-skills.ts";
+import { chosenSkills, type ListedSkill, skillChoiceOf, skillsOf } from "../skills/agent-skills.ts";
 import { skillLine } from "../skills/skill-index.ts";
 import { readContents } from "./blobs.ts";
 import { noteOpened } from "./document-openings.ts";
@@ -91,13 +91,13 @@ async function skillLines({ core, viewer }: Caller, path: string, base: string):
   const project = visibleProjectAt(viewer, path);
   const folder = projectFolder(project);
   const memory = await memoryAt(core, base);
-  const below = (await skillsOf(core, memory, project)).filter(
-    (skill) => path === `${folder}/skills` || `${folder}/${skill.path}`.startsWith(`${path}/`),
-  );
-  if (below.length === 0) return null;
+  const all = await skillsOf(core, memory, project);
+  const isBelow = (skill: ListedSkill): boolean =>
+    path === `${folder}/skills` || `${folder}/${skill.path}`.startsWith(`${path}/`);
+  if (!all.some(isBelow)) return null;
   const own = viewer.actor.projectId === project.id;
-  const skills = own ? chosenSkills(below, await skillChoiceOf(core, memory, project, viewer.actor)) : below;
-  return skills.map((skill) => `${folder}/${skillLine(skill, LISTED_DESCRIPTION)}`);
+  const skills = own ? chosenSkills(all, await skillChoiceOf(core, memory, project, viewer.actor)) : all;
+  return skills.filter(isBelow).map((skill) => `${folder}/${skillLine(skill, LISTED_DESCRIPTION)}`);
 }
 
 export interface Saving extends MemoryChange {

@@ -51,16 +51,14 @@ export function splitFrontMatter(
     const cause = `has front matter of more than ${MAX_CHARACTERS.toLocaleString("en")} characters. Shorten it.`;
     refuseFile(path, cause, "TOO_LARGE", { limit: MAX_CHARACTERS });
   }
-  // Text copied from a page brings no-break spaces, which YAML takes for letters.
-  return { fields: readFields(path, cut.head.replaceAll("\u00A0", " "), isForeign), body: cut.rest.trim() };
+  return { fields: readFields(path, cut.head, isForeign), body: cut.rest.trim() };
 }
 
-/** For a file that was written for another tool. Front matter that cannot be made out counts as text. */
+/** For a file that was written for another tool. It refuses nothing: front matter that is never closed counts as text. */
 export function splitLoosely(text: string): MarkdownFile {
   const cut = cutFrontMatter(text);
-  return cut && cut.head.length <= MAX_CHARACTERS
-    ? splitFrontMatter("", text, () => true)
-    : { fields: {}, body: text.trim() };
+  if (!cut) return { fields: {}, body: text.trim() };
+  return { fields: readFields("", cut.head.slice(0, MAX_CHARACTERS), () => true), body: cut.rest.trim() };
 }
 
 export function fieldLinesOf(head: string): FieldLines[] {
@@ -87,7 +85,9 @@ export function isTrue(value: unknown): boolean {
   return /^(true|yes|on)$/i.test(textOf(value));
 }
 
-function readFields(path: string, head: string, isForeign: (name: string) => boolean): Fields {
+function readFields(path: string, given: string, isForeign: (name: string) => boolean): Fields {
+  // Text copied from a page brings no-break spaces, which YAML takes for letters.
+  const head = given.replaceAll("\u00A0", " ");
   const all = fieldLinesOf(head);
   const foreign = all.filter(({ name }) => name && isForeign(name));
   const whole = parseYaml(head);

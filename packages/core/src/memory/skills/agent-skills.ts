@@ -82,10 +82,15 @@ export async function skillChoiceOf(
 
 /** A skill that is only for when a person asks must be chosen by its own name. */
 export function chosenSkills(skills: ListedSkill[], choice: string[] | null): ListedSkill[] {
-  const chosen = new Set(choice?.map(plainChoice));
-  const has = (name: string): boolean => chosen.has(name);
+  if (!choice) return skills.filter(({ onRequest }) => !onRequest);
+  const chosen = new Set(choice.map(plainChoice));
+  const whole = new Set(skills.map(({ name }) => name.toLowerCase()));
+  // `pdf` stands for `office/pdf` only where no skill is called just that.
+  const isNamed = (skill: ListedSkill): boolean =>
+    chosen.has(skill.name.toLowerCase()) ||
+    namesOf(skill).some((name) => chosen.has(name) && !whole.has(name));
   return skills.filter(
-    (skill) => namesOf(skill).some(has) || (!skill.onRequest && (!choice || groupsOf(skill).some(has))),
+    (skill) => isNamed(skill) || (!skill.onRequest && groupsOf(skill).some((group) => chosen.has(group))),
   );
 }
 

@@ -1,4 +1,11 @@
-import { type Fields, isTrue, splitFrontMatter, splitLoosely, textOf } from "../files/front-matter.ts";
+import {
+  cutFrontMatter,
+  type Fields,
+  isTrue,
+  splitFrontMatter,
+  splitLoosely,
+  textOf,
+} from "../files/front-matter.ts";
 import { refuseFile } from "../files/layout.ts";
 
 export interface SkillFile {
@@ -26,6 +33,8 @@ export function parseSkill(path: string, content: string): SkillFile {
 
 /** Refuses a SKILL.md from which an agent would learn nothing. */
 export function checkSkill(path: string, content: string): void {
+  // Any front matter has a reading, and reading that of a thousand skills would hold up the server.
+  if (cutFrontMatter(content)?.rest.trim()) return;
   const { fields, body } = splitFrontMatter(path, content, () => true);
   if (body) return;
   if (sourcesOf(fields).length > 0)

@@ -93,6 +93,9 @@ describe("an agent's skills", () => {
     expect(await listed("reviewer")).toEqual(names);
     await choose(memory, ["office/send"]);
     expect(await listed()).toEqual(["office/send"]);
+    await memory.write({ "skills/pdf/SKILL.md": "Another." });
+    await choose(memory, ["pdf"]);
+    expect(await listed()).toEqual(["pdf"]);
     await choose(memory, []);
     expect(await listed()).toBeNull();
     expect((await refused(choose(memory, ["pdf", "nope"]), "NOT_FOUND")).message).toMatch(/named "nope"\./);

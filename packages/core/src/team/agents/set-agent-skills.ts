@@ -32,7 +32,7 @@ export const setAgentSkills = projectOperation({
     const path = promptPath(project, agent);
     const [earlier = ""] = await readTexts(core, [fileAt(tip, path)]);
     const content = withSkills(earlier, skills);
-    if (skills && !parseInstructions(content).skills)
+    if (skills && (parseInstructions(content).skills?.length ?? 0) < skills.length)
       refuse(
         "TOO_LARGE",
         "That is too many names for one prompt.md. Put the skills in folders, and choose those.",

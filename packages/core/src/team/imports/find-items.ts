@@ -1,5 +1,5 @@
-import { setImmediate } from "node:timers/promises";
 import { type FileVersion, readText } from "@dugout/memory";
+import { giveWay } from "../../kernel/index.ts";
 import { type Fields, folderOf, listOf, parseSkill, splitLoosely, textOf } from "../../memory/index.ts";
 import type { SourceFiles } from "../../workspaces/index.ts";
 import { editorRule, isEditorRule } from "./editor-rules.ts";
@@ -34,7 +34,7 @@ export async function findItems({ files, skipped }: SourceFiles, sourceName: str
       skills.get(folder)?.set(folder ? path.slice(folder.length) : `/${path}`, file);
       continue;
     }
-    if (items.length % 50 === 0) await setImmediate();
+    await giveWay();
     const item = itemOf(path, file, files, sourceName);
     if (item) items.push(item);
     else if (PAPERCLIP_PLANS.test(nameOf(path)))
@@ -43,7 +43,7 @@ export async function findItems({ files, skipped }: SourceFiles, sourceName: str
       skipped.push({ path, reason: "It is no skill, sub-agent or rule." });
   }
   for (const [folder, own] of skills) {
-    if (items.length % 50 === 0) await setImmediate();
+    await giveWay();
     items.push(skillItem(folder, own, sourceName));
   }
   return withoutCopies(items);

@@ -191,6 +191,7 @@ describe("a Git URL", () => {
       "travel/skills/forged/SKILL.md": pointer(...there, `sha256: ${"0".repeat(64)}`),
       "travel/skills/inside/SKILL.md": pointer(`url: ${elsewhere.url}/a/b/blob/main/SKILL.md`),
       "travel/skills/outside/SKILL.md": pointer("kind: local-file", "path: ../../../other/SKILL.md"),
+      "travel/skills/adapted/SKILL.md": pointer(...there) + "Our own steps. ".repeat(100),
       "travel/skills/linked/SKILL.md": "Has links.",
       "travel/skills/linked/common": { link: "../../common" },
       "travel/skills/linked/out.txt": { link: "../../../../../maker/tools/secret.md" },
@@ -209,6 +210,7 @@ describe("a Git URL", () => {
       "docs/agents/booker/SOUL.md": "NEW",
       "docs/travel.md": "NEW",
       "skills/plan": "NEW",
+      "skills/adapted": "NEW",
       "skills/linked": "NEW",
       "skills/forged": "REFUSED",
       "skills/inside": "REFUSED",
@@ -223,6 +225,7 @@ describe("a Git URL", () => {
     expect(elsewhere.requests).toBe(0);
     expect(skipped.map(({ path }) => path).sort()).toEqual(["skills/linked/out.txt", "teams/all/TEAM.md"]);
     expect(await memory.read("skills/plan/SKILL.md")).toBe(real);
+    expect(await memory.read("skills/adapted/SKILL.md")).toContain("Our own steps.");
     expect(await memory.file("skills/plan/run.sh", "executable")).toEqual({ executable: true });
     expect(await memory.read("skills/linked/common/a.txt")).toBe("Common");
     const booker = await memory.agent("booker", "manager { handle } systemPrompt");

@@ -69,7 +69,7 @@ function withoutUnfit(item: Item, place: string): Item {
     const [fault] = path === "/SKILL.md" ? [] : faultOf(() => checkContent(place + path, bytes));
     if (!fault) continue;
     files.delete(path);
-    notes.push(`Left out: ${fault.message}`);
+    notes.push(`Left out: ${fault.message.replace(`${place}/`, "")}`);
   }
   const programs = [...files].filter(
     ([path, { executable }]) => executable || /\.(sh|py|[cm]?[jt]s|rb|ps1)$/.test(path),

@@ -1,7 +1,6 @@
-import { setImmediate } from "node:timers/promises";
 import type { Tree } from "@dugout/memory";
-import { type Draft, quoted, refuse } from "../../kernel/index.ts";
-import { checkChanges, faultOf, limitsFor } from "../../memory/index.ts";
+import { type Draft, giveWay, quoted, refuse } from "../../kernel/index.ts";
+import { checkChanges, faultOf, limitsFor, projectFolder } from "../../memory/index.ts";
 import { type Comparison, compareGone, compareItem } from "./compare-item.ts";
 import type { Item } from "./item.ts";
 import { placeItems } from "./place-items.ts";
@@ -61,7 +60,7 @@ export async function planImport(
   const [picked, forced] = [only && named(plan, only, "only"), named(plan, replace ?? [], "replace")];
   const limits = limitsFor(draft, draft.project);
   let after = tree;
-  for (const [index, item] of plan.entries()) {
+  for (const item of plan) {
     const { state, to, changes } = item;
     const offered = state === "NEW" || state === "UPDATED";
     item.chosen =
@@ -70,13 +69,18 @@ export async function planImport(
         (offered && !picked) ||
         ((offered || state === "DECLINED") && Boolean(picked?.has(item))));
     if (changes.length === 0) continue;
-    if (index % 50 === 0) await setImmediate();
+    await giveWay();
     const [fault] = faultOf(() => {
       const checked = checkChanges(after, changes, { ...limits, handles: [...limits.handles, handleOf(to)] });
       if (item.chosen) after = checked;
     });
     if (fault)
-      Object.assign(item, { state: "REFUSED", chosen: false, changes: [], notes: fault.message.split("\n") });
+      Object.assign(item, {
+        state: "REFUSED",
+        chosen: false,
+        changes: [],
+        notes: fault.message.replaceAll(`${projectFolder(draft.project)}/`, "").split("\n"),
+      });
   }
   return plan.sort((a, b) => (a.to < b.to ? -1 : 1));
 }

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { posix } from "node:path";
-import { type FileVersion, readText } from "@dugout/memory";
-import { Refusal, refuse } from "../../kernel/index.ts";
+import { readText } from "@dugout/memory";
+import { giveWay, Refusal, refuse } from "../../kernel/index.ts";
 import { type Fields, folderOf, sourcesOf, splitLoosely, textOf } from "../../memory/index.ts";
 import type { SourceFiles } from "../../workspaces/index.ts";
 import { skillOf } from "./find-items.ts";
@@ -10,6 +10,8 @@ import type { Item } from "./item.ts";
 import { importablePaths, isSkillFile, SOURCE_LIMITS } from "./source-files.ts";
 
 const MAX_REPOSITORIES = 20;
+/** A longer text is the skill itself, which names a source only to give credit. */
+const MAX_STUB = 1000;
 
 interface Pointer {
   item: Item;
@@ -27,6 +29,7 @@ interface Pointer {
 export async function fetchPointed(items: Item[], own: SourceFiles, fetch: FetchPlace): Promise<void> {
   const groups = new Map<string, Pointer[]>();
   for (const item of items) {
+    await giveWay();
     await noting([item], () => {
       const pointer = pointerOf(item);
       const key = `${pointer?.place?.url} ${pointer?.place?.ref}`;
@@ -63,7 +66,7 @@ function pointerOf(item: Item): Pointer | null {
   if (!file?.bytes.includes("sources")) return null;
   const { fields: all, body } = splitLoosely(readText(file.bytes) ?? "");
   const fields = sourcesOf(all).find(({ usage }) => usage === "referenced" || !body);
-  if (!fields) return null;
+  if (!fields || body.length > MAX_STUB) return null;
   const [kind, repo, url, ref] = [fields.kind, fields.repo, fields.url, fields.commit ?? fields.ref].map(
     textOf,
   ) as [string, string, string, string];
@@ -71,7 +74,7 @@ function pointerOf(item: Item): Pointer | null {
   const local = kind.startsWith("local");
   if (!local && !address) refuse("BAD_INPUT", "It points elsewhere, and names no repository.");
   const place = local ? null : parsePlace(address);
-  const named = textOf(fields.path) || place?.path || ".";
+  const named = (local ? textOf(fields.path) : textOf(fields.path).replace(/^\/+/, "")) || place?.path || ".";
   const within = posix
     .normalize(local && named.startsWith(".") ? `${item.from}/${named}` : named)
     .replace(/\/$/, "");
@@ -98,7 +101,7 @@ function replace(pointer: Pointer, source: SourceFiles, commit?: string): void {
   const [sha256, blob] = [fields.sha256, fields.blob].map((value) => textOf(value).toLowerCase());
   if ((sha256 && sha256 !== hash("sha256", main.bytes)) || (blob && blob !== main.oid))
     refuse("CONFLICT", `It points to ${where}, which is not the file that its checksum names.`);
-  const files = new Map<string, FileVersion>();
+  const files = new Map(item.files);
   for (const [other, file] of source.files) {
     const inner = innerPath(pointer, other);
     if (inner) files.set(inner, file);

@@ -9,6 +9,8 @@ import type { SourceFiles } from "../../workspaces/index.ts";
 
 export const SOURCE_LIMITS = { files: 10_000, bytes: 32 * 2 ** 20 } as const;
 
+/** Deeper than the memory can hold. */
+const MAX_DEPTH = 40;
 /** What tools leave lying about, and where secrets are kept. */
 const NEVER =
   /(^|\/)(\.git(attributes|modules)?|node_modules|__pycache__|\.venv|\.DS_Store|\.env(\.(?!example$|sample$)[^/]*)?)(\/|$)/;
@@ -31,7 +33,8 @@ export function skillFolderOf(folders: ReadonlySet<string>, path: string): strin
 }
 
 /** Of a folder's files, those that an import looks at, so that the rest never leave their machine. */
-export function importablePaths(paths: string[]): string[] {
+export function importablePaths(all: string[]): string[] {
+  const paths = all.filter((path) => path.split("/", MAX_DEPTH + 1).length <= MAX_DEPTH);
   const skills = skillFolders(paths);
   return paths.filter(
     (path) =>

@@ -7,8 +7,8 @@ import {
   Lineage,
   type MemoryState,
   memoryAt,
-  projectFolder,
   readRules,
+  skillsFolderOf,
   visibleProjectAt,
 } from "../../memory/index.ts";
 import { modelOf } from "./plan.ts";
@@ -69,12 +69,11 @@ async function changedSince(
         .filter((text) => text !== rule.text && text !== trial.ruleText)
         .sort(),
     );
-  const skills = `${projectFolder(project)}/skills`;
   const reasons = [
     trial.ruleText !== rule.text && "The rule has been reworded.",
     differs(customPromptPath(project)) && "The Custom Prompt has changed.",
     (await others(then, null)) !== (await others(head, null)) && "The team's other rules have changed.",
-    then.tree.folder(skills).oid !== head.tree.folder(skills).oid && "The skills have changed.",
+    skillsFolderOf(then, project).oid !== skillsFolderOf(head, project).oid && "The skills have changed.",
     trial.caseIds.some((id) => differs(id)) && "One of its cases has been edited or deleted.",
   ];
   for (const [agentId, model] of Object.entries(trial.models as Record<string, string | null>)) {
