@@ -1,4 +1,5 @@
 import { useDugout } from "@dugout/testkit/dugout";
+import { statementsOf } from "@dugout/testkit/statements";
 import { twoProjects } from "@dugout/testkit/two-projects";
 import {
   buildClientSchema,
@@ -111,4 +112,15 @@ it("has one filter for each relation that a field selects", async () => {
     }
   }
   expect(filters.get("Task.runs")).toHaveProperty("where");
+});
+
+it("plans a query that comes again by the fields that its variables switch on", async () => {
+  const query = `query ($long: Boolean!) {
+    project(key: "OPEN") { tasks { nodes { key description @include(if: $long) } } } }`;
+  for (const long of [true, false, true]) {
+    const statements = await statementsOf(() => admin.ask(query, { long }));
+    expect(
+      statements.filter((text) => text.includes('"Task"')).map((text) => text.includes('"description"')),
+    ).toEqual([long]);
+  }
 });
