@@ -1,12 +1,4 @@
-import {
-  type CallerDraft,
-  type Draft,
-  giveWay,
-  idsOf,
-  type Lookup,
-  refuse,
-  type Task,
-} from "../../kernel/index.ts";
+import { type CallerDraft, type Draft, idsOf, type Lookup, refuse, type Task } from "../../kernel/index.ts";
 import { openInboxItems } from "../inbox/inbox-items.ts";
 import { settleRuns } from "../wakes/settle-runs.ts";
 import { wakeToStart } from "../wakes/wake.ts";
@@ -105,7 +97,6 @@ async function lastInCircle(draft: Draft, task: Task): Promise<Task | undefined>
     const subtasks = await openSubtasksOf(draft, level);
     const below: Task[] = [];
     for (const [index, waiting] of level.entries()) {
-      if (depth > 0) await giveWay();
       const next = [...(await blockersOf(draft, waiting)).filter(isOpen), ...(subtasks[index] ?? [])];
       if (next.includes(task)) return waiting;
       for (const each of next) if (awaited.size < awaited.add(each).size) below.push(each);

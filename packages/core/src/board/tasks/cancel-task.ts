@@ -3,7 +3,6 @@ import {
   type CallerDraft,
   type Directory,
   type Draft,
-  giveWay,
   idsOf,
   may,
   refuse,
@@ -46,10 +45,7 @@ export async function cancelWithSubtasks(draft: Draft, task: Task): Promise<void
   for (const each of tasks) requireNotTakenAtAll(draft, each);
   await preloadForChange(draft, tasks);
   await draft.preload(blockedTasks, idsOf(tasks));
-  for (const each of tasks) {
-    if (each !== task) await giveWay();
-    await setStatus(draft, each, "CANCELLED");
-  }
+  for (const each of tasks) await setStatus(draft, each, "CANCELLED");
   await draft.react("tasksCancelled", tasks);
 }
 

@@ -2,7 +2,6 @@ import {
   type Directory,
   type Draft,
   type Filter,
-  giveWay,
   idsOf,
   type Lookup,
   type Task,
@@ -54,10 +53,7 @@ export async function openSubtasksOf(draft: Draft, tasks: Task[]): Promise<Task[
   const expected = parents.reduce((sum, each) => sum + each.openSubtasks, 0);
   await draft.preload(openChildren, idsOf(parents), expected);
   const found: Task[][] = [];
-  for (const task of tasks) {
-    if (found.length > 0) await giveWay();
-    found.push(await openSubtasks(draft, task));
-  }
+  for (const task of tasks) found.push(await openSubtasks(draft, task));
   return found;
 }
 

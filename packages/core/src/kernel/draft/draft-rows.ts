@@ -1,3 +1,4 @@
+import { giveWay } from "@dugout/memory/give-way";
 import { type Database, inLists, MAX_LIST } from "../store/database.ts";
 import type { FindArguments, Row, Table, TableWithId, Task, Where } from "../store/rows.ts";
 import type { WriteStatement } from "../store/write-statement.ts";
@@ -10,6 +11,10 @@ import type { Snapshot } from "./snapshot.ts";
 
 /** A draft changes only its own project's tasks and runs, since only their sequence guards it. */
 const PROJECTS_OWN: Table[] = ["Task", "Run"];
+/** A handler that reads more often is in a long loop, and lets other requests in. An ordinary write never waits for them. */
+const MANY_READS = 200;
+/** The snapshot has no room for more tasks. */
+const MAX_REMEMBERED = 2000;
 
 /**
  * The database as one attempt at a write sees it: the stored rows, with the attempt's own changes laid over them.
@@ -20,6 +25,7 @@ export class DraftRows {
   private readonly tables = new Map<Table, HeldRows>();
   /** The keys whose stored rows are all held. */
   private readonly loaded = new Map<AnyLookup, Set<string>>();
+  private reads = 0;
 
   constructor(
     private readonly db: Database,
@@ -33,6 +39,7 @@ export class DraftRows {
 
   /** Those of these rows that exist. */
   async rows<T extends TableWithId>(table: T, ids: readonly string[]): Promise<Row<T>[]> {
+    if (++this.reads > MANY_READS) await giveWay();
     const held = this.held(table);
     const missing = ids.filter((id) => {
       const known = table === "Task" && this.snapshot.tasks.get(id);
@@ -77,6 +84,7 @@ export class DraftRows {
   }
 
   async lookUp<T extends TableWithId>(lookup: Lookup<T>, key: string): Promise<Row<T>[]> {
+    if (++this.reads > MANY_READS) await giveWay();
     await this.preload(lookup, [key]);
     return oldestFirst(this.held(lookup.table).find(filterFor(lookup, [key])));
   }
@@ -142,6 +150,7 @@ export class DraftRows {
   /** Moves the snapshot on to the state that this draft leaves. */
   protected keepRows(): void {
     const { snapshot, effects } = this;
+    if (this.held("Task").size > MAX_REMEMBERED) return snapshot.forget();
     for (const task of this.held("Task").all()) snapshot.tasks.set(task.id as string, task as Task);
     for (const [lookup, answers] of snapshot.lookups) {
       for (const row of effects.changedIn(lookup.table)) answers.delete(row[lookup.column] as string);

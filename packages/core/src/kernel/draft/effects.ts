@@ -93,8 +93,8 @@ export class Effects {
   grouped(): RowChanges[] {
     const groups = new Map<string, RowChanges>();
     for (const changes of this.tables.values()) {
-      for (const { table, kind, row, ...change } of changes.values()) {
-        const columns = kind === "update" ? [...change.columns].sort() : [];
+      for (const { table, kind, row, columns: changed } of changes.values()) {
+        const columns = kind === "update" ? [...changed].sort() : [];
         const shape = `${kind} ${table} ${columns}`;
         if (!groups.has(shape)) groups.set(shape, { table, kind, columns, rows: [] });
         groups.get(shape)?.rows.push(row);

@@ -8,6 +8,10 @@ export class HeldRows {
   /** By column and value, each made at first use. A row stays listed under a value that it has lost. */
   private readonly indexes = new Map<string, Map<unknown, Set<Columns>>>();
 
+  get size(): number {
+    return this.rows.size;
+  }
+
   get(id: unknown): Columns | undefined {
     return this.rows.get(id);
   }

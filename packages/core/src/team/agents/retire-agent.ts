@@ -13,7 +13,6 @@ import {
 import {
   type Actor,
   type CallerDraft,
-  giveWay,
   projectOperation,
   reference,
   refuse,
@@ -67,15 +66,12 @@ async function handOverWork(draft: CallerDraft, agent: Actor, successor: Actor):
   const tasks = await draft.findStoredInParts("Task", { projectId: project.id, ...OPEN, OR: theirs });
   await preloadForChange(draft, tasks);
   for (const task of tasks) {
-    await giveWay();
     if (task.nextAssigneeId === agent.id) draft.update("Task", task, { nextAssigneeId: null });
     if (task.assigneeId === agent.id) await changeAssignee(draft, task, successor, viewer.actor);
     if (task.status === "IN_REVIEW" && reviewerOf(directory, task)?.id === agent.id) {
       setReviewer(draft, task, viewer.actor.handle);
     }
   }
-  for (const run of runs.filter(isLive)) {
-    await giveWay();
+  for (const run of runs.filter(isLive))
     dropRun(draft, run.taskId ? await draft.task(run.taskId) : null, run, note);
-  }
 }

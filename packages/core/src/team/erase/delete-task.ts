@@ -94,7 +94,7 @@ async function withAllUnder(draft: Draft, task: Task): Promise<Task[]> {
   const tasks = [task];
   for (const parent of tasks) {
     if (parent.subtaskCount > 0)
-      for (const child of await draft.find("Task", { parentId: parent.id })) tasks.push(child);
+      for (const child of await draft.findStoredInParts("Task", { parentId: parent.id })) tasks.push(child);
   }
   await preloadForChange(draft, tasks);
   return tasks;

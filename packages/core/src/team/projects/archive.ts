@@ -12,7 +12,7 @@ export function shutDown(draft: Draft): void {
 /** Every wake is kept, and is served if the project is brought back. */
 export async function suspendRuns(draft: Draft): Promise<void> {
   if (!draft.project.archived) return;
-  const runs = await draft.find("Run", { projectId: draft.project.id, ...LIVE });
+  const runs = await draft.findStoredInParts("Run", { projectId: draft.project.id, ...LIVE });
   await preloadForChange(
     draft,
     await draft.rows(
