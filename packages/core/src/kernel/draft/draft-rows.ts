@@ -150,7 +150,10 @@ export class DraftRows {
   /** Moves the snapshot on to the state that this draft leaves. */
   protected keepRows(): void {
     const { snapshot, effects } = this;
-    if (this.held("Task").size > MAX_REMEMBERED) return snapshot.forget();
+    if (this.held("Task").size > MAX_REMEMBERED) {
+      snapshot.forget();
+      return;
+    }
     for (const task of this.held("Task").all()) snapshot.tasks.set(task.id as string, task as Task);
     for (const [lookup, answers] of snapshot.lookups) {
       for (const row of effects.changedIn(lookup.table)) answers.delete(row[lookup.column] as string);

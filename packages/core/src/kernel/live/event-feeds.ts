@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Core } from "../core.ts";
+import { unmetered } from "../store/read-meter.ts";
 import type { Entry, Run, Task, TaskEventType } from "../store/rows.ts";
 
 export interface TaskEvent {
@@ -53,6 +54,7 @@ export class Feed {
 /** One feed for each project that has subscribers on this node. */
 export class EventFeeds {
   private readonly feeds = new Map<string, { feed: Feed; stop: () => void }>();
+  private readonly headReads = new Map<string, { now: Promise<number>; next?: Promise<number> }>();
 
   constructor(private readonly parts: Parts) {}
 
@@ -73,9 +75,21 @@ export class EventFeeds {
     return { feed, leave };
   }
 
-  async head(projectId: string): Promise<number> {
-    const row = await this.parts.db.prisma.sequence.findUnique({ where: { id: projectId } });
-    return row?.events ?? 0;
+  /** All who ask while a read is under way share the next one, which still begins after they have asked. */
+  head(projectId: string): Promise<number> {
+    const reading = this.headReads.get(projectId);
+    if (!reading) return this.readHead(projectId);
+    const again = (): Promise<number> => this.headReads.get(projectId)?.now ?? this.readHead(projectId);
+    reading.next ??= reading.now.then(again, again);
+    return reading.next;
+  }
+
+  private readHead(projectId: string): Promise<number> {
+    const read = async (): Promise<number> =>
+      (await this.parts.db.prisma.sequence.findUnique({ where: { id: projectId } }))?.events ?? 0;
+    const now = unmetered(read).finally(() => this.headReads.delete(projectId));
+    this.headReads.set(projectId, { now });
+    return now;
   }
 
   /**
