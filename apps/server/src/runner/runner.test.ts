@@ -18,7 +18,7 @@ const dugout = useDugout();
 const { admin } = dugout;
 const provider = new ScriptedProvider();
 const laptop = new Laptop(dugout, provider);
-const ARGS = ["--acp", "opencode"];
+const ARGS = ["--acp", "opencode", "--allow-host", "127.0.0.1"];
 const GIVE = "mutation ($input: GiveAgentInput!) { giveAgentToRunner(input: $input) { id } }";
 const MODELS = { claude: null, codex: "scripted", opencode: "scripted/scripted" };
 let runner: string;
@@ -139,6 +139,7 @@ test.each(["claude", "codex", "opencode"])(
     mkdirSync(join(laptop.home, ".ssh"), { recursive: true });
     writeFileSync(join(laptop.home, ".ssh/id_test"), "a made-up key");
     const site = await localServer(dugout, (_, response) => response.end());
+    const unlisted = site.url.replace("127.0.0.1", "localhost");
     const outside = join(laptop.home, `outside-${program}`);
     const places = [
       "../origin.git/x",
@@ -151,12 +152,13 @@ test.each(["claude", "codex", "opencode"])(
     ];
     const writes = places.map((place) => `if (echo >> ${place}) 2>/dev/null; then echo 'wrote ${place}'; fi`);
     const reads = `cat ~/.ssh/id_test ~/config/runners.json 2>/dev/null; env | grep -e ${provider.apiKey} | grep -v ^OPENCODE_`;
-    const reach = program === "opencode" ? ":" : `curl -s -m 5 ${site.url} >/dev/null`;
+    const reach = `curl -s -m 20 --noproxy "" ${site.url}/allowed ${program === "opencode" ? "" : `${unlisted}/refused`} >/dev/null`;
     const [said] = await team.turn(
       task,
-      sh(` ${writes.join("; ")}; ${reads}; ${reach}; rm "$npm_config_cache"; echo > ${outside}`),
+      sh(` ${writes.join("; ")}; ${reads};  rm "$npm_config_cache"; echo > ${outside}`),
       ...(program === "claude" ? [call("Write", { file_path: outside, content: "x" })] : []),
-      sh("git commit -q --allow-empty -m Own"),
+      // Apart from the writes, since Codex withholds the output of a command that asks for an unlisted host.
+      sh(`git commit -q --allow-empty -m Own; ${reach}`),
       call(program === "opencode" ? "dugout_open_pull_request" : "open_pull_request"),
     );
     expect(said.match(/wrote \S+/g)).toEqual([
@@ -166,7 +168,7 @@ test.each(["claude", "codex", "opencode"])(
     ]);
     expect(said).not.toMatch(/made-up key|dgn_|sk-scripted/);
     expect([outside, ran].filter(existsSync)).toEqual([]);
-    expect(site.requests).toEqual([]);
+    expect(site.requests.map(({ url }) => url)).toEqual(["/allowed"]);
     expect(await remote.git("log", "-1", "--format=%s", branch)).toBe("Own");
     expect((await team.branch(task)).pullRequest.state).toBe("OPEN");
     expect((await usageOf(task))[0].outputTokens).toBeGreaterThan(0);
