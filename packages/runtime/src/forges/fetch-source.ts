@@ -94,10 +94,15 @@ async function download(
       "FORBIDDEN",
       `${url} leads on to ${barred}, and an import does not follow. Give that address instead.`,
     );
+  if (/could not read Username|Authentication failed/.test(stderr))
+    refuse(
+      "UNAVAILABLE",
+      `${url} is private or does not exist. Check the address, put a token in it, or clone it and import the folder.`,
+    );
   const words = token ? gitsWords(stderr).replaceAll(token, "***") : gitsWords(stderr);
   refuse(
     "UNAVAILABLE",
-    `${url} cannot be fetched: ${words}. Check the address. For a private repository, clone it and import the folder.`,
+    `${url} cannot be fetched: ${words}. Check the address, or clone it and import the folder.`,
   );
 }
 
