@@ -4,6 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { temporaryFolder } from "../command.ts";
 import { git } from "../memory.ts";
 import { ScriptedProvider } from "../provider.ts";
+import { verifyImports } from "./imports.ts";
 import { adminOf, PROJECT, startLoad } from "./load.ts";
 import { startVictims } from "./victims.ts";
 
@@ -74,6 +75,8 @@ async function verify(admin, nodes, record, provider: ScriptedProvider) {
     acknowledged.comments,
   );
 
+  await verifyImports(admin, acknowledged.imports.flat());
+
   const events = Number((await admin.ask(`{ project(key: "${PROJECT}") { eventCursor } }`)).eventCursor);
   await until("the subscribers have every event", () => cursors.every((seen) => seen.at(-1) >= events));
   for (const seen of cursors)
@@ -120,7 +123,14 @@ async function verify(admin, nodes, record, provider: ScriptedProvider) {
     );
     commits = subjects.length;
   }
-  return { tasks: tasks.length, comments: comments.length, commits, events, runs: starts.length };
+  return {
+    tasks: tasks.length,
+    comments: comments.length,
+    imports: acknowledged.imports.length,
+    commits,
+    events,
+    runs: starts.length,
+  };
 }
 
 /** Each write once, round after round. Those of one round may be in any order. */

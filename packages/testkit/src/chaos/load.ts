@@ -3,16 +3,18 @@ import { Dugout } from "@dugout/client";
 import { connectExternal } from "../agents.ts";
 import { ApiError, Client } from "../client.ts";
 import { call, type ScriptedProvider, type Step } from "../provider.ts";
+import { importNamed, MOVED } from "./imports.ts";
 import { scriptedRunner } from "./scripted-runner.ts";
 
 export const PROJECT = "CHAOS";
 const WRITE = "mutation ($input: WriteMemoryInput!) { writeMemory(input: $input) { commit { oid } } }";
 
-/** Writers, subscribers, an external agent on each node, a runner, and hosted agents and a Coach, with a record of what each saw. */
+/** Writers, imports, subscribers, an external agent on each node, a runner, and hosted agents and a Coach, with a record of what each saw. */
 export async function startLoad(admins: Client[], provider: ScriptedProvider, random: () => number) {
   const [admin] = admins;
   await admin.mutate("createCredential", provider.credential({ maxConcurrentRuns: 6 }), "id");
   await admin.mutate("createProject", { key: PROJECT, name: "Chaos" }, "id");
+  await admin.mutate("createProject", { key: MOVED, name: "Moved in" }, "id");
   const limits = { attempts: 1000, idleHeartbeats: 1000 };
   await admin.mutate("updateProject", { project: PROJECT, dailyRunLimit: 1_000_000, limits }, "id");
   const external = await connectExternal(admin, PROJECT, "reviewer", 3);
@@ -30,7 +32,12 @@ export async function startLoad(admins: Client[], provider: ScriptedProvider, ra
   provider.script({ agent: "coach" }, ...Array(200).fill(submit));
 
   const record = {
-    acknowledged: { tasks: [] as string[][], comments: [] as string[][], files: [] as string[][] },
+    acknowledged: {
+      tasks: [] as string[][],
+      comments: [] as string[][],
+      files: [] as string[][],
+      imports: [] as string[][],
+    },
     cursors: admins.map((): number[] => []),
     externalRuns: [] as string[],
     talk: talk.key,
@@ -59,7 +66,7 @@ export async function startLoad(admins: Client[], provider: ScriptedProvider, ra
       const names = Array.from({ length: atOnce }, (_, index) => `${kind}-${count}-${index}`);
       await Promise.all(names.map((name) => insist((client) => write(client, name, count))));
       record.acknowledged[kind].push(names);
-      await delay(pauseMs);
+      await delay(pauseMs, null, { signal: writing.signal }).catch(() => {});
     }
   }
 
@@ -76,6 +83,7 @@ export async function startLoad(admins: Client[], provider: ScriptedProvider, ra
       ),
     ),
     writer("comments", 8, 60, (client, body) => client.comment(talk, body, { idempotencyKey: body })),
+    writer("imports", 1, 700, (client, name) => importNamed(client, name)),
     writer("files", 4, 300, async (client, name) => {
       const files = [{ path: `projects/chaos/docs/${name}.md`, content: name }];
       await client.ask(WRITE, { input: { base: await client.ask("{ memoryHead }"), message: name, files } });
