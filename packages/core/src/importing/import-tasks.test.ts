@@ -56,7 +56,7 @@ it("shows an imported author as a name that is nobody here, to people and to age
   const who = "{ __typename handle name }";
   const task = await admin.task(
     `${key}-3`,
-    `id creator ${who} thread { nodes { id author ${who} ... on Comment { source } } }`,
+    `key creator ${who} thread { nodes { id author ${who} ... on Comment { source } } }`,
   );
   const nobody = { __typename: "ImportedUser", handle: "", name: member.handle };
   expect(task).toMatchObject({

@@ -23,7 +23,8 @@ it.each([
   ["2027-03-28 00:30", "2027-03-27T23:30:00.000Z"],
   ["2027-03-28 04:00", "2027-03-28T02:00:00.000Z"],
 ])("reads %s", (text, instant) => {
-  expect(new Date(inBerlin(readTime(text, "day-first")!)).toISOString()).toBe(instant);
+  const time = readTime(text, "day-first");
+  expect(time && new Date(inBerlin(time)).toISOString()).toBe(instant);
 });
 
 it.each([

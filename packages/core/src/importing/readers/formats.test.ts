@@ -91,10 +91,10 @@ it("reads GitHub's issues from the REST API and from gh as the same tasks", asyn
   });
   expect(report.notes.flatMap(({ where }) => where).sort()).toEqual([
     "Choir/songs#3",
-    "Choir/songs#3: 1 comment",
     'Choir/songs#5: "size: long, hard" becomes "size: long hard"',
     "Choir/songs#7, a sub-task of Choir/robes#1",
     "Choir/songs#9: 2",
+    "choir/songs#3: 1 comment",
   ]);
   expect((await admin.task(`${key}-5`, "labels { colour }")).labels).toEqual([{ colour: "RED" }]);
 
