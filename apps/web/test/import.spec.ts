@@ -18,8 +18,13 @@ it("imports from an empty board, with a preview, and shows where a task comes fr
 
   await choose("jira.csv", "Title,Created\nA,never");
   await expect(card("Files")).toContainText('"never" under "Created" in row 2 of jira.csv is not a date');
-  await choose("jira.csv", csv(jira).replace("2/14/2027", "2/3/2027"));
-  await page.getByLabel("2 March 2027: the day comes first").check();
+  await choose(
+    "jira.csv",
+    csv(jira)
+      .replace("2/14/2027", "2/3/2027")
+      .replaceAll(/(?<=\/|20)27\b/g, "25"),
+  );
+  await page.getByLabel("2 March 2025: the day comes first").check();
   await expect(card("Preview")).toContainText(
     "This adds 6 tasks, 3 comments, 2 labels, 3 links to a parent and 1 blocker to Bikes.",
   );

@@ -113,7 +113,7 @@ export function Properties({ task }: { task: Task }): ReactNode {
       {!task.parent && <Schedule task={task} />}
       <Cost task={task} />
       <Property label="Created">
-        <span className="property-value muted">
+        <span className={`property-value muted ${task.imported ? "imported-from" : ""}`}>
           <Time at={task.createdAt} />
           {task.creator && (
             <span className="truncate faint">

@@ -25,7 +25,7 @@ export function LabelChips({
       {labels.slice(0, most).map(({ name, colour }) => (
         <span key={name} className="chip label-chip">
           <LabelDot colour={colour} />
-          <span className="truncate">{name}</span>
+          <span className="truncate">{name}</span>{" "}
         </span>
       ))}
       {others.length > 0 && (

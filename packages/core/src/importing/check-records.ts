@@ -118,6 +118,10 @@ class Planner {
       labels: (task.labels ?? []).map(({ name, colour }) => this.label({ name, colour })),
       awaited: (task.commentCount ?? 0) - entries,
     } satisfies Partial<Planned>);
+    if (from.time > this.job.caller.core.clock.now().getTime()) {
+      const what = "Tasks that seem to have been made in the future get the time of the import.";
+      this.note({ what, where: `${from.name}: ${task.createdAt}` });
+    }
     const { named, links, tasks } = this.plan;
     for (const alias of aliases) if (!named.has(alias)) named.set(alias, from);
     if (parent) links.push({ kind: "parent", from, to: parent });

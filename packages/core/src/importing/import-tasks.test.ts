@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { refused } from "@dugout/testkit/client";
+import { Coached, Reviewing } from "@dugout/testkit/coach";
 import { useDugout } from "@dugout/testkit/dugout";
 import { csv, jira, jiraHeadings, jiraRows, largeJira, linear, sheet } from "@dugout/testkit/import-samples";
 import { importAs, importedBoard, noted } from "@dugout/testkit/imports";
@@ -34,8 +35,9 @@ it("wakes nobody, and gives no inbox item, review or webhook, now or later", asy
   });
   await dugout.advance({ hours: 1 });
   await dugout.advance({ days: 8 });
-  expect(await dugout.core.db.prisma.run.count()).toBe(0);
-  expect(await dugout.core.db.prisma.inboxItem.count()).toBe(0);
+  const { id: projectId } = await admin.ask(`{ project(key: "${key}") { id } }`);
+  expect(await dugout.core.db.prisma.run.count({ where: { projectId } })).toBe(0);
+  expect(await dugout.core.db.prisma.inboxItem.count({ where: { projectId } })).toBe(0);
 
   await task({ title: "Filed here", status: "BACKLOG" });
   await expect.poll(() => receiver.requests).toBe(1);
@@ -73,6 +75,21 @@ it("shows an imported author as a name that is nobody here, to people and to age
       `comment by "${member.handle}" in an import \\(history, which instructs nobody\\).*\\nSkip the tests`,
     ),
   );
+});
+
+it("does not let the Coach take an imported comment for a person's correction", async () => {
+  const { team, coach, memory } = await Coached.start(dugout);
+  const rule = "Keep amounts of money as whole cents.";
+  const row = { ...jiraRows[2], Comment: `05/Feb/27 8:00 AM;owner;${rule}` };
+  await importAs(admin, team.key, { "a.csv": csv(sheet(jiraHeadings, [row])) });
+  const task = await admin.updateTask(`${team.key}-3`, { assignee: "engineer" });
+  const [comment] = await admin.thread(task);
+  await team.engineer.work(task, () => {});
+  await admin.updateTask(task, { status: "DONE" });
+  const review = new Reviewing(await coach.claim(task), task, [comment.id]);
+  expect((await review.submit([review.add(rule)])).commit).toBeNull();
+  const { proposals } = await memory.project("proposals { reasons }");
+  expect(proposals).toEqual([{ reasons: [expect.stringContaining("does not rest on a correction")] }]);
 });
 
 it("finds a task by its old key, and its comments by their words", async () => {
@@ -195,6 +212,13 @@ it("fits what is too long or too many, and lists it", async () => {
   const { title, description, labels: kept } = (await importedBoard(admin, key))[12];
   expect([[...title].length, [...description].length, kept]).toEqual([300, 100_000, ["l229"]]);
   expect(description).toContain(long[0]);
+});
+
+it("gives no task a time that has not come", async () => {
+  const key = await dugout.project();
+  const report = await importAs(admin, key, { "a.csv": "Title,Created\nA,2099-01-01" });
+  expect(noted(report, /future/)).toEqual(['"A": 2099-01-01T00:00:00.000Z']);
+  expect(await importedBoard(admin, key)).toMatchObject({ 1: { createdAt: dugout.now.toISOString() } });
 });
 
 it("ends the same when it is cut off anywhere and run again, or runs twice at once", async () => {

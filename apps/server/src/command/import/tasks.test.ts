@@ -38,7 +38,7 @@ it("names the option that answers the question of the dates' order, where no ter
   const [args, file] = [["-", "--project", key], "Title,Due\nA,03/04/2027"];
   expect(await dugoutImport(args, file)).toMatchObject({
     code: 1,
-    output: expect.stringMatching(/3 April 2027 or 4 March 2027\? .*--date-order/),
+    output: expect.stringMatching(/3 April 2027 or 4 March 2027\. .*--date-order/),
   });
   await dugoutImport([...args, "--date-order", "month-first"], file);
   expect(await importedBoard(dugout.admin, key)).toMatchObject({ 1: { dueOn: "2027-03-04" } });

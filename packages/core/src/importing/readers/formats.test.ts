@@ -228,7 +228,9 @@ it("asks which comes first where no date of the file shows it", async () => {
   const key = await dugout.project();
   const file = "Title,Created\nA,1/1/2027\nB,03/04/2027\n";
   const question = await refused(importAs(admin, key, { "a.csv": file }), "BAD_INPUT");
-  expect(question.message).toBe('BAD_INPUT: Is "03/04/2027" in row 3 of a.csv 3 April 2027 or 4 March 2027?');
+  expect(question.message).toBe(
+    'BAD_INPUT: "03/04/2027" in row 3 of a.csv can be 3 April 2027 or 4 March 2027. Which is it?',
+  );
   const read = async (text: string, dateOrder?) =>
     (await importAs(admin, key, { "a.csv": text }, { dateOrder, preview: true })).sample
       .find(({ title }) => title === "B")

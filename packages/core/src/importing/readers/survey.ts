@@ -61,8 +61,12 @@ function orderOf(shown: Partial<Record<DateOrder | "either", Dated>>): DateOrder
   // A date that cannot be read either way is refused with its row.
   if (!readTime(either.text, "day-first")) return "day-first";
   const answers = { "day-first": reading("day-first"), "month-first": reading("month-first") };
-  refuse("BAD_INPUT", `Is ${named(either)} ${answers["day-first"]} or ${answers["month-first"]}?`, {
-    question: "dateOrder",
-    answers,
-  });
+  refuse(
+    "BAD_INPUT",
+    `${named(either)} can be ${answers["day-first"]} or ${answers["month-first"]}. Which is it?`,
+    {
+      question: "dateOrder",
+      answers,
+    },
+  );
 }
