@@ -1,17 +1,14 @@
-import { setImmediate } from "node:timers/promises";
 import {
   type Caller,
   type CallerDraft,
   findProject,
+  giveWay,
   type Project,
   permit,
   requireActive,
   writeAs,
 } from "../kernel/index.ts";
 import type { ImportReport, Progress } from "./report.ts";
-
-/** How long an import works before other requests get their turn. */
-export const SLICE_MS = 10;
 
 export interface ImportOptions {
   project: string;
@@ -32,8 +29,6 @@ export function projectToImportInto({ viewer }: Caller, key: string): Project {
 
 /** One import, as its steps share it. */
 export class Job {
-  private restedAt = performance.now();
-
   constructor(
     readonly caller: Caller,
     readonly project: Project,
@@ -55,8 +50,6 @@ export class Job {
   /** Call in every long loop. */
   async giveWay(): Promise<void> {
     this.options.signal?.throwIfAborted();
-    if (performance.now() - this.restedAt < SLICE_MS) return;
-    await setImmediate();
-    this.restedAt = performance.now();
+    await giveWay();
   }
 }

@@ -2,11 +2,12 @@ import { gainSubtask, importKey, isOpen, MAX_LEVELS } from "../board/index.ts";
 import type { Draft, Task } from "../kernel/index.ts";
 import type { Plan, Planned } from "./check-records.ts";
 import { announceEvents, recordEvent } from "./insert-rows.ts";
-import { type Job, SLICE_MS } from "./job.ts";
+import type { Job } from "./job.ts";
 import { addNote } from "./report.ts";
 import { type LinkOutcome, linkFault, TaskGraph, type TaskNode } from "./task-graph.ts";
 
 const LINKS_AT_ONCE = 40;
+const SLICE_MS = 10;
 const PAGE = 500;
 
 /** `task` is the sub-task, or the one that is blocked. */

@@ -7,8 +7,10 @@ import type { Job } from "./job.ts";
 import type { ImportedTask } from "./records.ts";
 import type { ImportReport } from "./report.ts";
 import type { ScratchFile } from "./scratch-file.ts";
-import { entriesWithKeys } from "./sql.ts";
+import { entriesWithKeys, RENEW_PLANS } from "./sql.ts";
 
+/** The plans are renewed at so many new rows, and again each time they have grown so many times. */
+const REPLAN = { first: 500, growth: 8 };
 const SAMPLE_TASKS = 8;
 const LISTED_STATUSES = 100;
 
@@ -20,7 +22,7 @@ interface News extends Piece {
 /** Each write adds only what is missing, so an import that was cut off anywhere can be run again. */
 export async function writeTasks(job: Job, tasks: Planned[], spool: ScratchFile): Promise<void> {
   const { report } = job;
-  let done = 0;
+  let [done, replanAt] = [0, REPLAN.first];
   let last: Planned | undefined;
   for (const batch of batchesOf(tasks, spool)) {
     await job.giveWay();
@@ -37,6 +39,10 @@ export async function writeTasks(job: Job, tasks: Planned[], spool: ScratchFile)
       count(report, piece, added);
       if (piece.planned !== last) done++;
       last = piece.planned;
+    }
+    if (!report.preview && report.added.tasks + report.added.comments >= replanAt) {
+      replanAt *= REPLAN.growth;
+      await job.caller.core.db.query(RENEW_PLANS, undefined, { prepared: false });
     }
     job.tell("tasks", done, tasks.length);
   }

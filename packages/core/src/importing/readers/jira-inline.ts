@@ -46,7 +46,7 @@ export function convertLine(
       hold(codeSpan(code.replace(/^\{\}|\{\}$/g, "").replace(/\\([-{}[\]*_+|!^~?])/g, "$1"))),
     )
     .replace(BACKTICKS, hold)
-    .replace(/(?<=\s|^)\\\\(?=\s|$)/g, () => hold(cells ? " " : "  \n"))
+    .replace(/\\\\(?<!\S..)(?!\S)/g, () => hold(cells ? " " : "  \n"))
     .replace(/\\[-{}[\]*_+|!^~?#]/g, hold)
     .replace(/\{(?:color|anchor)(?::[^{}\n]*)?\}/g, "")
     .replace(IMAGE, (_, source: string) => hold(`![${source.split("/").at(-1)}](${target(source)})`))
@@ -55,7 +55,7 @@ export function convertLine(
       return made === null ? whole : hold(made);
     })
     .replace(/\bhttps?:\/\/[^\s|\0]*[^\s|\0*_+.,]/g, hold)
-    .replace(/(?<=\s|^|\|)\([/x!?iyn]\)(?=\s|$|\|)/g, (sign) => SYMBOLS.get(sign) as string);
+    .replace(/\((?<![^\s|].)[/x!?iyn]\)(?![^\s|])/g, (sign) => SYMBOLS.get(sign) as string);
   const convert = (part: string): string => {
     text = part;
     for (const { sign, mark, bare, braced } of EFFECTS) {
