@@ -1,4 +1,5 @@
-import { csv, jira } from "@dugout/testkit/import-samples";
+import { csv, jira, largeJira } from "@dugout/testkit/import-samples";
+import { importAs } from "@dugout/testkit/imports";
 import { it } from "vitest";
 import { expect, useBrowser } from "./browser.ts";
 import { controls } from "./controls.ts";
@@ -41,4 +42,14 @@ it("imports from an empty board, with a preview, and shows where a task comes fr
     "toe-in",
   );
   await inspect(page, "imported-task");
+});
+
+it("keeps an open list live through the flood of a large import", async () => {
+  const key = await dugout.project();
+  const page = await open(`/p/${key}/list`);
+  await expect(page.getByText("No tasks yet")).toBeVisible();
+  await importAs(dugout.admin, key, { "jira.csv": [...largeJira(200)].join("") });
+  await dugout.admin.createTask({ project: key, title: "After the flood", status: "BACKLOG" });
+  await expect(page.getByText("After the flood")).toBeVisible();
+  await expect(page.getByText(`${key}-200`)).toBeVisible();
 });

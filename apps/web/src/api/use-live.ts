@@ -6,11 +6,13 @@ import { refusalOf } from "./refusal.ts";
 import { announce } from "./topics.ts";
 
 const RETRY_MS = 2000;
+/** So many messages with no pause between them, as an import makes, cost more than reading everything again. */
+const FLOOD = { messages: 1000, pauseMs: 250 };
 
 interface LiveOptions<Data> {
   onData?(data: Data): void;
   resume?: Resume<Data>;
-  /** After the server has ended it with an error: the variables to start over with, if not the last ones. */
+  /** After a flood, or after the server has ended it with an error: the variables to start over with, if not the last ones. */
   restart?(): Promise<object | undefined>;
   pause?: boolean;
 }
@@ -34,6 +36,7 @@ export function useLive<Data, Variables extends AnyVariables>(
     let stopped = false;
 
     const start = (): void => {
+      let [inARow, lastAt] = [0, 0];
       const source = client.subscription<Data, AnyVariables>(subscription as never, variables, {
         resume: options.resume,
       });
@@ -42,6 +45,11 @@ export function useLive<Data, Variables extends AnyVariables>(
         if (data && hasNext) {
           variables = { ...variables, ...options.resume?.(data) };
           latest.current.options.onData?.(data);
+          inARow = performance.now() - lastAt < FLOOD.pauseMs ? inARow + 1 : 1;
+          lastAt = performance.now();
+          if (!options.restart || inARow !== FLOOD.messages) return;
+          stop();
+          setTimeout(startOver, RETRY_MS);
         } else if (error) {
           const { code } = refusalOf(error);
           if (code === "NOT_FOUND" || code === "FORBIDDEN") announce("everything");

@@ -82,7 +82,7 @@ it("does not let the Coach take an imported comment for a person's correction", 
   const rule = "Keep amounts of money as whole cents.";
   const row = { ...jiraRows[2], Comment: `05/Feb/27 8:00 AM;owner;${rule}` };
   await importAs(admin, team.key, { "a.csv": csv(sheet(jiraHeadings, [row])) });
-  const task = await admin.updateTask(`${team.key}-3`, { assignee: "engineer" });
+  const task = await admin.updateTask(`${team.key}-3`, { assignee: "engineer", status: "TODO" });
   const [comment] = await admin.thread(task);
   await team.engineer.work(task, () => {});
   await admin.updateTask(task, { status: "DONE" });

@@ -7,9 +7,9 @@ import {
   labelsIn,
   remindersReached,
 } from "../board/index.ts";
-import { type Draft, newId, type TaskEventType } from "../kernel/index.ts";
+import { type Draft, type Entry, newId, type Task, type TaskEventType } from "../kernel/index.ts";
 import type { Planned } from "./check-records.ts";
-import type { Columns, ImportedEntry, ImportedTask } from "./records.ts";
+import type { ImportedEntry, ImportedTask } from "./records.ts";
 
 const eventTypes = { COMMENT: "COMMENTED", CHANGE: "CHANGED", NOTICE: "NOTICE" } as const;
 
@@ -45,8 +45,7 @@ export function insertTask(
     assignee: task.assignee ?? null,
     status: task.statusName ?? null,
   };
-  const { id } = draft.insert("Task", {
-    ...blankTask(),
+  const fields = {
     id: newId(),
     projectId: project.id,
     number: sequence.tasks,
@@ -67,9 +66,9 @@ export function insertTask(
     closedAt: planned.open ? null : since(task.closedAt ?? task.updatedAt),
     oldKey: task.key ?? null,
     imported,
-    ...revived(task.columns),
     idempotencyKey: planned.key,
-  });
+  } satisfies Partial<Task>;
+  const { id } = draft.insert("Task", laid(blankTask(), fields, task.columns));
   recordEvent(draft, "CREATED", id, null);
   return id;
 }
@@ -80,8 +79,7 @@ export function insertEntry(
   entry: ImportedEntry & { key: string },
   taskTime: number,
 ): void {
-  const { id, kind } = draft.insert("Entry", {
-    ...blankEntry(),
+  const fields = {
     id: newId(),
     projectId: draft.project.id,
     taskId,
@@ -91,9 +89,9 @@ export function insertEntry(
     source: "IMPORTED",
     importedAuthor: entry.author ?? null,
     createdAt: pastTime(draft, entry.createdAt ?? taskTime),
-    ...revived(entry.columns),
     idempotencyKey: entry.key,
-  });
+  } satisfies Partial<Entry>;
+  const { id, kind } = draft.insert("Entry", laid(blankEntry(), fields, entry.columns));
   recordEvent(draft, eventTypes[kind], taskId, id);
 }
 
@@ -115,10 +113,16 @@ function pastTime({ now }: Draft, time: string | number | null | undefined): Dat
   return time && new Date(time) < now ? new Date(time) : now;
 }
 
-function revived<Row>(columns: Columns<Row> | undefined): Partial<Row> {
-  const entries = Object.entries(columns ?? {}).map(([name, value]) => [
-    name,
-    /(At|Since)$/.test(name) && typeof value === "string" ? new Date(value) : value,
-  ]);
-  return Object.fromEntries(entries);
+/** Spreading so many columns into a new object would take several times as long. */
+function laid<Blank extends object, Fields>(
+  blank: Blank,
+  fields: Fields,
+  columns: object = {},
+): Blank & Fields {
+  const row = Object.assign(blank, fields);
+  for (const [name, value] of Object.entries(columns))
+    Object.assign(row, {
+      [name]: /(At|Since)$/.test(name) && typeof value === "string" ? new Date(value) : value,
+    });
+  return row;
 }
