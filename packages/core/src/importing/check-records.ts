@@ -9,6 +9,7 @@ import { tasksWithKeys } from "./sql.ts";
 
 export const MAX_TASKS = 250_000;
 export const MAX_ENTRIES = 2_500_000;
+const MAX_LINKS = 1_000_000;
 /** A larger one is some other kind of id. */
 const MAX_NUMBER = 10_000_000;
 const LOOKED_UP_AT_ONCE = 500;
@@ -127,6 +128,7 @@ class Planner {
     if (parent) links.push({ kind: "parent", from, to: parent });
     for (const to of blockedBy) links.push({ kind: "blockedBy", from, to });
     for (const to of blocks) links.push({ kind: "blocks", from, to });
+    if (links.length > MAX_LINKS) tooMany(MAX_LINKS, "parents and blockers");
     this.job.tell("reading", tasks.length, null);
   }
 

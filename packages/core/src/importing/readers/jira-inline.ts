@@ -3,7 +3,7 @@
 /** Stands for a piece that is finished, so that no later pattern sees it. The text itself has no NUL. */
 const HELD = /\0(\d+)\0/g;
 
-const MONOSPACE = /\{\{((?:[^{}\n]|\{[^{}\n]*\}|\\[{}])+)\}\}/g;
+const MONOSPACE = /\{\{((?:[^{}\n\\]|\\[{}]|\\(?!\{)|\{[^{}\n]*\})+)\}\}/g;
 /** People write Markdown's code into Jira too. */
 const BACKTICKS = /`[^`\n]+`/g;
 const IMAGE = /!([^\s!|][^!|\n]{0,300}\.(?:png|jpe?g|gif|webp|svg|bmp)(?:\?[^\s!|]*)?)(?:\|[^!\n]*)?!/gi;

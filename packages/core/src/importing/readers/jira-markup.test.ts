@@ -42,6 +42,13 @@ it.each([
   expect(convert(markup)).toBe(markdown);
 });
 
+it.each(["\\{\\}", "{{a", "*a ", " _", "![", "[a|", "{code:", "http://.", "||", "\n# "])(
+  "gets through a heap of %j",
+  (piece) => {
+    expect(convert(`{{${piece.repeat(20_000)}\n\nThe *end*`)).toMatch(/The \*+end\*+$/);
+  },
+);
+
 it("leaves any code as it is, whatever stands around it", async () => {
   const pieces = [
     "*",
