@@ -180,16 +180,13 @@ const issues = [
   },
   { number: 2, title: "Add hymns", reason: "completed", parent: `${SITE}/issues/1` },
   { number: 1, title: "Song index" },
-].map(
-  (issue) =>
-    ({
-      labels: [],
-      comments: [],
-      blockedBy: [],
-      ...issue,
-      created: `2027-02-0${issue.number}T09:00:00Z`,
-    }) as any,
-);
+].map((issue) => ({
+  labels: [] as object[],
+  comments: [] as string[][],
+  blockedBy: [] as number[],
+  ...issue,
+  created: `2027-02-0${issue.number}T09:00:00Z`,
+}));
 
 const commentTime = (index: number) => `2027-02-1${index}T09:00:00Z`;
 
