@@ -1,6 +1,6 @@
 // Made-up exports with the quirks of real ones.
 
-type Cells = Record<string, string | string[]>;
+type Cells = Record<string, string | string[] | undefined>;
 
 /** A heading that is listed several times takes a list's items in turn. */
 export function sheet(headings: string[], rows: Cells[]): string[][] {
