@@ -87,9 +87,9 @@ async function fill({ ask, sql }: Instance, projects: number, people: number, to
   const id = (kind: number, number: string): string =>
     `'00000000-0000-7000-800${kind}-' || lpad(to_hex(${number}), 12, '0')`;
   await sql(`
-    INSERT INTO "Actor" SELECT copy.* FROM "Actor" model, generate_series(1, ${people}) n, jsonb_populate_record(model,
+    INSERT INTO "Actor" SELECT copy.* FROM "Actor" sample, generate_series(1, ${people}) n, jsonb_populate_record(sample,
       jsonb_build_object('id', ${id(1, "n")}, 'handle', 'person-' || n, 'email', n || '@example.com')) copy
-    WHERE model.handle = 'someone';
+    WHERE sample.handle = 'someone';
     INSERT INTO "Membership" (id, "projectId", "personId", role)
     SELECT ${id(2, "2 * n + k")}, project.id, ${id(1, "n")}, 'MEMBER' FROM generate_series(1, ${people}) n, generate_series(0, 1) k, "Project" project
     WHERE key = 'P' || (n + k) % ${projects} + 1;

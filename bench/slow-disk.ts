@@ -6,6 +6,7 @@ import { temporaryFolder } from "@dugout/testkit/command";
 import { NODE_SECRET_KEY } from "@dugout/testkit/nodes";
 import { startRedis } from "@dugout/testkit/services";
 import { requireSlowDisk, useSlowDisk } from "@dugout/testkit/slow-disk";
+import pg from "pg";
 import type { Bench } from "./harness/bench.ts";
 import type { Instance } from "./harness/instance.ts";
 import { inParallel, median, rate, shown, spread } from "./harness/measure.ts";
@@ -26,37 +27,30 @@ export default async function slowDisk(bench: Bench): Promise<void> {
   bench.afterwards(await useSlowDisk());
   const sole = await bench.dugout();
   requireSlowDisk(sole.dataDir);
-  const comments = commenters([sole], await newBoard(sole));
-  await compare(bench, "comments in one project, 1 → 16 clients", comments.slice(0, 1), comments, 6);
-  const inOne = await committers([sole], [await newProject(sole)]);
-  await compare(bench, "commits in one project, 1 → 16 clients", inOne.slice(0, 1), inOne, 4);
+  const manyClients = (name: string, clients: Client[], atLeast: number): Promise<void> =>
+    compare(bench, sole.sql, `${name}, 1 → 16 clients`, [clients.slice(0, 1), clients], atLeast);
+  await manyClients("comments in one project", commenters([sole], await newBoard(sole)), 6);
+  await manyClients("commits in one project", await committers([sole], [await newProject(sole)]), 4);
   const keys: string[] = [];
   await inParallel(CLIENTS, 1, async () => keys.push(await newProject(sole)));
-  const inEach = await committers([sole], keys);
-  await compare(
-    bench,
-    "commits, each client in its own project, 1 → 16 clients",
-    inEach.slice(0, 1),
-    inEach,
-    4,
-  );
+  await manyClients("commits, a project for each client", await committers([sole], keys), 4);
 
-  const [first, second] = await startNodes(bench);
+  const { nodes, sql } = await startNodes(bench);
+  const [first] = nodes;
   const board = await newBoard(first);
-  const both = [first, second];
   await compare(
     bench,
+    sql,
     "16 clients' comments, 1 → 2 nodes",
-    commenters([first], board),
-    commenters(both, board),
+    [commenters([first], board), commenters(nodes, board)],
     1,
   );
   const [one, other] = [await newProject(first), await newProject(first)];
   await compare(
     bench,
+    sql,
     "16 clients' commits, 1 → 2 nodes",
-    await committers([first], [one]),
-    await committers(both, [other]),
+    [await committers([first], [one]), await committers(nodes, [other])],
     1,
   );
 }
@@ -64,30 +58,45 @@ export default async function slowDisk(bench: Bench): Promise<void> {
 /** The two sides take turns, and their first round warms up. */
 async function compare(
   bench: Bench,
+  sql: Instance["sql"],
   name: string,
-  few: Client[],
-  many: Client[],
+  sides: [Client[], Client[]],
   atLeast: number,
 ): Promise<void> {
-  const samples: [number[], number[]] = [[], []];
+  // Each transaction that stores something takes the next id, and so does this query.
+  const commits = async (): Promise<number> =>
+    Number((await sql<{ id: string }>("SELECT pg_current_xact_id() AS id"))[0]?.id);
+  const results = sides.map((clients) => ({ clients, rates: [] as number[], shares: [] as number[] }));
   for (let round = 0; round <= ROUNDS; round++) {
-    for (const [side, clients] of [few, many].entries()) {
-      const each = await rate(clients.length, bench.quick ? 0.3 : 1, (index) => (clients[index] as Client)());
-      if (round > 0) samples[side]?.push(each);
+    for (const { clients, rates, shares } of results) {
+      const before = await commits();
+      let writes = 0;
+      const each = await rate(clients.length, bench.quick ? 0.3 : round === 0 ? 2 : 1, (index) => {
+        writes++;
+        return (clients[index] as Client)();
+      });
+      if (round === 0) continue;
+      rates.push(each);
+      shares.push(writes / ((await commits()) - before - 1));
     }
   }
-  const [before, after] = samples.map((each) => `${shown(median(each))}/s${spread(each)}`);
-  const ratio = median(samples[1]) / median(samples[0]);
-  console.log(
-    `${name}: ${before} → ${after}, ${shown(ratio)}× (at least ${atLeast}×: ${ratio >= atLeast ? "met" : "MISSED"})`,
+  const cells = results.map(
+    ({ rates, shares }) =>
+      `${shown(median(rates))}/s${spread(rates)} (${median(shares).toFixed(1)} to a flush)`,
   );
+  const [before, after] = results.map(({ rates }) => median(rates)) as [number, number];
+  const verdict = after / before >= atLeast ? "met" : "MISSED";
+  console.log(`${name}: ${cells.join(" → ")}, ${shown(after / before)}× (at least ${atLeast}×: ${verdict})`);
 }
 
-async function startNodes(bench: Bench): Promise<[Instance, Instance]> {
+async function startNodes(bench: Bench): Promise<{ nodes: [Instance, Instance]; sql: Instance["sql"] }> {
   const folder = join(temporaryFolder(), "postgres");
   const postgres = await startPrivateCluster(folder);
   bench.afterwards(postgres.stop);
   requireSlowDisk(folder);
+  const client = new pg.Client(postgres.url);
+  await client.connect();
+  bench.afterwards(() => client.end());
   const redis = await startRedis();
   bench.afterwards(redis.kill);
   const env = {
@@ -95,7 +104,10 @@ async function startNodes(bench: Bench): Promise<[Instance, Instance]> {
     DUGOUT_REDIS_URL: redis.url,
     DUGOUT_SECRET_KEY: NODE_SECRET_KEY,
   };
-  return [await bench.dugout(env), await bench.dugout(env)];
+  return {
+    nodes: [await bench.dugout(env), await bench.dugout(env)],
+    sql: (text) => client.query(text).then(({ rows }) => rows),
+  };
 }
 
 async function newProject({ ask }: Instance): Promise<string> {

@@ -32,6 +32,15 @@ export const revisionsAfter = statement<
     WHERE commit.number > ${after} AND commit.number <= ${upTo} ORDER BY commit.number`,
 );
 
+/** The last commit that moved a file or an agent. It reads the partial indexes Revision_moves and Commit_roster. */
+export const lastMove = statement<{ upTo: number }, { number: number | null }>(
+  ({ upTo }) => sql`
+    SELECT max(number) AS number FROM (
+      SELECT number FROM "Revision" WHERE "movedTo" IS NOT NULL
+      UNION ALL SELECT number FROM "Commit" WHERE "agentId" IS NOT NULL OFFSET 0) moves
+    WHERE number <= ${upTo}`,
+);
+
 export const newestOfEachProject = statement<{ upTo: number }, CommitPoint & { id: string }>(
   ({ upTo }) => sql`
     SELECT project.id, newest.number, newest.oid FROM "Project" project, LATERAL (

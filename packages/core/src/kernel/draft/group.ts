@@ -76,10 +76,15 @@ export class Group {
       ending = { is: lostRace(error) ? "overtaken" : spoilt ? "spoilt" : "failed", error };
     }
     for (const lane of this.lanes) lane.sent = undefined;
-    if (ending.is === "stored") this.passOn();
+    if (ending.is === "stored") {
+      this.passOn();
+      // The pool lends a connection in the next tick. The disk can then work while this group's callers are answered.
+      if ([...this.lanes].some((lane) => lane.sent)) process.nextTick(this.resolve, ending);
+      else this.resolve(ending);
+      return;
+    }
     // Before those behind it are given up, so that all are decided again in the order that they came.
     this.resolve(ending);
-    if (ending.is === "stored") return;
     for (const lane of this.lanes) {
       lane.forget();
       lane.open?.giveUp();

@@ -160,10 +160,12 @@ export function changeRows({ table, kind, rows, columns }: RowChanges): Sql {
 
 export function encode(rows: Record<string, unknown>[], only?: string[]): string {
   const encoded = rows.map((row) => {
-    const chosen = only ? Object.fromEntries(only.map((column) => [column, row[column]])) : { ...row };
-    for (const column in chosen) {
-      const value = chosen[column];
-      if (value instanceof Uint8Array) chosen[column] = `\\x${Buffer.from(value).toString("hex")}`;
+    const chosen: Record<string, unknown> = {};
+    for (const column of only ?? Object.keys(row)) {
+      const value = row[column];
+      // PostgreSQL takes a missing key for null, and most columns of a new row are null.
+      if (value === null) continue;
+      chosen[column] = value instanceof Uint8Array ? `\\x${Buffer.from(value).toString("hex")}` : value;
     }
     return chosen;
   });

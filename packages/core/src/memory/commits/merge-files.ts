@@ -55,7 +55,12 @@ export async function mergeEdits(
   const paths = edits.map(({ path }) => spelledAsIn(tip.tree, tidyPath(path)));
   requireDistinct(paths, "is given twice. Give each file once.");
   if (paths.length === 0) return [];
-  const { tree, number } = base == null ? tip : await partOfMemoryAt(draft.core, base, paths, tip);
+  const { tree, number } =
+    base == null
+      ? tip
+      : await partOfMemoryAt(draft.core, base, paths, tip, (question, load) =>
+          draft.transaction.read(question, load),
+        );
   const contents = await readContents(
     draft.core,
     paths.map((path) => tree.file(path)),

@@ -6,6 +6,7 @@ import { editToAfter, editToBefore, netRevisions } from "../history/revisions.ts
 import {
   allFilesAt,
   type CommitPoint,
+  lastMove,
   namedFilesAt,
   newestCommit,
   newestOfEachProject,
@@ -89,16 +90,20 @@ export async function memoryAt(core: Core, oid: string, head?: Head): Promise<Me
   return state;
 }
 
-/** Only these files of the memory at a commit. Unlike the whole, that costs the same however old the commit is. */
+/**
+ * Only these files of the memory at a commit. Unlike the whole, that costs the same however old the commit is.
+ * A write passes its transaction's `read`.
+ */
 export async function partOfMemoryAt(
   core: Core,
   oid: string,
   paths: string[],
   head?: Head,
+  read: <T>(question: unknown, load: () => Promise<T>) => Promise<T> = (_, load) => load(),
 ): Promise<MemoryState> {
   if (oid === head?.oid || oid === NO_COMMIT || snapshotsOf(core).earlier.has(oid))
     return memoryAt(core, oid, head);
-  const files = await core.db.query(namedFilesAt({ oid, paths }));
+  const files = await read([oid, paths], () => core.db.query(namedFilesAt({ oid, paths })));
   const { number } = files[0] ?? notFound("commit", oid);
   return { number, oid, tree: Tree.empty.with(files.map(editToAfter)) };
 }
@@ -132,17 +137,18 @@ export function newestFor(head: Head, viewer: Viewer): string {
 
 async function catchUp(core: Core, from: Head, to: CommitPoint): Promise<Head> {
   if (from.number > 0 && to.number - from.number <= FEW_COMMITS) return followCommits(core, from, to);
-  const [revisions, newest] = await Promise.all([
+  const [revisions, newest, moved] = await Promise.all([
     from.number === 0
       ? core.db.query(allFilesAt({ number: to.number }))
       : netRevisions(core, { after: from.number, upTo: to.number }),
     core.db.query(newestOfEachProject({ upTo: to.number })),
+    core.db.first(lastMove({ upTo: to.number })),
   ]);
   return {
     ...to,
     tree: from.tree.with(revisions.map(editToAfter)),
     newest: new Map(newest.map((point) => [point.id, point])),
-    stillSince: to.number,
+    stillSince: moved?.number ?? 0,
   };
 }
 
