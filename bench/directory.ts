@@ -1,9 +1,9 @@
 // A change of the directory must cost the same however large that is, and however many listen.
 import assert from "node:assert/strict";
-import { setTimeout as delay } from "node:timers/promises";
 import type { Bench } from "./harness/bench.ts";
 import type { Instance } from "./harness/instance.ts";
 import { inParallel, times } from "./harness/measure.ts";
+import { besideOthers } from "./strain/bystander.ts";
 
 const TOKEN = 'mutation ($actor: ID!) { createToken(actor: $actor, name: "bench") { secret } }';
 const ROLE = 'mutation ($role: Role) { setRole(project: "P1", person: "someone", role: $role) { id } }';
@@ -50,33 +50,11 @@ export default async function directory(bench: Bench): Promise<void> {
     ),
   );
   assert.equal(heard, subscribers);
-  const waits: number[] = [];
-  for (let round = 0; round < 5; round++)
-    waits.push(await longestWait(large, () => large.ask(TOKEN, { actor: "someone" })));
-  bench.figure(
-    `another client's longest wait while a token is made, with ${subscribers} inbox subscriptions`,
-    waits,
-    "ms",
-    100,
-  );
+  const beside = `with ${subscribers} inbox subscriptions open`;
+  await besideOthers(bench, large, `makes a token, ${beside}`, () => large.ask(TOKEN, { actor: "someone" }));
 }
 
-/** Of trivial queries, one after another, during `work` and for a while after its answer. */
-async function longestWait({ ask }: Instance, work: () => Promise<unknown>): Promise<number> {
-  let [longest, over] = [0, false];
-  const working = work()
-    .then(() => delay(300))
-    .finally(() => (over = true));
-  while (!over) {
-    const start = performance.now();
-    await ask("{ __typename }");
-    longest = Math.max(longest, performance.now() - start);
-  }
-  await working;
-  return longest;
-}
-
-/** Each of the people is a member of two projects. */
+/** Each of the people is a member of two projects, and every agent is connected. */
 async function fill({ ask, sql }: Instance, projects: number, people: number, tokens: number): Promise<void> {
   await ask(
     'mutation { createPerson(input: { handle: "someone", name: "Someone", email: "someone@example.com" }) { id } }',
@@ -95,6 +73,8 @@ async function fill({ ask, sql }: Instance, projects: number, people: number, to
     WHERE key = 'P' || (n + k) % ${projects} + 1;
     INSERT INTO "Token" (id, "actorId", name, hash, "createdAt")
     SELECT ${id(3, "n")}, ${id(1, `n % ${people || 1} + 1`)}, 'filler', md5(n::text), now() FROM generate_series(1, ${tokens}) n;
+    UPDATE "Actor" SET runtime = 'EXTERNAL' WHERE kind = 'AGENT';
+    INSERT INTO "Token" (id, "actorId", name, hash, "createdAt") SELECT id, id, 'filler', md5(id), now() FROM "Actor" WHERE kind = 'AGENT';
     UPDATE "Instance" SET "directoryVersion" = "directoryVersion" + 1;
     ANALYZE`);
   // A node with a private cluster looks for no change but its own.

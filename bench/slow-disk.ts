@@ -69,9 +69,11 @@ async function compare(
   const results = sides.map((clients) => ({ clients, rates: [] as number[], shares: [] as number[] }));
   for (let round = 0; round <= ROUNDS; round++) {
     for (const { clients, rates, shares } of results) {
+      // A node that has just joined a project, or been left alone in it, first reads its tasks again.
+      await rate(clients.length, 0.3, (index) => (clients[index] as Client)());
       const before = await commits();
       let writes = 0;
-      const each = await rate(clients.length, bench.quick ? 0.3 : round === 0 ? 2 : 1, (index) => {
+      const each = await rate(clients.length, bench.quick ? 0.3 : 1, (index) => {
         writes++;
         return (clients[index] as Client)();
       });

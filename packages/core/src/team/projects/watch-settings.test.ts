@@ -14,6 +14,10 @@ it("tells a person of each change to their projects' settings, roles and views, 
   for (const change of [
     () => updateProject(admin, project, { dailyRunLimit: 5 }),
     () => admin.mutate("createView", { project, name: "All", shared: true }, "id"),
+    () => admin.createTask({ project, labels: ["new"] }, "id"),
+    () => dugout.person(project, "VIEWER"),
+    () => admin.mutate("updateAgent", { agent: `${project}/engineer`, name: "Eng" }, "id"),
+    () => admin.ask(`mutation { createToken(actor: "${ada.id}", name: "Laptop") { id } }`),
     () => dugout.setRole(project, ada.id, null),
   ]) {
     await updateProject(admin, other, { dailyRunLimit: counts.length });
@@ -21,7 +25,7 @@ it("tells a person of each change to their projects' settings, roles and views, 
     await change();
     counts.push(await changes.next());
   }
-  expect(counts).toEqual([0, 1, 2, 3]);
+  expect(counts).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
 });
 
 it("takes an agent's handle wherever it takes its id, with the project's key where several have one", async () => {

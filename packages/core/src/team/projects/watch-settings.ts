@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import {
   type Caller,
   type Draft,
+  giveWay,
   idsOf,
   standingIn,
   subscription,
@@ -30,7 +31,11 @@ export function watchSettings(caller: Caller): AsyncIterableIterator<{ count: nu
         // A new directory can come before the caller has been checked against it.
         const { viewer, core } = caller;
         const newest = await core.directories.current();
-        const seen = digestOf(viewer.directory === newest ? viewer : await viewer.recheck(newest));
+        const checked = viewer.directory === newest ? viewer : await viewer.recheck(newest);
+        // Every open tab of a project's people comes here at once.
+        const pause = giveWay();
+        if (pause) await pause;
+        const seen = digestOf(checked);
         if (seen !== told || ids.length > 0) yield { count: count++ };
         told = seen;
       }
