@@ -193,7 +193,7 @@ it("writes trees, commits and packs that Git reads as they were meant", async ()
     for (const next of n % 2 === 0 ? [tree.with(versions)] : [tree.with(versions), earlier]) {
       for (const object of next.objectsSince(tree)) pack.add(object);
       const person = { name: "A", email: "a@example.com" };
-      const commit = buildCommit({
+      const commit = await buildCommit({
         tree: next.oid,
         parent,
         author: person,

@@ -1,4 +1,6 @@
-import { type GitObject, objectId } from "./objects.ts";
+import { inflateSync } from "node:zlib";
+import { isomorphicGit, withoutDisk } from "./isomorphic-git.ts";
+import type { GitObject } from "./objects.ts";
 
 export interface Identity {
   name: string;
@@ -14,23 +16,29 @@ export interface CommitFields {
   message: string;
 }
 
-/**
- * Builds the object, byte for byte as isomorphic-git's `writeCommit` does. That gives a commit's id only by compressing
- * it for a file system, on other threads, and a write that waits for those cannot share a flush with the ones before it.
- */
-export function buildCommit({ tree, parent, author, committer, time, message }: CommitFields): GitObject {
-  const signed = ({ name, email }: Identity): string =>
-    `${headerText(name) || "Unnamed"} <${headerText(email)}> ${Math.floor(time.getTime() / 1000)} +0000`;
-  const lines = [
-    `tree ${tree}`,
-    ...(parent ? [`parent ${parent}`] : []),
-    `author ${signed(author)}`,
-    `committer ${signed(committer)}`,
-    "",
-    message.replaceAll("\r", "").replace(/^\n+|(?<!\n)\n+$/g, ""),
-  ];
-  const bytes = Buffer.from(`${lines.join("\n")}\n`);
-  return { oid: objectId("commit", bytes), type: "commit", bytes };
+/** Builds the object and stores nothing. */
+export async function buildCommit(fields: CommitFields): Promise<GitObject> {
+  const signed = ({ name, email }: Identity): Identity & { timestamp: number; timezoneOffset: number } => ({
+    name: headerText(name) || "Unnamed",
+    email: headerText(email),
+    timestamp: Math.floor(fields.time.getTime() / 1000),
+    timezoneOffset: 0,
+  });
+  let wrapped = Buffer.alloc(0);
+  const oid = await (await isomorphicGit()).writeCommit({
+    fs: withoutDisk((deflated) => {
+      wrapped = inflateSync(deflated);
+    }),
+    gitdir: "/",
+    commit: {
+      tree: fields.tree,
+      parent: fields.parent ? [fields.parent] : [],
+      author: signed(fields.author),
+      committer: signed(fields.committer),
+      message: fields.message,
+    },
+  });
+  return { oid, type: "commit", bytes: wrapped.subarray(wrapped.indexOf(0) + 1) };
 }
 
 /** A line break or an angle bracket would end the field and begin another. */

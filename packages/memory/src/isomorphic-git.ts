@@ -23,3 +23,28 @@ export const atomicDisk: PromiseFsClient = {
     },
   },
 };
+
+const NOT_THERE = Object.assign(new Error("There is no disk"), { code: "ENOENT" });
+const absent = (): Promise<never> => Promise.reject(NOT_THERE);
+const methods = [
+  "readFile",
+  "unlink",
+  "readdir",
+  "mkdir",
+  "rmdir",
+  "stat",
+  "lstat",
+  "readlink",
+  "symlink",
+] as const;
+const nothing = Object.fromEntries(methods.map((name) => [name, absent])) as Record<
+  (typeof methods)[number],
+  typeof absent
+>;
+
+/** An empty file system that hands whatever is written to `written`. */
+export function withoutDisk(written: (content: Uint8Array) => void): PromiseFsClient {
+  return {
+    promises: { ...nothing, writeFile: async (_path: string, content: Uint8Array) => written(content) },
+  };
+}

@@ -37,7 +37,7 @@ export class Transaction {
     return this.states.get(begin) as State;
   }
 
-  /** For a query that the writes before this one do not affect, or whose answer the caller corrects for them. */
+  /** For a query or other work that must be waited for, and whose answer the writes before this one do not affect. */
   async read<T>(question: unknown, load: () => Promise<T>): Promise<T> {
     return this.foresight ? this.foresight.read(question, load) : load();
   }

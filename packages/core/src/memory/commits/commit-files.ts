@@ -76,17 +76,17 @@ export async function commitChanges(
         "Edited-by": proposal?.edited ? `@${draft.actor?.handle}` : null,
         "Approved-by": proposal && draft.actor && `@${draft.actor.handle}`,
       });
-  const parent = tip.number > 0 ? tip.oid : null;
-  const { oid, bytes } =
-    pushed?.object ??
-    buildCommit({
-      tree: tree.oid,
-      parent,
-      author: identityOf(directory, author),
-      committer: SERVER,
-      time: now,
-      message,
-    });
+  const header = {
+    tree: tree.oid,
+    parent: tip.number > 0 ? tip.oid : null,
+    author: identityOf(directory, author),
+    committer: SERVER,
+    // Git keeps whole seconds, and the next run of the handler then asks for the same commit.
+    time: new Date(Math.floor(now.getTime() / 1000) * 1000),
+    message,
+  };
+  // isomorphic-git hashes on another thread. A write that simply waited for it could not join a group.
+  const { oid, bytes } = pushed?.object ?? (await draft.transaction.read(header, () => buildCommit(header)));
 
   const fields = {
     oid,
