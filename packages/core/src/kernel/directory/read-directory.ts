@@ -46,7 +46,7 @@ export function changedIds(effects: Effects): ChangedIds | null {
  */
 export async function readDirectory(db: Database, earlier?: Directory): Promise<Directory | undefined> {
   const { version, trail } = (await db.first(directoryTrail())) ?? { version: 0, trail: [] };
-  const steps = trail.flatMap((mark) => (earlier && mark.version > earlier.version && mark.changed) || []);
+  const steps = trail.flatMap((mark) => (earlier && mark.version > earlier.version ? mark.changed : []));
   const directory =
     earlier && steps.length === version - earlier.version
       ? await readChanges(db, earlier, version, steps)

@@ -6,8 +6,8 @@ export const directoryVersion = statement<void, { directoryVersion: number }>(
   () => sql`SELECT "directoryVersion" FROM "Instance"`,
 );
 
-/** The last few versions, each with what it changed. One that an older node made is missing. */
+/** The last few versions, each with what it changed. One that changed much, or that an older node made, is missing. */
 export const directoryTrail = statement<
   void,
-  { version: number; trail: { version: number; changed: ChangedIds | null }[] }
+  { version: number; trail: { version: number; changed: ChangedIds }[] }
 >(() => sql`SELECT "directoryVersion" AS version, coalesce(trail, '[]') AS trail FROM "Instance"`);

@@ -53,9 +53,12 @@ export function checkStatement({ sequences, directoryVersion }: Conditions): Sql
 export function writeStatement(conditions: Conditions, changes: RowChanges[], others: WriteStatement[]): Sql {
   const { sequences, directoryVersion, directoryChange, runIds } = conditions;
   const version = sql`"directoryVersion" = ${directoryVersion}`;
+  // Where nodes must read everything, the trail is of no more use, and may name rows that are being erased.
+  const trail = directoryChange?.changed
+    ? sql`extend_trail(trail, "directoryVersion" + 1, ${JSON.stringify(directoryChange.changed)})`
+    : sql`NULL`;
   const instance = directoryChange
-    ? sql`UPDATE "Instance" SET "directoryVersion" = "directoryVersion" + 1,
-        trail = extend_trail(trail, "directoryVersion" + 1, ${JSON.stringify(directoryChange.changed)}) WHERE ${version} RETURNING id`
+    ? sql`UPDATE "Instance" SET "directoryVersion" = "directoryVersion" + 1, trail = ${trail} WHERE ${version} RETURNING id`
     : sql`SELECT id FROM "Instance" WHERE ${version}`;
   const parts = [...changes.map(changeRows), ...others].map(
     (part, index) => sql`, ${verbatim(`part${index}`)} AS (${part})`,
