@@ -73,7 +73,7 @@ export async function imports(server: Capped, bench: Bench): Promise<void> {
 
 /** Files that do not compress, and the longest comments, out of one project and into another. */
 export async function archives(server: Capped, bench: Bench): Promise<void> {
-  const { ask } = server.instance;
+  const { ask, sql } = server.instance;
   const attachments: string[] = [];
   while (attachments.length < bench.size(17)) {
     const answer = await server.send("/files?project=WEB&name=large.bin", randomBytes(25 * MB), BYTES);
@@ -82,37 +82,47 @@ export async function archives(server: Capped, bench: Bench): Promise<void> {
   await ask("mutation ($input: CreateTaskInput!) { createTask(input: $input) { id } }", {
     input: { project: "WEB", title: "Large", status: "BACKLOG", attachments },
   });
-  const comments = bench.size(2000);
-  for (let count = 0; count < comments; count++) {
-    await ask("mutation ($input: AddCommentInput!) { addComment(input: $input) { id } }", {
-      input: { task: "WEB-1", body: `${"Long words. ".repeat(8333)}語` },
-    });
+  await ask("mutation ($input: AddCommentInput!) { addComment(input: $input) { id } }", {
+    input: { task: "WEB-1", body: `${"Long words. ".repeat(8333)}語` },
+  });
+  async function exportWith(copies: number, name: string): Promise<() => Promise<string>> {
+    await sql(`DELETE FROM "Entry" WHERE seq > 1000;
+      CREATE TEMPORARY TABLE copies AS SELECT entry.*, copy FROM "Entry" entry, generate_series(2, ${copies}) copy WHERE kind = 'COMMENT';
+      UPDATE copies SET id = gen_random_uuid(), seq = seq + copy * 1000;
+      ALTER TABLE copies DROP copy;
+      INSERT INTO "Entry" SELECT * FROM copies`);
+    const file = join(temporaryFolder(), "web.tar.gz");
+    await server.accepts(name, () => server.command("export", file, "--project", "WEB"), /^0 /);
+    return () => server.command("import", file, "--project", "NEW", "--json");
   }
-  const file = join(temporaryFolder(), "web.tar.gz");
-  await server.accepts(
-    `an export of ${attachments.length * 25} MB of files and a thread of ${comments / 10} MB`,
-    () => server.command("export", file, "--project", "WEB"),
-    /^0 /,
-  );
   await ask('mutation { createProject(input: { key: "NEW", name: "New", template: "blank" }) { id } }');
-  await server.accepts(
-    "its import",
-    () => server.command("import", file, "--project", "NEW", "--json"),
-    new RegExp(`^0 .*"comments": ?${comments}\\b`, "s"),
+  const tooLong = await exportWith(
+    2000,
+    `an export of ${attachments.length * 25} MB of files and a thread of 200 MB`,
   );
+  await server.refuses(
+    "its import, which takes a thread of up to 64 MB",
+    tooLong,
+    /^1 .*tasks\/WEB-1\.json/s,
+  );
+  const longest = await exportWith(660, "the same with a thread of 63 MB");
+  await server.accepts("its import", longest, /^0 .*"comments": ?660\b/s);
 }
 
 export async function skills(server: Capped, bench: Bench): Promise<void> {
   async function folder(files: number, bytes: number): Promise<() => Promise<string>> {
     const skill = (index: number): string =>
-      `---\nname: s${index}\ndescription: Does job ${index}.\n---\n${randomBytes(bytes / 2).toString("hex")}\n`;
-    const contents = Array.from({ length: files }, (_, index) => [`s${index}/SKILL.md`, skill(index)]);
+      `---\nname: s${index / 10}\ndescription: Does job ${index}.\n---\n${randomBytes(bytes / 2).toString("hex")}\n`;
+    const contents = Array.from({ length: files }, (_, index) => [
+      `s${Math.floor(index / 10)}/${index % 10 === 0 ? "SKILL" : index % 10}.md`,
+      skill(index),
+    ]);
     const path = await putFiles(join(temporaryFolder(), "skills"), Object.fromEntries(contents));
     return () => server.command("import", path, "--project", "WEB");
   }
   const count = bench.size(10_000);
   await server.accepts(
-    `a folder of ${count.toLocaleString("en")} skills in ${(count * 3200) / 1e6} MB`,
+    `a folder of ${count.toLocaleString("en")} files of skills in ${(count * 3200) / 1e6} MB`,
     await folder(count, 3200),
     /^0 .*Imported/s,
   );

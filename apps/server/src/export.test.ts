@@ -343,3 +343,33 @@ describe("a list as CSV", () => {
     expect((await sheet(viewer, { stauts: ["DONE"] })).status).toBe(400);
   });
 });
+
+test("writes a thread that is too long to hold as it writes any other", async () => {
+  const [project, { admin }] = [await old.project(), old];
+  const file = await upload(admin, project, "mock.png", PICTURE);
+  const tasks = [];
+  for (let count = 0; count < 3; count++) tasks.push(await admin.createTask({ project, status: "BACKLOG" }));
+  const long = (index) => `<${index}> ${"x".repeat(99_000)}語`;
+  const first = await admin.comment(tasks[1], "First");
+  for (let index = 0; index < 45; index++) await admin.comment(tasks[1], long(index));
+  await admin.comment(tasks[1], "Last", { replyTo: first.id, attachments: [file.id] });
+  await admin.comment(tasks[2], "After it");
+
+  const files = await unpacked(await exported(admin, project));
+  const text = (name) =>
+    String(Object.entries(files).find(([path]) => path.endsWith(`tasks/${project}-${name}`))[1]);
+  const task = JSON.parse(text("2.json"));
+  expect(task.thread.map(({ body }) => body)).toEqual([
+    "First",
+    ...Array.from({ length: 45 }, (_, index) => long(index)),
+    "Last",
+  ]);
+  expect(task.thread.at(-1)).toMatchObject({ replyTo: task.thread[0].id, files: [{ name: "mock.png" }] });
+  expect(text("2.json") === `${JSON.stringify(task, null, 2)}\n`).toBe(true);
+  expect(text("2.md")).toMatch(/[^\n]\n\n## Thread\n\n\*\*[^\n]*\n\n> First\n\n\*\*/);
+  expect(text("2.md").match(/語\n\n\*\*/g)).toHaveLength(45);
+  expect([JSON.parse(text("1.json")).thread, JSON.parse(text("3.json")).thread]).toMatchObject([
+    [],
+    [{ body: "After it" }],
+  ]);
+});

@@ -25,11 +25,13 @@ export interface Surroundings {
   /** By id, for its parent and its blockers. */
   numbers: Map<string, number>;
   pullRequest: string | null;
+  /** From `lastingIds`, for the whole thread. */
+  ids: Map<string, string>;
   archived(file: AttachedFile): ArchivedFile;
 }
 
 export function archiveTask(task: Task, thread: Entry[], around: Surroundings): ArchivedTask {
-  const { directory, numbers, archived } = around;
+  const { directory, numbers, ids, archived } = around;
   const { kind, title, description, rules, summary, priority, dueOn, cadence, onePullRequest, rank } = task;
   const imported = importedOf(task);
   const arrived = arrivedOf(task);
@@ -45,7 +47,6 @@ export function archiveTask(task: Task, thread: Entry[], around: Surroundings): 
       .flatMap((id) => numbers.get(id ?? "") ?? [])
       .sort((a, b) => a - b)
       .map((number) => taskKey(directory, { ...task, number }));
-  const ids = new Map(thread.map((entry) => [entry.id, lastingId(entry)]));
   return {
     id: lastingId(task),
     key: taskKey(directory, task),
@@ -113,8 +114,12 @@ function originOf(
   return { source, key, url, assignee, status };
 }
 
+export function lastingIds(thread: Pick<Entry, "id" | "idempotencyKey">[]): Map<string, string> {
+  return new Map(thread.map((entry) => [entry.id, lastingId(entry)]));
+}
+
 /** The id under which it first came to any Dugout, so that no chain of exports and imports adds it twice. */
-function lastingId({ id, idempotencyKey }: Task | Entry): string {
+function lastingId({ id, idempotencyKey }: Pick<Task | Entry, "id" | "idempotencyKey">): string {
   return /^import (.*)$/s.exec(idempotencyKey ?? "")?.[1] ?? `dugout ${id}`;
 }
 

@@ -14,16 +14,18 @@ import {
   idsOf,
   mapTexts,
   type Project,
-  padded,
+  ScratchFile,
   type Task,
   writeAs,
 } from "../kernel/index.ts";
 import { bundleProject } from "../memory/index.ts";
 import type { Mask } from "../runs/index.ts";
 import { audit } from "../team/index.ts";
-import { type ArchivedFile, FORMAT, type Manifest, VERSION } from "./archive-format.ts";
-import { archiveTask } from "./archive-task.ts";
+import { type ArchivedFile, type ArchivedTask, FORMAT, type Manifest, VERSION } from "./archive-format.ts";
+import { archiveTask, lastingIds } from "./archive-task.ts";
 import { maskOfProject } from "./known-secrets.ts";
+import { spoolTask } from "./long-task.ts";
+import { threadsOf } from "./read-threads.ts";
 import { taskMarkdown } from "./task-markdown.ts";
 import { numbersOf } from "./task-sheet.ts";
 
@@ -53,8 +55,8 @@ export async function exportProject(
   const mtime = core.clock.now();
   const name = `dugout-${project.key.toLowerCase()}`;
   const tar = pack();
-  async function fill(): Promise<void> {
-    for await (const member of membersOf(core, viewer.directory, project)) {
+  async function fill(scratch: ScratchFile): Promise<void> {
+    for await (const member of membersOf(core, viewer.directory, project, scratch)) {
       const header = { name: `${name}/${member.path}`, mtime, mode: member.executable ? 0o755 : 0o644 };
       if ("chunks" in member) await piped(member.chunks, tar.entry({ ...header, size: member.size }));
       else
@@ -66,7 +68,7 @@ export async function exportProject(
     }
     tar.finalize();
   }
-  fill().catch((error) => tar.destroy(error));
+  ScratchFile.use(core, fill).catch((error) => tar.destroy(error));
   const content = pipeline(
     Readable.from(inLargePieces(tar as AsyncIterable<Buffer>)),
     createGzip({ level: 3 }),
@@ -89,7 +91,12 @@ async function* inLargePieces(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buf
   yield Buffer.concat(held);
 }
 
-async function* membersOf(core: Core, directory: Directory, project: Project): AsyncGenerator<Member> {
+async function* membersOf(
+  core: Core,
+  directory: Directory,
+  project: Project,
+  scratch: ScratchFile,
+): AsyncGenerator<Member> {
   const mask = await maskOfProject(core, directory, project);
   yield { path: "dugout.json", bytes: json(manifestOf(directory, project, core.clock.now())) };
   const bundle = await bundleProject(core, project, mask);
@@ -105,27 +112,29 @@ async function* membersOf(core: Core, directory: Directory, project: Project): A
       take: TASKS_AT_ONCE,
     });
     if (tasks.length === 0) return;
-    const threads = new Map(tasks.map(({ id }): [string, Entry[]] => [id, []]));
-    for (const entry of await prisma.entry.findMany({
-      where: { taskId: { in: padded(idsOf(tasks)) } },
-      orderBy: { seq: "asc" },
-    }))
-      threads.get(entry.taskId)?.push(entry);
     const [numbers, branches] = [await numbersOf(core, tasks), await core.db.byIds("Branch", idsOf(tasks))];
-    // After the rows, so that it has whoever they name.
-    const present = await core.directories.fresh();
-    for (const task of tasks) {
-      const [key, thread] = [taskKey(present, task), threads.get(task.id) ?? []];
-      const files = yield* filesOfTask(core, key, [task, ...thread], mask);
+    for await (const thread of threadsOf(core, tasks)) {
+      const { task, entries } = thread;
+      const key = taskKey(thread.directory, task);
+      const files = yield* filesOfTask(core, key, [task, ...entries], mask);
       const around = {
-        directory: present,
+        directory: thread.directory,
         numbers,
+        ids: lastingIds(entries),
         pullRequest: branches.get(task.id)?.pullUrl ?? null,
         archived: ({ id }: AttachedFile) => files.get(id) as ArchivedFile,
       };
-      const archived = mapTexts(archiveTask(task, thread, around), mask);
-      yield { path: `tasks/${key}.json`, bytes: json(archived) };
-      yield { path: `tasks/${key}.md`, bytes: Buffer.from(taskMarkdown(archived)) };
+      const archive = (some: Entry[]): ArchivedTask => mapTexts(archiveTask(task, some, around), mask);
+      if ("pages" in thread) {
+        const pages = Readable.from(thread.pages, { highWaterMark: 1 }).map((page) => archive(page).thread);
+        const spooled = await spoolTask(scratch, archive([]), pages);
+        yield { path: `tasks/${key}.json`, ...spooled.json };
+        yield { path: `tasks/${key}.md`, ...spooled.markdown };
+      } else {
+        const archived = archive(thread.entries);
+        yield { path: `tasks/${key}.json`, bytes: json(archived) };
+        yield { path: `tasks/${key}.md`, bytes: Buffer.from(taskMarkdown(archived)) };
+      }
       after = task.number;
       await giveWay();
     }
@@ -136,7 +145,7 @@ async function* membersOf(core: Core, directory: Directory, project: Project): A
 async function* filesOfTask(
   core: Core,
   key: string,
-  holders: (Task | Entry)[],
+  holders: Pick<Task | Entry, "attachments">[],
   mask: Mask,
 ): AsyncGenerator<Member, Map<string, ArchivedFile>> {
   const archived = new Map<string, ArchivedFile>();

@@ -34,7 +34,7 @@ export function taskMarkdown(task: ArchivedTask): string {
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
-function entryMarkdown({
+export function entryMarkdown({
   kind,
   author,
   createdAt,

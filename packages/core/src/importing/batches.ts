@@ -1,7 +1,7 @@
 import { importKey } from "../board/index.ts";
+import type { ScratchFile } from "../kernel/index.ts";
 import type { Planned } from "./check-records.ts";
 import type { ImportedEntry, ImportedTask } from "./records.ts";
-import type { ScratchFile } from "./scratch-file.ts";
 
 // Other writes to the project wait for a batch, so it is kept to what the database stores in some 20 ms.
 const MAX_WEIGHT = 200;

@@ -1,10 +1,10 @@
 import { importKey, labelKey } from "../board/index.ts";
+import type { ScratchFile } from "../kernel/index.ts";
 import { type Label, refuse } from "../kernel/index.ts";
 import { fitEntry, fitTask } from "./fit-task.ts";
 import type { Job } from "./job.ts";
 import type { ImportedTask, Link, Note, Records } from "./records.ts";
 import { addNote, nameOf } from "./report.ts";
-import type { ScratchFile } from "./scratch-file.ts";
 import { tasksWithKeys } from "./sql.ts";
 
 export const MAX_TASKS = 250_000;

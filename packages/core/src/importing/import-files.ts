@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Caller, line, parseInput, refuse, timeZoneInput } from "../kernel/index.ts";
+import { type Caller, line, parseInput, refuse, ScratchFile, timeZoneInput } from "../kernel/index.ts";
 import { isArchive } from "./archive/archive-members.ts";
 import { readArchive } from "./archive/read-archive.ts";
 import { importTasks } from "./import-tasks.ts";
@@ -8,7 +8,6 @@ import { readFiles } from "./read-files.ts";
 import { dateOrders } from "./readers/dates.ts";
 import type { UploadedFile } from "./records.ts";
 import type { ImportReport } from "./report.ts";
-import { ScratchFile } from "./scratch-file.ts";
 
 export const MAX_IMPORT_BYTES = 500_000_000;
 

@@ -1,12 +1,11 @@
 import { Mutex } from "async-mutex";
-import { type Caller, perNode } from "../kernel/index.ts";
+import { type Caller, perNode, ScratchFile } from "../kernel/index.ts";
 import { addLabels } from "./add-labels.ts";
 import { checkRecords } from "./check-records.ts";
 import { type ImportOptions, Job, projectToImportInto } from "./job.ts";
 import { linkTasks } from "./link-tasks.ts";
 import type { Source } from "./records.ts";
 import { emptyReport, type ImportReport } from "./report.ts";
-import { ScratchFile } from "./scratch-file.ts";
 import { writeTasks } from "./write-tasks.ts";
 
 /** Two at once would do no harm, but each would report a part of the result. */

@@ -1,12 +1,11 @@
 import { filesOf, narrowVouchers, takeUploads } from "../board/index.ts";
-import { type CallerDraft, type Draft, idsOf } from "../kernel/index.ts";
+import { type CallerDraft, type Draft, idsOf, type ScratchFile } from "../kernel/index.ts";
 import { batchesOf, type Piece } from "./batches.ts";
 import { type Planned, storedTaskIds } from "./check-records.ts";
 import { announceEvents, insertEntry, insertTask, sharedIn } from "./insert-rows.ts";
 import type { Job } from "./job.ts";
 import type { ImportedTask } from "./records.ts";
 import type { ImportReport } from "./report.ts";
-import type { ScratchFile } from "./scratch-file.ts";
 import { entriesWithKeys, RENEW_PLANS } from "./sql.ts";
 
 /** The plans are renewed at so many new rows, and again each time they have grown so many times. */

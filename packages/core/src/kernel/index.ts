@@ -104,6 +104,7 @@ export {
 } from "./paging.ts";
 export { proxyFor, proxyVariables, useProxies } from "./proxies.ts";
 export type { Erasure, FollowUps, MentionTaken, NewInboxItem, Reactions } from "./reaction-types.ts";
+export { ScratchFile } from "./scratch-file.ts";
 export { Database, inLists, oneOf, padded } from "./store/database.ts";
 export { type Views, wholeTable } from "./store/fork.ts";
 export { idempotencyKey, scopedKey } from "./store/idempotency.ts";

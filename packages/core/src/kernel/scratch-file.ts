@@ -1,13 +1,14 @@
 import { readSync } from "node:fs";
 import { type FileHandle, open, unlink } from "node:fs/promises";
 import { join } from "node:path";
-import { type Core, newId } from "../kernel/index.ts";
+import type { Core } from "./core.ts";
+import { newId } from "./store/rows.ts";
 
 /** Small enough that parsing one chunk keeps no request waiting. */
 const READ_BYTES = 32 * 1024;
 const WRITE_BYTES = 256 * 1024;
 
-/** What an import is too large to keep in memory. The file has no name, so a killed server leaves nothing behind. */
+/** What an import or an export is too large to keep in memory. The file has no name, so a killed server leaves nothing behind. */
 export class ScratchFile {
   size = 0;
   private waiting: Uint8Array[] = [];
@@ -17,7 +18,7 @@ export class ScratchFile {
 
   static async use<T>(core: Core, work: (file: ScratchFile) => Promise<T>): Promise<T> {
     // Not the temporary folder, which is often held in memory.
-    const path = join(core.settings.dataDir, `import-${newId()}`);
+    const path = join(core.settings.dataDir, `scratch-${newId()}`);
     const handle = await open(path, "ax+", 0o600);
     try {
       await unlink(path);
