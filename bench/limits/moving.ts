@@ -100,13 +100,9 @@ export async function archives(server: Capped, bench: Bench): Promise<void> {
     2000,
     `an export of ${attachments.length * 25} MB of files and a thread of 200 MB`,
   );
-  await server.refuses(
-    "its import, which takes a thread of up to 64 MB",
-    tooLong,
-    /^1 .*tasks\/WEB-1\.json/s,
-  );
-  const longest = await exportWith(660, "the same with a thread of 63 MB");
-  await server.accepts("its import", longest, /^0 .*"comments": ?660\b/s);
+  await server.refuses("its import, which is too long for this heap", tooLong, /^1 .*tasks\/WEB-1\.json/s);
+  const longest = await exportWith(165, "the same with a thread of 16 MB");
+  await server.accepts("its import", longest, /^0 .*"comments": ?165\b/s);
 }
 
 export async function skills(server: Capped, bench: Bench): Promise<void> {

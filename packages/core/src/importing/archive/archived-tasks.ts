@@ -1,3 +1,4 @@
+import { getHeapStatistics } from "node:v8";
 import { type Imported, importKey, isOpen, nextRoundAfter, parseCadence } from "../../board/index.ts";
 import {
   type ArchivedEntry,
@@ -12,7 +13,8 @@ import { checked, jsonOf, membersOf, refuseArchive } from "./archive-members.ts"
 import type { ArchivedFiles } from "./archived-files.ts";
 import type { Team } from "./archived-team.ts";
 
-const MAX_TASK_BYTES = 64 * 2 ** 20;
+/** A task is held whole, and several times over, so a server with a small heap takes less. */
+const MAX_TASK_BYTES = Math.min(64, Math.floor(getHeapStatistics().heap_size_limit / 2 ** 24)) * 2 ** 20;
 const NOT_HERE =
   "People and retired agents do not come with an archive. Their tasks are the Captain's, and name no reviewer or taker.";
 
