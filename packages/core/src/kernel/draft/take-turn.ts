@@ -72,13 +72,15 @@ async function decideBehind<T>(attempt: Attempt<T>): Promise<Decided<T> | undefi
 async function decideFirst<T>(attempt: Attempt<T>): Promise<Decided<T>> {
   const { core, writer, alone } = attempt;
   await settle([writer]);
+  // First, so that a caller whose project is gone is refused before its sequence is missed.
+  const directory = await directoryFor(attempt);
   if (!writer.state && !alone) await writer.readSequence();
   if (alone || writer.isContested) new Group(core, writer, await writer.lockSequence());
   const { failures, state: snapshot } = writer;
   const transaction = new Transaction(core);
   let decided: Decided<T> | undefined;
   try {
-    const outcome = await decideOn(attempt, await directoryFor(attempt), snapshot as Snapshot, transaction);
+    const outcome = await decideOn(attempt, directory, snapshot as Snapshot, transaction);
     decided = await join(attempt, outcome, failures);
     if (alone) await settle([writer]);
     return decided;
