@@ -34,7 +34,14 @@ export class Writer extends Lane<Snapshot> {
   }
 
   async readSequence(): Promise<void> {
-    this.catchUp(await this.core.db.first(sequenceOf(this.projectId)));
+    const { db, fork } = this.core;
+    let sequence = await db.first(sequenceOf(this.projectId));
+    // A fork shows only the projects that its run can see, but what belongs to none, such as a credential, is written in HQ.
+    if (fork && !sequence) {
+      sequence = { id: this.projectId, writes: 0, events: 0, tasks: 0, trail: null };
+      fork.put("Sequence", sequence);
+    }
+    this.catchUp(sequence);
   }
 
   /** Keeps other nodes from writing to the project until the transaction ends. */
