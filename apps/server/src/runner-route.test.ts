@@ -27,15 +27,20 @@ async function post(name: string, input: object, token = runner.token, pack?: Bu
   return answer.errors?.[0].extensions.code ?? answer;
 }
 
-async function begun() {
+async function begun(own = async (_project: string) => runner) {
   const remote = await plainRemote();
   const team = await new CodeTeam(admin, new ScriptedProvider()).start({ url: remote.url });
-  await runner.give({ id: team.ids.engineer });
-  const task = await team.task({ status: "TODO" });
-  const claimed = await runner.claim(task);
+  const taker = await own(team.key);
+  await taker.give({ id: team.ids.engineer });
+  const { key: task } = await taker.owner.createTask({
+    project: team.key,
+    assignee: "engineer",
+    status: "TODO",
+  });
+  const claimed = await taker.claim(task);
   const run = (await admin.runs(task))[0].id;
   const begin = { run, digests: [], hosts: [] };
-  const { repositoryId, code } = await post("begin", begin);
+  const { repositoryId, code } = await post("begin", begin, taker.token);
   const clone = temporaryFolder();
   await git(clone, "clone", "-q", remote.url, ".");
   const inClone = (args: string[], input: string) => execFileSync("git", args, { cwd: clone, input });
@@ -43,10 +48,10 @@ async function begun() {
   const receive = async (revisions: string, more: object = {}) => {
     const head = (await git(clone, "rev-parse", "HEAD")).trim();
     const pack = inClone(["pack-objects", "-q", "--revs", "--stdout"], revisions);
-    return post("receive", { run, repositoryId, head, ...more }, runner.token, pack);
+    return post("receive", { run, repositoryId, head, ...more }, taker.token, pack);
   };
   const commit = (message: string) => git(clone, "commit", "-q", "--allow-empty", "-m", message);
-  return { remote, team, task, claimed, run, begin, code, clone, inClone, receive, commit };
+  return { taker, remote, team, task, claimed, run, begin, code, clone, inClone, receive, commit };
 }
 
 test("only the runner that took a run is answered, and code is sent only while it runs", async () => {
@@ -100,12 +105,23 @@ test("a pack that builds on unknown commits is asked for again, and a malformed 
   expect(await team.branch(task)).toMatchObject({ unpushed: true });
 });
 
-test("a runner that has lost its agent hands in for a short while only", async () => {
-  const { remote, team, code, receive, commit } = await begun();
-  await admin.ask(
-    "mutation ($agent: ID!, $runner: ID!) { takeAgentOffRunner(agent: $agent, runner: $runner) { id } }",
-    { agent: team.ids.engineer, runner: runner.id },
-  );
+test.each([
+  [
+    "has lost its agent",
+    ({ id, owner }, team) =>
+      owner.ask(
+        "mutation ($agent: ID!, $runner: ID!) { takeAgentOffRunner(agent: $agent, runner: $runner) { id } }",
+        { agent: team.ids.engineer, runner: id },
+      ),
+  ],
+  ["belongs to a former member", ({ owner }, team) => dugout.setRole(team.key, owner.id, "VIEWER")],
+])("a runner that %s hands in for a short while only", async (_, part) => {
+  const { taker, remote, team, code, receive, commit } = await begun(async (project) => {
+    const own = await pairRunner(dugout, await dugout.person(project, "ADMIN"));
+    await own.connect();
+    return own;
+  });
+  await part(taker, team);
   await dugout.advance({ minutes: 2 });
   await commit("In time");
   await receive("HEAD\n");

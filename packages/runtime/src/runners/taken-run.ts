@@ -1,8 +1,8 @@
-import { type Core, notFound, type Run, refuse, secondsAfter } from "@dugout/core/kernel";
+import { type Core, notFound, type Run, refuse, secondsAfter, stillHosts } from "@dugout/core/kernel";
 import { type BranchWork, remoteOf, storedTask } from "@dugout/core/workspaces";
 import { z } from "zod";
 
-/** How long a runner that has lost an agent may still hand in the work of its last runs. */
+/** How long a runner that has lost an agent, or whose owner has lost their role, may still hand in the work of its last runs. */
 const PARTING_SECONDS = 600;
 
 export interface RunnerCall {
@@ -18,9 +18,13 @@ export const ofRun = z.object({ run: z.uuid() });
 export async function takenRun({ core, runnerId }: RunnerCall, id: string): Promise<Run> {
   const run = (await core.db.byIds("Run", [id])).get(id);
   if (run?.runnerId !== runnerId) notFound("run", id);
-  const recent = !run.endedAt || core.clock.now() < secondsAfter(run.endedAt, PARTING_SECONDS);
-  if (recent || (await core.directories.known()).actor(run.agentId).runnerId === runnerId) return run;
-  return refuse("FORBIDDEN", "The run's agent is no longer on this runner.");
+  if (!run.endedAt || core.clock.now() < secondsAfter(run.endedAt, PARTING_SECONDS)) return run;
+  const directory = await core.directories.known();
+  const agent = directory.actor(run.agentId);
+  const runner = directory.runnerOf(agent);
+  if (runner?.id !== runnerId) refuse("FORBIDDEN", "The run's agent is no longer on this runner.");
+  if (!stillHosts(directory, runner, agent)) refuse("FORBIDDEN", "This runner's owner no longer has access.");
+  return run;
 }
 
 export async function runningRun(call: RunnerCall, id: string): Promise<Run> {
