@@ -27,7 +27,7 @@ const Asked = graphql(
         nodes {
           __typename id
           author { __typename id name }
-          ... on Comment { body lines { path body } attachments { ...Attachment } }
+          ... on Comment { body options lines { path body } attachments { ...Attachment } }
           ... on Change { field after }
           ... on Notice { text }
         }
@@ -102,7 +102,7 @@ export function RunnerRequest({
             <Button
               small
               look="primary"
-              disabled={hasGrown}
+              disabled={hasGrown || (Boolean(id) && !read)}
               pending={answer.pending}
               onClick={() => answer.run({ request, approve: true, version: read })}
             >
@@ -171,7 +171,9 @@ function Added({ entry }: { entry: Task["thread"]["nodes"][number] }): ReactNode
     <div>
       <Said
         heading={`${name} wrote`}
-        text={[entry.body, ...entry.lines.map(({ path, body }) => `${path}: ${body}`)].join("\n")}
+        text={[entry.body, ...entry.options, ...entry.lines.map(({ path, body }) => `${path}: ${body}`)].join(
+          "\n",
+        )}
       />
       <FileList files={entry.attachments} />
     </div>

@@ -63,9 +63,11 @@ it("keeps another member's task in the owner's inbox until the owner approves it
 });
 
 it("refuses an approval of what has changed since the owner read it", async () => {
-  const task = await file(member);
+  const parent = await file(member, { status: "BACKLOG" });
+  const task = await file(member, { parent: parent.key });
   const comment = await member.comment(task, "Harmless");
   for (const change of [
+    () => member.updateTask(parent, { title: "Harmful" }),
     () => member.editComment(comment, "Harmful"),
     () => member.updateTask(task, { description: "Harmful" }),
     () => file(member, { parent: task.key, status: "DONE" }),

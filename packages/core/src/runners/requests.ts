@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { z } from "zod";
 import {
   addToInboxes,
@@ -48,13 +49,21 @@ function othersEntries({ taskId, askedId }: RunnerRequest): Where<"Entry"> {
   return { taskId: taskId ?? "", OR: [{ authorId: { not: askedId } }, { authorId: null, kind: "COMMENT" }] };
 }
 
-/** Changes whenever somebody else adds to the task, so that nobody approves what came after they looked. */
+/** Changes whenever somebody else adds to the task, or a title in its briefing changes, so that nobody approves what came after they looked. */
 export async function versionOfRequest({ db }: Core, request: RunnerRequest): Promise<string> {
+  const id = request.taskId ?? "";
   const [{ _max: last }, task] = await Promise.all([
     db.prisma.entry.aggregate({ where: othersEntries(request), _max: { seq: true, editedSeq: true } }),
-    db.prisma.task.findUnique({ where: { id: request.taskId ?? "" }, select: { subtaskCount: true } }),
+    db.prisma.task.findUnique({ where: { id }, select: { parentId: true, blockerIds: true } }),
   ]);
-  return `${Math.max(last.seq ?? 0, last.editedSeq ?? 0)}.${task?.subtaskCount ?? 0}`;
+  const neighbours = await db.prisma.task.findMany({
+    where: {
+      OR: [{ parentId: id }, { id: { in: padded([task?.parentId ?? "", ...(task?.blockerIds ?? [])]) } }],
+    },
+    select: { title: true },
+    orderBy: { id: "asc" },
+  });
+  return `${Math.max(last.seq ?? 0, last.editedSeq ?? 0)}.${hash("sha256", JSON.stringify(neighbours))}`;
 }
 
 export const answerRunnerRequest = projectOperation({
