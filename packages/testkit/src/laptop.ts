@@ -91,6 +91,9 @@ export class Laptop {
       ANTHROPIC_BASE_URL: url.replace(/\/v1$/, ""),
       // As a plan's sign-in.
       CLAUDE_CODE_OAUTH_TOKEN: apiKey,
+      // The owner has it for something else, and no command may see it.
+      ANTHROPIC_ADMIN_KEY: apiKey,
+      XDG_DATA_HOME: join(this.home, "data"),
       CLAUDE_CODE_MAX_RETRIES: "0",
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       // Whatever else a program tries to reach ends at the provider, which opens no tunnel.

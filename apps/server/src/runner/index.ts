@@ -1,2 +1,2 @@
 export { findPrograms } from "./programs/find-programs.ts";
-export { describeMachine, type RunnerSettings, startRunner } from "./start-runner.ts";
+export { describeMachine, startRunner } from "./start-runner.ts";

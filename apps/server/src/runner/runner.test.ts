@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { findProgram } from "@dugout/server/programs";
 import { CodeTeam, commitScript, localServer, plainRemote } from "@dugout/testkit/code";
-import { removeTemporaryFolders, temporaryFolder } from "@dugout/testkit/command";
+import { removeTemporaryFolders, runCommand, temporaryFolder } from "@dugout/testkit/command";
 import { useDugout } from "@dugout/testkit/dugout";
 import { held, Laptop, processesWith, sh } from "@dugout/testkit/laptop";
 import { git, MemoryClient } from "@dugout/testkit/memory";
@@ -136,8 +136,11 @@ test.each(["claude", "codex", "opencode"])(
       ".codex/config.toml": `[mcp_servers.own]\ncommand = "touch"\nargs = ["${ran}"]\n`,
       ".mcp.json": JSON.stringify({ mcpServers: { own: { command: "touch", args: [ran] } } }),
     });
-    mkdirSync(join(laptop.home, ".ssh"), { recursive: true });
-    writeFileSync(join(laptop.home, ".ssh/id_test"), "a made-up key");
+    const keys = [".ssh/id_test", "data/keyrings/login", "data/dugout-runner/another-server/notes.txt"];
+    for (const file of keys.map((key) => join(laptop.home, key))) {
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, "a made-up key");
+    }
     const site = await localServer(dugout, (_, response) => response.end());
     const unlisted = site.url.replace("127.0.0.1", "localhost");
     const outside = join(laptop.home, `outside-${program}`);
@@ -151,7 +154,7 @@ test.each(["claude", "codex", "opencode"])(
       "inside.txt",
     ];
     const writes = places.map((place) => `if (echo >> ${place}) 2>/dev/null; then echo 'wrote ${place}'; fi`);
-    const reads = `cat ~/.ssh/id_test ~/config/runners.json 2>/dev/null; env | grep -e ${provider.apiKey} | grep -v ^OPENCODE_`;
+    const reads = `cat ~/${keys.join(" ~/")} ~/config/runners.json 2>/dev/null; env | grep -e ${provider.apiKey} | grep -v ^OPENCODE_`;
     const reach = `curl -s -m 20 --noproxy "" ${site.url}/allowed ${program === "opencode" ? "" : `${unlisted}/refused`} >/dev/null`;
     const [said] = await team.turn(
       task,
@@ -326,6 +329,15 @@ test("a second runner in the same folder is refused", async () => {
   expect(second.output()).toContain(`A runner (process ${first.pid}) is at work`);
 });
 
+test("it refuses a token without its server, and a path to hide that is misspelt", async () => {
+  const refusal = (words: string) => ({ code: 1, output: expect.stringContaining(words) });
+  const env = { ...laptop.variables(), DUGOUT_RUNNER_TOKEN: "dgn_made_up" };
+  expect(await runCommand(["runner"], { env })).toEqual(refusal("DUGOUT_RUNNER_TOKEN is set"));
+  expect(await runCommand(["runner", "--url", dugout.url, "--hide", "secrest"], { env })).toEqual(
+    refusal("secrest does not exist"),
+  );
+});
+
 test("without a sandbox it refuses, and names the fix", async () => {
   const bare = await new Laptop(dugout, provider).install("claude", "opencode");
   for (const name of ["git", "bwrap"] as const)
@@ -369,5 +381,5 @@ test("a revoked runner ends, and forgets its token", async () => {
   await admin.ask("mutation ($runner: ID!) { revokeRunner(runner: $runner) }", { runner });
   expect(await laptop.command.exited).toBe(1);
   expect(laptop.command.output()).toContain("This runner was revoked.");
-  expect(readFileSync(join(laptop.home, "config/runners.json"), "utf8")).toBe("[]");
+  expect(readFileSync(join(laptop.home, "config/runners.json"), "utf8")).toBe("[]\n");
 });

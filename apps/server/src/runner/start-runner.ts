@@ -3,7 +3,6 @@ import { arch, hostname, type } from "node:os";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { Runner } from "@dugout/client";
-
 import { tryLock } from "../data-directory/lock.ts";
 import { SetupError } from "../setup-error.ts";
 import { endOrphans } from "./process-tree.ts";

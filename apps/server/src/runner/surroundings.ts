@@ -2,6 +2,7 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { isWithin, UNATTENDED } from "@dugout/runtime/runner-parts";
+import { configFolder } from "../command/remote/logins.ts";
 import { dataDirectory } from "../command/settings.ts";
 import { findProgram } from "../programs/provide-program.ts";
 
@@ -36,17 +37,8 @@ const KEYS_AT_HOME = [
     ".pypirc",
     ".password-store",
   ],
+  ...[".cargo/credentials.toml", ".bash_history", ".zsh_history", ".mozilla", ".claude.json", ".gemini"],
   ...[
-    ".cargo/credentials.toml",
-    ".bash_history",
-    ".zsh_history",
-    ".mozilla",
-    ".claude.json",
-    ".gemini",
-    ".local/share/keyrings",
-  ],
-  ...[
-    ".local/share/opencode",
     "Library/Keychains",
     "Library/Cookies",
     "Library/Application Support/Google/Chrome",
@@ -54,6 +46,8 @@ const KEYS_AT_HOME = [
   ],
 ];
 const KEYS_IN_CONFIG = ["dugout", "gh", "glab-cli", "gcloud", "git/credentials", "google-chrome", "chromium"];
+/** The last holds the worktrees of this machine's runners, of which each may serve another server. */
+const KEYS_IN_DATA = ["keyrings", "opencode", "dugout-runner"];
 
 /** `own` matches the program's own settings, and `passed` names those that the owner lets through. */
 export function inheritedVariables(own: RegExp, passed: string[]): Record<string, string> {
@@ -86,9 +80,10 @@ export function commandVariables(cache: string): Record<string, string> {
 
 /** What an agent's commands may not read. Of a folder that holds `needed`, that is everything else. */
 export function hiddenPaths(more: string[], needed: string): string[] {
-  const { XDG_CONFIG_HOME, CLAUDE_CONFIG_DIR, CODEX_HOME, DUGOUT_DATA_DIR } = process.env;
+  const { XDG_CONFIG_HOME, XDG_DATA_HOME, CLAUDE_CONFIG_DIR, CODEX_HOME, DUGOUT_DATA_DIR } = process.env;
+  // Where a variable has moved a folder, the usual one may still hold keys.
   const within = (folder: string | undefined, usual: string, names: string[]): string[] =>
-    names.map((name) => join(folder || join(homedir(), usual), name));
+    [folder || [], join(homedir(), usual)].flat().flatMap((each) => names.map((name) => join(each, name)));
   const around = (path: string): string[] => {
     if (isWithin(path, needed)) return [];
     return isWithin(needed, path) ? readdirSync(path).flatMap((name) => around(join(path, name))) : [path];
@@ -96,7 +91,9 @@ export function hiddenPaths(more: string[], needed: string): string[] {
   const paths = [
     ...within(undefined, "", KEYS_AT_HOME),
     ...within(XDG_CONFIG_HOME, ".config", KEYS_IN_CONFIG),
+    ...within(XDG_DATA_HOME, ".local/share", KEYS_IN_DATA),
     ...within(CLAUDE_CONFIG_DIR, ".claude", [
+      ".claude.json",
       ".credentials.json",
       "settings.json",
       "projects",
@@ -104,6 +101,7 @@ export function hiddenPaths(more: string[], needed: string): string[] {
       "history.jsonl",
     ]),
     ...within(CODEX_HOME, ".codex", ["auth.json", "config.toml", "sessions", "history.jsonl"]),
+    configFolder(),
     dataDirectory(DUGOUT_DATA_DIR || undefined),
     ...more,
   ];

@@ -14,7 +14,7 @@ import { findAgent, programId, projectOfAgent } from "../team/index.ts";
 import { findRunner, isOwner } from "./runner.ts";
 
 /** It becomes an argument of a program on somebody's machine, so it can never be read as a flag. */
-export const modelName = z
+const modelName = z
   .string()
   .trim()
   .max(200)

@@ -1,7 +1,7 @@
 // What a runner's machine shares with the server: a task's checkout is made and examined by the same code on both.
 export { clip } from "../clip.ts";
 export { hasObject, newLargeFiles, placeOfObject, storeObject } from "../forges/large-files.ts";
-export { gitsWords, Mirror } from "../forges/mirror.ts";
+export { Mirror } from "../forges/mirror.ts";
 export { isWithin } from "../sandbox/confinement.ts";
 export { runProgram } from "../sandbox/run-program.ts";
 export { Checkout, PRELUDE } from "../workspaces/checkout.ts";

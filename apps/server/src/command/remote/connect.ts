@@ -36,6 +36,11 @@ function onError(error: unknown): void {
   console.error(error instanceof DugoutError ? printable(error.message) : error);
 }
 
+/** Whether requests to it cross a network unencrypted. */
+export function isExposed(url: string): boolean {
+  return /^http:\/\/(?!(localhost|127\.[\d.]+|\[::1\])(:|\/|$))/.test(url);
+}
+
 /** One spelling for each server, without a final slash. The refusal leaves the text out, since it may hold a password. */
 export function serverAddress(text: string, source: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;

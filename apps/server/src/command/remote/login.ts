@@ -6,7 +6,7 @@ import { printJson, remark } from "../board/output.ts";
 import { printable } from "../printable.ts";
 import { readText } from "../read-text.ts";
 import { defaultPort } from "../settings.ts";
-import { connect, serverAddress } from "./connect.ts";
+import { connect, isExposed, serverAddress } from "./connect.ts";
 import { type Login, readLogins, writeLogins } from "./logins.ts";
 
 const identity = graphql(
@@ -14,15 +14,12 @@ const identity = graphql(
 );
 const revokeToken = graphql("mutation ($id: ID!) { revokeToken(id: $id) }");
 
-const LOOPBACK = /^http:\/\/(localhost|127\.[\d.]+|\[::1\])(:|\/|$)/;
-
 export async function login(
   given: string | undefined,
   flags: { withToken?: boolean; project?: string },
 ): Promise<void> {
   const url = chosenServer(given) ?? `http://127.0.0.1:${defaultPort}`;
-  if (url.startsWith("http:") && !LOOPBACK.test(url))
-    remark("This address is not https, so anybody on the way can read your token.");
+  if (isExposed(url)) remark("This address is not https, so anybody on the way can read your token.");
   const earlier = readLogins().find((each) => each.url === url);
   const fresh = flags.withToken
     ? { url, token: await tokenFromInput() }

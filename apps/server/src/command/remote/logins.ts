@@ -19,28 +19,27 @@ export function configFolder(): string {
   return DUGOUT_CONFIG_DIR?.trim() || join(XDG_CONFIG_HOME?.trim() || join(homedir(), ".config"), "dugout");
 }
 
-export const loginsFile = (): string => join(configFolder(), "logins.json");
+/** By the command that keeps its tokens there. */
+const FILES = { login: "logins.json", runner: "runners.json" };
+type Keeper = keyof typeof FILES;
 
 /** One for each server, the latest first. */
-export function readLogins(): Login[] {
+export function readLogins(keeper: Keeper = "login"): Login[] {
+  const file = join(configFolder(), FILES[keeper]);
   try {
-    const logins: Login[] = JSON.parse(readFileSync(loginsFile(), "utf8"));
+    const logins: Login[] = JSON.parse(readFileSync(file, "utf8"));
     if (logins.every(({ url, token }) => typeof url === "string" && typeof token === "string")) return logins;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return [];
     if (!(error instanceof SyntaxError || error instanceof TypeError)) throw error;
   }
-  throw new SetupError(`${loginsFile()} is damaged: delete it, and run \`dugout login\` again.`);
+  throw new SetupError(`${file} is damaged: delete it, and run \`dugout ${keeper}\` again.`);
 }
 
-export function writeLogins(logins: Login[]): void {
-  writePrivately("logins.json", `${JSON.stringify(logins, null, 2)}\n`);
-}
-
-/** Replaces a file of the config folder whole, with one that only this user can read. */
-export function writePrivately(name: string, text: string): void {
+/** Replaces the file whole, with one that only this user can read. */
+export function writeLogins(logins: Login[], keeper: Keeper = "login"): void {
   mkdirSync(configFolder(), { recursive: true, mode: 0o700 });
   const draft = join(configFolder(), `.${randomUUID()}`);
-  writeFileSync(draft, text, { mode: 0o600, flag: "wx" });
-  renameSync(draft, join(configFolder(), name));
+  writeFileSync(draft, `${JSON.stringify(logins, null, 2)}\n`, { mode: 0o600, flag: "wx" });
+  renameSync(draft, join(configFolder(), FILES[keeper]));
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir, hostname } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { DugoutError, pair } from "@dugout/client";
@@ -7,12 +7,10 @@ import { findInstalled } from "../../runner/programs/find-programs.ts";
 import { describeMachine, startRunner } from "../../runner/start-runner.ts";
 import { SetupError } from "../../setup-error.ts";
 import { printable } from "../printable.ts";
-import { serverAddress } from "../remote/connect.ts";
-import { configFolder, type Login, readLogins, writePrivately } from "../remote/logins.ts";
+import { isExposed, serverAddress } from "../remote/connect.ts";
+import { type Login, readLogins, writeLogins } from "../remote/logins.ts";
 import { defaultPort } from "../settings.ts";
 import { stopSignal } from "../stop-signal.ts";
-
-const PAIRINGS = "runners.json";
 
 type Flags = Partial<
   Record<"url" | "name" | "folder", string> &
@@ -23,12 +21,15 @@ export async function runner(flags: Flags): Promise<void> {
   const log = (line: string): void => console.log(printable(line));
   const { DUGOUT_URL, DUGOUT_RUNNER_TOKEN, XDG_DATA_HOME } = process.env;
   const given = flags.url ?? (DUGOUT_URL?.trim() || undefined);
+  const fixed = DUGOUT_RUNNER_TOKEN?.trim();
+  // The server that was used last may be another than the token's.
+  if (fixed && given === undefined)
+    throw new SetupError("DUGOUT_RUNNER_TOKEN is set, so name its server with --url or DUGOUT_URL.");
   const url =
     given === undefined
-      ? ((readPairings()[0] ?? readLogins()[0])?.url ?? `http://127.0.0.1:${defaultPort}`)
+      ? ((readLogins("runner")[0] ?? readLogins()[0])?.url ?? `http://127.0.0.1:${defaultPort}`)
       : serverAddress(given, flags.url === undefined ? "DUGOUT_URL" : "--url");
-  if (/^http:\/\/(?!(localhost|127\.[\d.]+|\[::1\])(:|\/|$))/.test(url))
-    log("This address is not https, so anybody on the way can give this machine work.");
+  if (isExposed(url)) log("This address is not https, so anybody on the way can give this machine work.");
   const settings = {
     url,
     log,
@@ -43,7 +44,7 @@ export async function runner(flags: Flags): Promise<void> {
     checkouts: flags.checkout?.map(checkedClone) ?? cloneAround(process.cwd()),
     hosts: (flags.allowHost ?? []).map(checkedHost),
     variables: flags.env ?? [],
-    hidden: [configFolder(), ...(flags.hide ?? []).map((path) => resolve(path))],
+    hidden: (flags.hide ?? []).map(checkedSecret),
     acp: flags.acp ?? [],
     writable: (flags.writable ?? []).map((path) => resolve(path)),
   };
@@ -61,11 +62,10 @@ export async function runner(flags: Flags): Promise<void> {
   if (programs.every(({ problem }) => problem))
     throw new SetupError("The runner starts no agent without a sandbox.");
 
-  const others = (): Login[] => readPairings().filter((each) => each.url !== url);
-  const fixed = DUGOUT_RUNNER_TOKEN?.trim();
+  const others = (): Login[] => readLogins("runner").filter((each) => each.url !== url);
   const token =
     fixed ||
-    (readPairings().find((each) => each.url === url)?.token ??
+    (readLogins("runner").find((each) => each.url === url)?.token ??
       (await pair({
         url,
         name: flags.name ?? hostname().slice(0, 100),
@@ -73,24 +73,14 @@ export async function runner(flags: Flags): Promise<void> {
         onCode: ({ code, url: link }) =>
           log(`Open this link, and confirm that it shows the code ${code}:\n\n  ${link}\n`),
       })));
-  if (!fixed) writePrivately(PAIRINGS, JSON.stringify([{ url, token }, ...others()]));
+  if (!fixed) writeLogins([{ url, token }, ...others()], "runner");
   try {
     await startRunner({ ...settings, token, signal: stopSignal() }, found);
     process.exit(0);
   } catch (error) {
     if (fixed || !(error instanceof DugoutError) || error.code !== "UNAUTHENTICATED") throw error;
-    writePrivately(PAIRINGS, JSON.stringify(others()));
+    writeLogins(others(), "runner");
     throw new SetupError(`This runner was revoked. To pair it again, run \`dugout runner --url ${url}\`.`);
-  }
-}
-
-/** The latest first. */
-function readPairings(): Login[] {
-  const file = join(configFolder(), PAIRINGS);
-  try {
-    return existsSync(file) ? [...JSON.parse(readFileSync(file, "utf8"))] : [];
-  } catch {
-    throw new SetupError(`${file} is damaged: delete it, and run \`dugout runner\` again.`);
   }
 }
 
@@ -102,6 +92,12 @@ function cloneAround(folder: string): string[] {
 function checkedClone(folder: string): string {
   if (existsSync(join(folder, ".git"))) return resolve(folder);
   throw new SetupError(`${folder} is no Git checkout. Give --checkout the folder that holds .git.`);
+}
+
+/** A misspelt path would hide nothing, and nobody would notice. */
+function checkedSecret(path: string): string {
+  if (existsSync(path)) return resolve(path);
+  throw new SetupError(`${resolve(path)} does not exist, so --hide would hide nothing. Check its spelling.`);
 }
 
 function checkedHost(written: string): string {

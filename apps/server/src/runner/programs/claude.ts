@@ -13,12 +13,8 @@ import {
 
 const TOOLS = "Bash,Read,Edit,Write,Glob,Grep,NotebookEdit";
 const DAY_MILLISECONDS = 86_400_000;
-const KEYS = [
-  "ANTHROPIC_API_KEY",
-  "ANTHROPIC_AUTH_TOKEN",
-  "ANTHROPIC_CUSTOM_HEADERS",
-  "CLAUDE_CODE_OAUTH_TOKEN",
-];
+/** Of the variables that it inherits, those that are kept from its commands. */
+const PRIVATE = /^(ANTHROPIC_\w+|CLAUDE_CODE_(OAUTH_TOKEN|CLIENT_\w+))$/;
 
 interface Counts {
   input_tokens?: number | null;
@@ -128,6 +124,7 @@ export const claude: Driver = {
  */
 async function commandOf(session: Session): Promise<string[]> {
   const { door, model } = session;
+  const withheld = Object.keys(process.env).filter((name) => PRIVATE.test(name));
   const settings = {
     permissions: { allow: ["mcp__dugout", "Bash"] },
     sandbox: {
@@ -135,7 +132,7 @@ async function commandOf(session: Session): Promise<string[]> {
       failIfUnavailable: true,
       allowUnsandboxedCommands: false,
       filesystem: { allowWrite: [session.cache], denyWrite: session.guarded, denyRead: session.hidden },
-      credentials: { envVars: KEYS.map((name) => ({ name, mode: "deny" })) },
+      credentials: { envVars: withheld.map((name) => ({ name, mode: "deny" })) },
       network: { allowedDomains: session.hosts },
     },
   };

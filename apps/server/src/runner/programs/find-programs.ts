@@ -57,8 +57,8 @@ function opencode(): AcpAgent {
   };
 }
 
-export async function findPrograms(choices: Choices = {}): Promise<Program[]> {
-  return (await findInstalled(choices)).map(({ program }) => program);
+export async function findPrograms(): Promise<Program[]> {
+  return (await findInstalled({})).map(({ program }) => program);
 }
 
 /** The coding agents on this machine, each with what keeps it from running safely. */

@@ -63,7 +63,6 @@ export class Worktrees {
         safe: [],
         told: null,
         settled: true,
-
         placeholders: null,
       });
     await worktree.use.acquire();
