@@ -12,9 +12,9 @@ const LINE_CHARACTERS = 160;
 /** GitHub's apps, GitLab's access tokens, and the accounts that teams make for their bots. */
 const BOT =
   /\[bot\]$|(^|[-_.])(bot|ci)($|[-_.\d])|^(renovate|dependabot|copilot|gitea-actions|forgejo-actions)/i;
-/** Praise, or a command to a bot. */
+/** Praise, or a command to a bot. A word parts its two runs of signs, or a long run would take quadratic time. */
 const NO_CORRECTION =
-  /^\/\w|^[^\p{L}\p{N}]*(lgtm|looks good( to me)?|thanks|thank you|approved|done|ok|nice|1)?[^\p{L}\p{N}]*$/iu;
+  /^\/\w|^[^\p{L}\p{N}]*((lgtm|looks good( to me)?|thanks|thank you|approved|done|ok|nice|1)[^\p{L}\p{N}]*)?$/iu;
 
 /** The newest first, until the briefing is full. Nothing more is asked of the forge after that. */
 export async function gatherComments(

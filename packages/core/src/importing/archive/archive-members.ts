@@ -7,6 +7,9 @@ import type { UploadedFile } from "../records.ts";
 
 const MAX_UNPACKED_BYTES = 4_000_000_000;
 const MAX_MEMBERS = 1_000_000;
+// Names are kept in memory, and tar allows each to be megabytes long.
+const LONGEST_NAME = 4096;
+const MAX_NAME_CHARACTERS = 100_000_000;
 
 export interface Member {
   /** Within the archive's one folder. */
@@ -53,12 +56,15 @@ export async function* membersOf(file: UploadedFile): AsyncGenerator<Member> {
   pipeline(Readable.from(counted(unpacked)), tar, () => {});
   const entries = tar[Symbol.asyncIterator]();
   try {
-    for (let count = 1; ; count++) {
+    for (let count = 1, characters = 0; ; count++) {
       const { done, value: entry } = await entries.next().catch(failed);
       if (done) return;
       if (count > MAX_MEMBERS)
         refuseArchive(file, `holds more than ${MAX_MEMBERS.toLocaleString("en")} files`);
       const { name, type, size = 0, mode = 0 } = entry.header;
+      characters += name.length;
+      if (name.length > LONGEST_NAME || characters > MAX_NAME_CHARACTERS)
+        refuseArchive(file, "holds files with longer names than an export's");
       const [top, ...parts] = name.replace(/^\.\//, "").split("/");
       if (type !== "directory") {
         if (type !== "file" || [top, ...parts].some((part) => !part || part === ".." || part === "."))

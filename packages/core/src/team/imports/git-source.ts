@@ -9,6 +9,7 @@ import {
 } from "../../workspaces/index.ts";
 import { SOURCE_LIMITS } from "./source-files.ts";
 
+const LONGEST_ADDRESS = 2000;
 /** The page of a folder or a file on GitHub, GitLab or Gitea. */
 const PAGE =
   /^(https?:\/\/[^/]+\/[^/]+\/.+?)\/(?:(?:-\/)?(?:tree|blob)|src\/(?:branch|tag|commit))\/([^/]+)(?:\/(.*))?$/i;
@@ -33,6 +34,8 @@ export function parsePlace(written: string): GitPlace {
       "BAD_INPUT",
       "The server fetches only http and https addresses. Clone any other, and import the folder.",
     );
+  if (written.length > LONGEST_ADDRESS)
+    refuse("BAD_INPUT", `An address has at most ${LONGEST_ADDRESS} characters. Check it.`);
   const bare = written.replace(/[?#].*$/, "");
   const [, repository = bare, ref = null, path = ""] = PAGE.exec(bare) ?? [];
   const { url, username, password } = parseAddress(repository);

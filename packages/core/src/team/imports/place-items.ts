@@ -26,6 +26,8 @@ export function placeItems(
   // An item that has moved within its source is known by its name.
   const orphans = new Map(entries.filter(({ from }) => !present.has(from)).map((entry) => [entry.to, entry]));
   const taken = new Set(entries.filter(({ from }) => present.has(from)).map(({ to }) => to));
+  // Each goes on from the last one's number, since a source may hold thousands of one name.
+  const tries = new Map<string, number>();
   // Half of the roster's places are left to the Coach.
   let room = Math.floor(core.settings.maxRules / 2) - tree.folder(rulesFolder(project)).fileCount;
 
@@ -34,7 +36,10 @@ export function placeItems(
     const crowded = given.kind === "RULE" && (earlier ? earlier.kind !== "RULE" : room-- <= 0);
     const item = crowded ? asSkill(given) : given;
     let to = earlier?.kind === item.kind ? earlier.to : "";
-    for (let count = 1; !to; count++) {
+    const namesakes = `${item.kind} ${item.name}`;
+    while (!to) {
+      const count = (tries.get(namesakes) ?? 0) + 1;
+      tries.set(namesakes, count);
       const place = placeFor(draft, item, count > 1 ? `${item.name}-${count}` : item.name, into);
       if (!taken.has(place)) to = place;
     }
