@@ -18,7 +18,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 const [old, fresh] = [useDugout(), useDugout()];
 afterAll(removeTemporaryFolders);
 
-const SECRET = "a-granted-secret-0123456789";
+const SECRET = "a-granted-sécret-0123456789";
 const PICTURE = Buffer.from(Array.from({ length: 300_000 }, (_, at) => (at * 7) % 256));
 const LONG_NAME = `${"é".repeat(150)}.txt`;
 type Files = Record<string, Buffer>;
@@ -251,6 +251,7 @@ describe("a project's archive", () => {
       [packed({ ...files, "dugout.json": undefined }), "has no dugout.json"],
       [packed({ ...files, "../../outside": "x" }), "outside its folder"],
       [packed(files, { name: "web/memory/docs/a.md", type: "symlink", linkname: "elsewhere" }), "is a link"],
+      [packed({ ...files, [`files/${"n".repeat(5000)}`]: "" }), "longer names"],
       [packed({ ...files, "memory/.git/hooks/post-checkout": "x" }), ".git"],
       [packed({ ...files, "memory/agents/nobody/prompt.md": "x" }), "no agent of the roster"],
       [packed({ ...files, "files/WEB-1/1/mock.png": undefined }), "lacks"],

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { pipeline, Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { pipeline as piped } from "node:stream/promises";
@@ -153,14 +154,17 @@ async function* filesOfTask(
     if (archived.has(file.id)) continue;
     const { name, mediaType } = file;
     const path = `files/${key}/${archived.size + 1}/${portable(mask(name))}`;
-    // As Latin-1 every byte comes back as it was, whatever the text's encoding.
-    const bytes =
-      isText(mediaType, name) &&
-      Buffer.from(mask((await buffer(contentOf(core, file))).toString("latin1")), "latin1");
+    const bytes = isText(mediaType, name) && masked(await buffer(contentOf(core, file)), mask);
     archived.set(file.id, { name, mediaType, size: bytes ? bytes.length : file.size, path });
     yield bytes ? { path, bytes } : { path, size: file.size, chunks: contentOf(core, file) };
   }
   return archived;
+}
+
+/** Where it is not UTF-8, Latin-1 gives every byte back as it was, whatever the text's encoding. */
+function masked(text: Buffer, mask: Mask): Buffer {
+  const encoding = isUtf8(text) ? "utf8" : "latin1";
+  return Buffer.from(mask(text.toString(encoding)), encoding);
 }
 
 /** It keeps its end, which has the extension. */
