@@ -9,12 +9,14 @@ const MAX_WEIGHT = 200;
 const TASK_WEIGHT = 3;
 const CHARACTERS_PER_WEIGHT = 2000;
 
+export type KeyedEntry = ImportedEntry & { key: string };
+
 /** A task with its thread, or a stretch of a thread that is too long for one batch. */
 export interface Piece {
   planned: Planned;
   /** Null on all but the first piece. */
   task: ImportedTask | null;
-  entries: (ImportedEntry & { key: string })[];
+  entries: KeyedEntry[];
 }
 
 export function* batchesOf(tasks: Planned[], spool: ScratchFile): Generator<Piece[]> {
@@ -31,28 +33,40 @@ export function* batchesOf(tasks: Planned[], spool: ScratchFile): Generator<Piec
     let piece: Piece = { planned, task, entries: [] };
     batch.push(piece);
     weight += TASK_WEIGHT + (task?.description?.length ?? 0) / CHARACTERS_PER_WEIGHT;
-    const seen = new Map<string, number>();
     for (const entry of threadOf(planned, task, spool)) {
       if (weight >= MAX_WEIGHT) {
         yield take();
         piece = { planned, task: null, entries: [] };
         batch.push(piece);
       }
-      const earlier = seen.get(entry.id) ?? 0;
-      seen.set(entry.id, earlier + 1);
-      piece.entries.push({ ...entry, key: importKey(earlier ? `${entry.id} (${earlier})` : entry.id) });
+      piece.entries.push(entry);
       weight += 1 + entry.body.length / CHARACTERS_PER_WEIGHT;
     }
   }
   if (batch.length > 0) yield batch;
 }
 
-function* threadOf(
-  { loose }: Planned,
-  task: ImportedTask | null,
-  spool: ScratchFile,
-): Generator<ImportedEntry> {
-  yield* task?.entries ?? [];
+/** A comment may come both within its task and by itself, from another file. It is taken once. */
+function* threadOf(planned: Planned, task: ImportedTask | null, spool: ScratchFile): Generator<KeyedEntry> {
+  const within = new Set<string>();
+  for (const entry of keyed(task?.entries ?? [])) {
+    within.add(entry.key);
+    yield entry;
+  }
+  for (const entry of keyed(looseEntriesOf(planned, spool))) if (!within.has(entry.key)) yield entry;
+}
+
+/** Entries that share an id are told apart by their order. */
+function* keyed(entries: Iterable<ImportedEntry>): Generator<KeyedEntry> {
+  const seen = new Map<string, number>();
+  for (const entry of entries) {
+    const earlier = seen.get(entry.id) ?? 0;
+    seen.set(entry.id, earlier + 1);
+    yield { ...entry, key: importKey(earlier ? `${entry.id} (${earlier})` : entry.id) };
+  }
+}
+
+function* looseEntriesOf({ loose }: Planned, spool: ScratchFile): Generator<ImportedEntry> {
   const at = (index: number): number => loose[index] as number;
   const places = Array.from({ length: loose.length / 3 }, (_, index) => 3 * index);
   for (const place of places.sort((a, b) => at(a) - at(b)))

@@ -7,8 +7,8 @@ import type { ImportedTask, Link, Note, Records } from "./records.ts";
 import { addNote, nameOf } from "./report.ts";
 import { tasksWithKeys } from "./sql.ts";
 
-export const MAX_TASKS = 250_000;
-export const MAX_ENTRIES = 2_500_000;
+const MAX_TASKS = 250_000;
+const MAX_ENTRIES = 2_500_000;
 const MAX_LINKS = 1_000_000;
 /** A larger one is some other kind of id. */
 const MAX_NUMBER = 10_000_000;
@@ -55,10 +55,12 @@ export interface Plan {
 /** Reads all the records into the spool. Whatever is wrong with a file shows here, before anything is written. */
 export async function checkRecords(job: Job, records: Records, spool: ScratchFile): Promise<Plan> {
   const planner = new Planner(job, spool);
+  const sourceIds = new Set<string | number | null>();
   for await (const record of records) {
     if ("note" in record) planner.note(record.note);
     else if ("task" in record) await planner.addTask(record.task);
-    else {
+    else if (record.sourceId === null || !sourceIds.has(record.sourceId)) {
+      sourceIds.add(record.sourceId);
       const planned = planner.planned(record.on);
       const entry = fitEntry(record.entry, planned.name, planner.note);
       planned.loose.push(timeOf(entry), ...(await planner.keep(entry, 1)));

@@ -9,7 +9,7 @@ import { dateOrders } from "./readers/dates.ts";
 import type { UploadedFile } from "./records.ts";
 import type { ImportReport } from "./report.ts";
 
-export const MAX_IMPORT_BYTES = 500_000_000;
+const MAX_IMPORT_BYTES = 500_000_000;
 
 const uploadInput = z.object({
   files: z

@@ -8,8 +8,9 @@ import {
   remindersReached,
 } from "../board/index.ts";
 import { type Draft, type Entry, newId, type Task, type TaskEventType } from "../kernel/index.ts";
+import type { KeyedEntry } from "./batches.ts";
 import type { Planned } from "./check-records.ts";
-import type { ImportedEntry, ImportedTask } from "./records.ts";
+import type { ImportedTask } from "./records.ts";
 
 const eventTypes = { COMMENT: "COMMENTED", CHANGE: "CHANGED", NOTICE: "NOTICE" } as const;
 
@@ -73,12 +74,7 @@ export function insertTask(
   return id;
 }
 
-export function insertEntry(
-  draft: Draft,
-  taskId: string,
-  entry: ImportedEntry & { key: string },
-  taskTime: number,
-): void {
+export function insertEntry(draft: Draft, taskId: string, entry: KeyedEntry, taskTime: number): void {
   const fields = {
     id: newId(),
     projectId: draft.project.id,

@@ -4,7 +4,7 @@ import type { Job } from "./job.ts";
 // What every reader makes of its format, and all that the writer knows. Records wait on the disk between the
 // check and the writing, so they are plain JSON. A time is an ISO 8601 instant.
 
-export type ImportRecord = { task: ImportedTask } | { entry: ImportedEntry; on: string } | { note: Note };
+export type ImportRecord = { task: ImportedTask } | LooseEntry | { note: Note };
 
 export type Records = AsyncIterable<ImportRecord> | Iterable<ImportRecord>;
 
@@ -66,6 +66,15 @@ export interface ImportedEntry {
   body: string;
   createdAt?: string | null;
   columns?: Columns<Entry>;
+}
+
+/** An entry that comes apart from its task. */
+interface LooseEntry {
+  entry: ImportedEntry;
+  /** The task's `id`. */
+  on: string;
+  /** The source's own id for it, by which one that overlapping pages or files repeat is taken once. */
+  sourceId: string | number | null;
 }
 
 /** Something of the file that the import leaves out or changes. */

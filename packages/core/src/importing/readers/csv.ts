@@ -111,7 +111,7 @@ class RowReader {
   private statusOf(row: Row): Pick<ImportedTask, "status" | "statusName" | "closedAt"> {
     const [name, resolution, category] = [row.one("status"), row.one("resolution"), row.one("category")];
     const isSet = (field: Field): boolean => row.one(field) !== "" && !NO.test(row.one(field));
-    const resolved = resolution !== "" && plainWords(resolution) !== "unresolved";
+    const resolved = isSet("resolution") && plainWords(resolution) !== "unresolved";
     const closed = category
       ? statusNamed(category) !== "BACKLOG"
       : statusNamed(name) !== "BACKLOG" || resolved || isSet("completed") || isSet("cancelled");

@@ -116,6 +116,12 @@ it("takes GitHub's comments after their issues, and says that they are missing u
   });
 });
 
+it("takes a comment once where several files of an import hold it", async () => {
+  const gitHub = await imported({ "gh.json": gh, "a.json": gitHubComments, "b.json": gitHubComments });
+  const boards = await imported({ "a.json": trello, "b.json": trello });
+  expect([gitHub.report.added.comments, boards.report.added.comments]).toEqual([2, 2]);
+});
+
 it("reads Trello's JSON", async () => {
   const { report, board } = await imported({ "board.json": trello }, { timeZone: "Asia/Tokyo" });
   expect(report).toMatchObject({ format: "Trello JSON", added: { tasks: 5, comments: 2 } });
@@ -150,6 +156,8 @@ it("reads any sheet with a column of titles, and tells its rows from another she
   });
   expect(report.notes.flatMap(({ where }) => where)).toEqual(['2: "whenever"', '2: "soon"', "Room"]);
   expect((await importAs(admin, key, { "house.csv": "ID,Title\n1,Mow\n2,Rake" })).added.tasks).toBe(2);
+  const { statuses } = await importAs(admin, key, { "bugs.csv": "Title,Resolution\nLeak,n/a\nDrip,None" });
+  expect(statuses).toMatchObject([{ status: "BACKLOG", count: 2 }]);
   const list = "Title\nSweep, then mop\nDust\nDust\n";
   expect((await importAs(admin, key, { "list.txt": list })).sample.map(({ title }) => title)).toEqual([
     "Sweep, then mop",

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { refuse } from "../../kernel/index.ts";
 import type { ImportedEntry, ImportedTask, ImportRecord, Link } from "../records.ts";
 import { nearestColour } from "./colours.ts";
-import { instant, listOf, markdown } from "./json-fields.ts";
+import { instant, listOf, markdown, word } from "./json-fields.ts";
 import { type JsonItem, jsonItems, parseItem } from "./json-items.ts";
 import type { TextFile } from "./text-file.ts";
 
@@ -11,7 +11,6 @@ const GH_COMMENTS = 100;
 
 // The REST API's names are in snake case, and those of `gh` in camel case.
 
-const word = z.string().nullish();
 const user = z
   .object({ login: word })
   .nullish()
@@ -67,16 +66,13 @@ type Issue = z.output<typeof issueShape>;
 
 /** Issues from the REST API or from `gh issue list`, and the REST API's comments, in any mixture. */
 export async function* readGitHub(file: TextFile): AsyncGenerator<ImportRecord> {
-  const commentIds = new Set<unknown>();
   for await (const item of jsonItems(file)) {
     const has = (name: string): boolean => Object.hasOwn(Object(item.value), name);
     if (has("number")) yield* issueRecords(parseItem(issueShape, item), item.place);
     else if (has("issue_url")) {
       const comment = parseItem(commentShape, item);
-      // Pages overlap when somebody comments during the export.
-      if (comment.id && commentIds.has(comment.id)) continue;
-      commentIds.add(comment.id);
-      yield { entry: entryOf(comment), on: (linkTo(comment.issue_url) ?? unknownItem(item)).id };
+      const on = (linkTo(comment.issue_url) ?? unknownItem(item)).id;
+      yield { entry: entryOf(comment), on, sourceId: comment.id || null };
     } else if (!has("items")) unknownItem(item);
   }
 }

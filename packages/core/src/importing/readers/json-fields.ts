@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { plainLines } from "./text-file.ts";
 
+export const word = z.string().nullish();
+
 /** Go's programs, such as `gh`, write the year 1 or nothing for a time that is not set. */
 export const instant = z
   .union([z.iso.datetime({ offset: true }), z.literal("")], "expected a time such as 2027-03-14T09:00:00Z")

@@ -2,12 +2,11 @@ import { z } from "zod";
 import type { ImportedTask, ImportRecord } from "../records.ts";
 import { nearestColour } from "./colours.ts";
 import { type DateChoices, dayAt } from "./dates.ts";
-import { instant, listOf, markdown } from "./json-fields.ts";
+import { instant, listOf, markdown, word } from "./json-fields.ts";
 import { type JsonItem, jsonItems, parseItem } from "./json-items.ts";
 import type { TextFile } from "./text-file.ts";
 import { statusNamed } from "./vocabulary.ts";
 
-const word = z.string().nullish();
 const position = z.number().catch(0);
 const member = z.object({ id: word, username: word, fullName: word });
 const listShape = z.object({ id: z.string(), name: z.string(), closed: z.boolean().nullish() });
@@ -66,14 +65,21 @@ export async function* readTrello(file: TextFile, { timeZone }: DateChoices): As
       board.members.set(person.id ?? "", nameOf(person) ?? "");
     } else if (item.list === "checklists") {
       const checklist = parseItem(checklistShape, item);
-      board.checklists.set(checklist.idCard, [...(board.checklists.get(checklist.idCard) ?? []), checklist]);
+      const ofCard = board.checklists.get(checklist.idCard) ?? [];
+      board.checklists.set(checklist.idCard, ofCard);
+      ofCard.push(checklist);
     } else if (item.list === "actions") {
       const { type } = Object(item.value);
       if (type !== "commentCard" && type !== "createCard") continue;
       const { id, date, data, memberCreator } = parseItem(actionShape, item);
       const author = nameOf(memberCreator);
       if (type === "createCard") board.creators.set(data.card.id, author);
-      else yield { entry: { id, author, body: data.text, createdAt: date }, on: `trello ${data.card.id}` };
+      else
+        yield {
+          entry: { id, author, body: data.text, createdAt: date },
+          on: `trello ${data.card.id}`,
+          sourceId: id,
+        };
     }
   }
   for await (const item of jsonItems(file))
