@@ -45,9 +45,12 @@ export const writeMemoryTool: BoardTool = operationTool({
 
 export const shareMemoryTool: BoardTool = operationTool({
   name: "share_memory",
-  description: "Proposes that `project` get another project's rule, skill or document, which stays one file.",
+  description:
+    "Proposes that `project`, which you must name, get another project's rule, document or skill (with its whole folder). No copy is made.",
   operation: shareMemory,
-  fields: { path: "Whole, from projects/", agent: "For a rule that only this agent should get" },
+  fields: { path: "Such as projects/web/skills/NAME", agent: "For a rule that only this agent should get" },
   present: ({ proposal }) =>
-    proposal ? "Proposed. It applies once an admin of both projects approves it." : "It is shared already.",
+    proposal
+      ? "Proposed. It applies once an admin of both projects approves it in their inbox."
+      : "It is shared already.",
 });

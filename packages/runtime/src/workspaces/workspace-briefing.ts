@@ -34,7 +34,7 @@ export function workspaceBriefing(
 
 export function describeGiven(given: Given, places: { skills: string; attachments: string }): string[] {
   return [
-    given.skills.fileCount > 0 && `Skills and their scripts are in ${places.skills}/NAME/, read-only.`,
+    given.skills.fileCount > 0 && `The folder skills/, with its scripts, is at ${places.skills}/, read-only.`,
     given.attachments.length > 0 && `Attachments are at ${places.attachments}/ID/NAME, read-only.`,
   ].filter((line) => line !== false);
 }
