@@ -1,9 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { CodeTeam, plainRemote } from "@dugout/testkit/code";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { CodeTeam, commitScript, plainRemote, shell } from "@dugout/testkit/code";
 import { removeTemporaryFolders, temporaryFolder } from "@dugout/testkit/command";
 import { useDugout } from "@dugout/testkit/dugout";
 import { git } from "@dugout/testkit/memory";
 import { ScriptedProvider } from "@dugout/testkit/provider";
+import { checkedCase, queueReplay } from "@dugout/testkit/replays";
 import { pairRunner, type RunnerClient } from "@dugout/testkit/runners";
 import { afterAll, beforeAll, expect, test } from "vitest";
 
@@ -129,4 +132,25 @@ test.each([
   await commit("Late");
   expect(await receive("HEAD\n")).toBe("FORBIDDEN");
   expect(await remote.git("log", "-1", "--format=%s", code.branch)).toBe("In time");
+});
+
+test("a runner's work on a branch becomes a case, and is replayed on the default credential", async () => {
+  const { claimed, run, clone, receive } = await begun();
+  writeFileSync(join(clone, "price.txt"), "3 dollars\n");
+  await git(clone, "add", "price.txt");
+  await git(clone, "commit", "-qm", "Price");
+  await receive("HEAD\n");
+  await post("conclude", { run, token: claimed.token, outcome: { status: "ANSWERED", answer: "Done." } });
+  const made = await checkedCase(dugout, { run, command: "! grep dollars price.txt" });
+  expect(made).toMatchObject({ state: "COUNTS", checks: [{ diff: expect.stringContaining("+3 dollars") }] });
+
+  const provider = await new ScriptedProvider().start();
+  dugout.onStop(() => provider.stop());
+  provider.script({ agent: "engineer" }, shell(commitScript("price.txt", "300 cents")), "Done.");
+  await admin.mutate("createCredential", provider.credential(), "id");
+  const [id] = await queueReplay(dugout, made.id);
+  const replay = () => admin.ask("query ($id: ID!) { replay(id: $id) { outcome diff } }", { id });
+  await expect
+    .poll(replay)
+    .toEqual({ outcome: "PASSED", diff: expect.stringMatching(/@@ -0,0 .*\n\+300 cents/) });
 });

@@ -10,7 +10,14 @@ export { codeThen, placeCode } from "./replays/past/code-then.ts";
 export { type Player, type RunThen, runThen } from "./replays/past/run-then.ts";
 export { queueReplays, type ReplayOrder, stopReplays } from "./replays/queue-replays.ts";
 export { beginReplayLog, findReplay, readReplayLog } from "./replays/read-replays.ts";
-export { type CodeState, keepCode, type RunCode, type Scene, scenesOf } from "./replays/scene.ts";
+export {
+  type CodeState,
+  keepCode,
+  keepCodeSoFar,
+  type RunCode,
+  type Scene,
+  scenesOf,
+} from "./replays/scene.ts";
 export { useScriptedModel } from "./replays/scripted-model.ts";
 export {
   armInput,

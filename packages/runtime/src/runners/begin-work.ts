@@ -3,6 +3,7 @@ import { repositoryIdOf, sectionsFor } from "@dugout/core/board";
 import { parseInput, Refusal } from "@dugout/core/kernel";
 import { systemPromptOf } from "@dugout/core/memory";
 import { keepBriefing } from "@dugout/core/runs";
+import { keepCode } from "@dugout/core/trials";
 import {
   type BranchWork,
   branchName,
@@ -101,6 +102,7 @@ export async function beginWork(call: RunnerCall, given: unknown): Promise<Begin
     const aimed = await aim(work, state, name, digests);
     if ("failure" in aimed) return aimed;
     code = aimed;
+    await (await keepCode(core, run, task))();
     const reader = { project, task, agent };
     const checkout = { branch: state.branch, notes: [], strayWork: task.strayWork };
     lines.push(...describeCheckout(reader, work.remote.repository, checkout), ...state.faults);

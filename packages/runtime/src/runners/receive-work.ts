@@ -2,6 +2,7 @@ import type { Readable } from "node:stream";
 import { repositoryIdOf } from "@dugout/core/board";
 import { parseInput, Refusal, refuse, storable } from "@dugout/core/kernel";
 import { maskFor } from "@dugout/core/runs";
+import { keepCodeSoFar } from "@dugout/core/trials";
 import { branchName, inTurn, recordStrayWork } from "@dugout/core/workspaces";
 import { z } from "zod";
 import type { GitRemote } from "../forges/git-remote.ts";
@@ -77,6 +78,7 @@ export async function receiveWork(call: RunnerCall, given: unknown, pack: Readab
     receipt.problem = await inTurn(work, () =>
       new TaskBranch(work, name).receive(head, { capture, markSeen, seen: async () => seen }),
     );
+    await keepCodeSoFar(core, run);
     if (receipt.problem) receipt.refs = await publicRefs(mirror);
   }
   if (strayWork !== undefined) await recordStrayWork(work, strayWork ? storable(mask(strayWork)) : null);

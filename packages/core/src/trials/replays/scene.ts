@@ -22,7 +22,7 @@ export interface Scene {
   code: RunCode | null;
 }
 
-/** Call when a hosted run has its workspace. Returns what to call once that is put away. */
+/** Call when a run has its workspace. Returns what to call once that is put away. */
 export async function keepCode(core: Core, run: Run, task: Task | null): Promise<() => Promise<void>> {
   const remote = run.kind === "WORK" && task && !core.fork ? await remoteOf(core, task) : null;
   if (!remote || !task) return async () => {};
@@ -32,20 +32,31 @@ export async function keepCode(core: Core, run: Run, task: Task | null): Promise
     const tips = await Promise.all(names.map(async (name) => [name, await remote.tip(name)]));
     return Object.fromEntries(tips.filter(([, tip]) => tip));
   };
-  const store = (code: RunCode): Promise<unknown> =>
-    core.db.prisma.briefing.updateMany({
-      where: { id: run.id },
-      data: { code: JSON.parse(JSON.stringify(code)) },
-    });
   const { defaultBranch } = remote.repository;
   // A run without a branch only reads code, which this node may fetch for the first time when it does.
-  if (!branch) return async () => void (await store({ branch, tips: await tipsOf(defaultBranch) }));
+  if (!branch) return async () => storeCode(core, run, { branch, tips: await tipsOf(defaultBranch) });
   const tips = await tipsOf(branch.name, branch.base, defaultBranch);
-  await store({ branch, tips });
-  return async () => {
-    const { head, forkPoint, pullState } = (await branchOf(core, task.id)) ?? branch;
-    await store({ branch, tips, end: { head, forkPoint, pullState } });
-  };
+  await storeCode(core, run, { branch, tips });
+  return () => storeEnd(core, run, { branch, tips });
+}
+
+/** For a run on a runner, which may be cut off at any moment: call whenever it has handed in commits. */
+export async function keepCodeSoFar(core: Core, run: Run): Promise<void> {
+  const kept = await core.db.prisma.briefing.findUnique({ where: { id: run.id }, select: { code: true } });
+  if (kept?.code) await storeEnd(core, run, kept.code as unknown as RunCode);
+}
+
+async function storeEnd(core: Core, run: Run, code: RunCode): Promise<void> {
+  if (!code.branch) return;
+  const { head, forkPoint, pullState } = (await branchOf(core, code.branch.id)) ?? code.branch;
+  await storeCode(core, run, { ...code, end: { head, forkPoint, pullState } });
+}
+
+async function storeCode(core: Core, { id }: Run, code: RunCode): Promise<void> {
+  await core.db.prisma.briefing.updateMany({
+    where: { id },
+    data: { code: JSON.parse(JSON.stringify(code)) },
+  });
 }
 
 /** For each run its scene, or why it cannot be replayed. */
@@ -68,7 +79,7 @@ export async function scenesOf(
     if (!run) return { problem: "Its run no longer exists." };
     const problem = problemOf(directory, run, briefing);
     if (problem) return { problem };
-    if (!run.credentialId && branches.has(run.taskId))
+    if (!run.credentialId && !briefing?.code && branches.has(run.taskId))
       return {
         problem: "An external agent worked on the task's code, and Dugout does not know from which commit.",
       };

@@ -177,14 +177,21 @@ function sharedGuidance(tree: Tree, owner: string): TreeEdit[] {
     .map((path) => [path, tree.file(path) ?? null]);
 }
 
-/** The setup's, or else the agent's own as they are now. Never a fallback, which would put another model into one arm. */
+/**
+ * The setup's, or else the agent's own as they are now. Never a fallback, which would put another model into one arm.
+ * An agent on a runner has no credential, and gets the default one.
+ */
 export function modelUnder(
   directory: Directory,
   agent: Actor,
   setup: Setup,
 ): { credential?: Credential; model?: string } {
   const own = directory.credentialOf(agent);
-  const credential = setup.credentialId ? directory.credentials.get(setup.credentialId) : own;
+  const credential = setup.credentialId
+    ? directory.credentials.get(setup.credentialId)
+    : agent.runnerId
+      ? directory.defaultCredential
+      : own;
   if (!credential) return {};
   return { credential, model: setup.model ?? (credential === own ? agent.model : null) ?? credential.model };
 }

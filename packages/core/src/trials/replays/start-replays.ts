@@ -22,7 +22,9 @@ export function playerOf(
   const agent = directory.actor(agentId);
   const scripted = scriptedPlayer(directory.project(agent.projectId as string));
   if (scripted) return scripted;
-  if (agent.runtime === "EXTERNAL" && !setup.credentialId)
+  if (agent.runnerId && !directory.defaultCredential)
+    return `@${agent.handle} works on a runner, and replays need a credential. A global admin can add one.`;
+  if (agent.runtime === "EXTERNAL" && !agent.runnerId && !setup.credentialId)
     return `@${agent.handle} is an external agent, which Dugout cannot start. Give the trial a credential to replay it on.`;
   if (agent.costLevel === "SPENT") return `@${agent.handle} has spent its monthly limit.`;
   const { credential, model } = modelUnder(directory, agent, setup);
