@@ -1,13 +1,13 @@
 import { importKey, labelKey } from "../board/index.ts";
 import type { ScratchFile } from "../kernel/index.ts";
 import { type Label, refuse } from "../kernel/index.ts";
+import { MAX_TASKS, tooMany } from "./counts.ts";
 import { fitEntry, fitTask } from "./fit-task.ts";
 import type { Job } from "./job.ts";
 import type { ImportedTask, Link, Note, Records } from "./records.ts";
 import { addNote, nameOf } from "./report.ts";
 import { tasksWithKeys } from "./sql.ts";
 
-const MAX_TASKS = 250_000;
 const MAX_ENTRIES = 2_500_000;
 const MAX_LINKS = 1_000_000;
 /** A larger one is some other kind of id. */
@@ -164,11 +164,6 @@ class Planner {
     if (!this.labels.has(key)) this.labels.set(key, label);
     return this.labels.get(key) as WantedLabel;
   }
-}
-
-function tooMany(limit: number, what: string): never {
-  const most = `${limit.toLocaleString("en")} ${what}`;
-  refuse("TOO_LARGE", `One import takes at most ${most}. Export them in parts.`, { limit });
 }
 
 function timeOf({ createdAt }: { createdAt?: string | null }): number {
