@@ -31,7 +31,8 @@ const record = z.object({
   ref: z.string().optional(),
   commit: z.string().optional(),
   into: z.string().optional(),
-  items: z.array(entry),
+  // An admin can edit the record, and a hire's commit is not checked for pointers to other projects' files.
+  items: z.array(entry.refine(({ kind, to }) => kind !== "AGENT" || /^agents\/[a-z0-9-]+$/.test(to))),
   /** What was offered and not taken. */
   declined: z.array(z.string()),
 });
