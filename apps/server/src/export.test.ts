@@ -340,6 +340,14 @@ describe("a list as CSV", () => {
       Description: "Two\nlines",
       Created: "2030-01-07 18:00:10",
     });
+    const again = await old.project();
+    await imported(
+      old.admin,
+      again,
+      Buffer.from(await (await sheet(viewer, { projects: [key], priority: ["URGENT"] })).arrayBuffer()),
+    );
+    const { tasks } = await old.admin.ask(`{ project(key: "${again}") { tasks { nodes { title } } } }`);
+    expect(tasks.nodes.map(({ title }) => title).sort()).toEqual([...risky, ...plain].sort());
     expect((await sheet(viewer, { projects: ["WEB"] })).status).toBe(404);
     expect((await sheet(viewer, { stauts: ["DONE"] })).status).toBe(400);
   });

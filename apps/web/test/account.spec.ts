@@ -128,7 +128,7 @@ it("saves a person's notification choices, says why mail fails, and shows what i
       muted: ["DONE", "LESSON", "BUDGET", "BUDGET_WARNING"],
     });
   await press("Send a test mail");
-  await expect(card("Notifications").getByRole("alert")).toContainText("ECONNREFUSED");
+  await expect(card("Notifications").getByRole("alert")).toContainText("cannot use its mail server");
   await inspect(page, "notifications");
 
   // Subscribing would reach for the browser maker's service, so the message is handed to the worker directly.

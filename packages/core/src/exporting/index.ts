@@ -10,4 +10,5 @@ export {
 } from "./archive-format.ts";
 export { type Arrived, NATIVE } from "./archive-task.ts";
 export { exportProject } from "./export-project.ts";
+export { fromText } from "./sheet-text.ts";
 export { taskSheet } from "./task-sheet.ts";

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { filterAcrossProjects, labelsOf, listTasksAcross, taskKey, taskOrderInput } from "../board/index.ts";
 import { type Caller, type Core, inLists, MAX_PAGE, parseInput, type Task } from "../kernel/index.ts";
 import { creatorOf } from "./archive-task.ts";
+import { asText } from "./sheet-text.ts";
 
 const sheetInput = z.object({
   filter: filterAcrossProjects.strict().nullish(),
@@ -26,16 +27,6 @@ const HEADINGS = [
   "Closed",
   "Description",
   "Summary",
-];
-
-const MONTH =
-  "(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|january|february|march|april|june|july|august|september|october|november|december)";
-/** What a spreadsheet would not leave as it is. */
-const NOT_TEXT = [
-  /^\s*[=+\-@＝＋－＠]|^[\t\r]/,
-  // A number, an amount, a date or a time, which may lose its zeros or its last digits.
-  /^[\s$€£(]*[.,]?\d[\d\s.,:/-]*(e[+-]?\d+|[%)$€£]|[ap]m)?\s*$/i,
-  new RegExp(`^\\s*(\\d+[ /-]?${MONTH}([ /-]?\\d+)?|${MONTH}[ /-]?\\d+(,? \\d+)?|true|false)\\s*$`, "i"),
 ];
 
 /** Every task of a list, in its order, as the rows of a spreadsheet. A bad request is refused before the first row. */
@@ -84,10 +75,6 @@ async function rowsOf(core: Core, tasks: Task[]): Promise<string[][]> {
       ...[task.description, task.summary].map(asText),
     ];
   });
-}
-
-function asText(value: string): string {
-  return NOT_TEXT.some((pattern) => pattern.test(value.slice(0, 200))) ? `'${value}` : value;
 }
 
 /** The numbers of these tasks' parents and blockers, by id. */

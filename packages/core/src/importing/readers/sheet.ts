@@ -1,5 +1,6 @@
 import { pipeline, Readable } from "node:stream";
 import type { CsvError, Options } from "csv-parse";
+import { fromText } from "../../exporting/index.ts";
 import { quoted, refuse } from "../../kernel/index.ts";
 import { type Field, Header } from "./columns.ts";
 import { MAX_RECORD_MB } from "./json-items.ts";
@@ -38,10 +39,9 @@ export class Row {
     return this.all(field)[0] ?? "";
   }
 
-  /** Without the apostrophe by which an export keeps a spreadsheet from taking text for a formula. */
   cell(column: number): string {
     const text = this.cells[column];
-    return text ? plainLines(text.replace(/^'(?=[-=+@>\t\r])/, "")).trim() : "";
+    return text ? plainLines(fromText(text)).trim() : "";
   }
 }
 
