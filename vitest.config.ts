@@ -10,13 +10,9 @@ export default defineConfig({
     isolate: false,
     // One more than the two cores that CI has, since a test often waits for a program.
     maxWorkers: 3,
-    // The servers under test make much short-lived garbage, and each runs the same code again.
-    execArgv: [
-      "--max-semi-space-size=64",
-      "--initial-old-space-size=512",
-      "--no-flush-bytecode",
-      "--no-lazy-feedback-allocation",
-    ],
+    // The servers under test make much short-lived garbage, and each runs the same code again. A larger heap than this
+    // makes every program that a test starts slower to fork.
+    execArgv: ["--max-semi-space-size=32", "--heap-growing-percent=80", "--no-flush-bytecode"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 60 } },
