@@ -5,7 +5,7 @@ export { Dugout } from "./dugout.ts";
 export { DugoutError } from "./error.ts";
 export type { EventOptions, TaskEvent } from "./events.ts";
 export { type PairOptions, pair } from "./pair.ts";
-export type { HandBack, Outcome, Run, Usage } from "./run.ts";
+export type { HandBack, Outcome, Run, RunnerRun, Usage } from "./run.ts";
 export {
   type ConnectedRunner,
   type Machine,
@@ -13,7 +13,6 @@ export {
   Runner,
   type RunnerOptions,
 } from "./runner.ts";
-export type { RunnerRun } from "./runner-run.ts";
 export type {
   ChangesToMany,
   NewTask,

@@ -53,3 +53,17 @@ export interface Run {
   /** A handler that returns without calling this has `SUCCEEDED`, and one that throws has `FAILED`. */
   finish(outcome: Outcome, note?: string): Promise<void>;
 }
+
+export interface RunnerRun extends Run {
+  readonly kind: "WORK" | "REVIEW" | "RETROSPECTIVE" | "HISTORY";
+  readonly agent: { id: string; handle: string };
+  /** The id of one of the programs that the runner reported. */
+  readonly program: string;
+  readonly model: string | null;
+  /** Ends the run at the cost of no attempt. All runs of this program wait until `resetsAt`, or else for half an hour. */
+  limitReached(resetsAt: Date | null, note?: string): Promise<void>;
+  /** Ends the run at the cost of no attempt. Another run serves its wakes. */
+  interrupted(note: string): Promise<void>;
+}
+
+export type RunnerHandler = (run: RunnerRun) => unknown;

@@ -4,22 +4,8 @@ import type { Connection } from "./connection.ts";
 import { hasCode } from "./error.ts";
 import { execute } from "./execute.ts";
 import { graphql } from "./graphql.ts";
-import type { Run } from "./run.ts";
+import type { Run, RunnerHandler, RunnerRun } from "./run.ts";
 import { Socket } from "./socket.ts";
-
-export interface RunnerRun extends Run {
-  readonly kind: "WORK" | "REVIEW" | "RETROSPECTIVE" | "HISTORY";
-  readonly agent: { id: string; handle: string };
-  /** The id of one of the programs that the runner reported. */
-  readonly program: string;
-  readonly model: string | null;
-  /** Ends the run at the cost of no attempt. All runs of this program wait until `resetsAt`, or else for half an hour. */
-  limitReached(resetsAt: Date | null, note?: string): Promise<void>;
-  /** Ends the run at the cost of no attempt. Another run serves its wakes. */
-  interrupted(note: string): Promise<void>;
-}
-
-export type RunnerHandler = (run: RunnerRun) => unknown;
 
 export const claimRunnerRun = graphql(`mutation ($run: ID!, $session: String!, $key: String!) {
   claim: claimRunnerRun(run: $run, session: $session, idempotencyKey: $key) {

@@ -4,7 +4,8 @@ import { connect, type DugoutOptions } from "./connect.ts";
 import type { Connection } from "./connection.ts";
 import { hasCode } from "./error.ts";
 import { graphql } from "./graphql.ts";
-import { claimRunnerRun, executeOnRunner, type RunnerHandler } from "./runner-run.ts";
+import type { RunnerHandler } from "./run.ts";
+import { claimRunnerRun, executeOnRunner } from "./runner-run.ts";
 import { Socket } from "./socket.ts";
 
 /** A coding agent that is installed on the runner's machine. */

@@ -19,7 +19,8 @@ it("names the temporary folder to whoever pushes", async () => {
 
 it("fails the doctor's check", async () => {
   const { code, output } = await runCommand(["doctor", "--data-dir", temporaryFolder()], {
-    env: { TMPDIR: missing },
+    // Node 22 and later would make the folder for their cache.
+    env: { TMPDIR: missing, NODE_DISABLE_COMPILE_CACHE: "1" },
   });
   expect([code, output]).toEqual([1, expect.stringMatching(/^FAIL Temporary .*missing.*TMPDIR/m)]);
 });

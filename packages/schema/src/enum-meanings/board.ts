@@ -82,6 +82,7 @@ export const boardMeanings = {
     CHECK: "Dugout's report of checks that failed.",
     WRITER: "From the forge, by somebody with write access to the repository.",
     STRANGER: "From the forge, by somebody without write access.",
+    IMPORTED: "Brought by an import. Its author is nobody on this board.",
   },
   InboxKind: {
     QUESTION: "An agent asks the admins.",
