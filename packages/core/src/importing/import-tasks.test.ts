@@ -104,6 +104,20 @@ it("finds a task by its old key, and its comments by their words", async () => {
   expect(await found("toe-in")).toEqual(["Rear brake squeals"]);
 });
 
+it("tells two repositories' issues apart when their exports have no addresses", async () => {
+  const key = await dugout.project();
+  const issues = (name, createdAt) => ({
+    "issues.json": JSON.stringify([
+      { number: 1, title: `${name} one`, createdAt },
+      { number: 2, title: `${name} two`, createdAt, parent: { number: 1 } },
+    ]),
+  });
+  for (const files of [issues("Shop", "2026-01-02T10:00:00Z"), issues("Blog", "2026-03-04T10:00:00Z")]) {
+    expect((await importAs(admin, key, files)).added).toMatchObject({ tasks: 2, parents: 1 });
+    expect((await importAs(admin, key, files)).added).toMatchObject({ tasks: 0, parents: 0 });
+  }
+});
+
 it("adds only what is new, and leaves alone what people have changed or deleted here", async () => {
   const key = await dugout.project();
   await importAs(admin, key, { "a.csv": csv(jira) });

@@ -98,7 +98,9 @@ function* issueRecords(issue: Issue, place: string): Generator<ImportRecord> {
   const blockedBy = issue.blockedBy?.nodes ?? [];
   yield {
     task: {
-      id,
+      // Without an address, the number may be that of another repository's issue, which was imported before.
+      id: repository ? id : `${id} ${issue.created_at ?? issue.createdAt ?? issue.title}`,
+      aliases: repository ? [] : [id],
       key,
       place,
       source: "GitHub",
