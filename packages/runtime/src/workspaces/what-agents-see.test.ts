@@ -186,7 +186,7 @@ describe("in the sandbox", () => {
       "three",
       expect.stringContaining("Read-only file system"),
     ]);
-    expect(provider.requestsOf({ task })[0].briefing).toContain("/skills/NAME/");
+    expect(provider.requestsOf({ task })[0].briefing).toContain("is at /skills/,");
     await memory.write({ [script]: "#!/bin/sh\necho four\n", "skills/tally/old.txt": null });
     const lender = new MemoryClient(admin, await dugout.project());
     await lender.write({ "skills/lent/SKILL.md": "Lent.", "skills/lent/run.sh": "#!/bin/sh\necho lent\n" });
