@@ -1,15 +1,23 @@
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
+
+/** Slow tests of whole stories. `npm run test:long` runs them, so that `.ci/run` stays under 20 minutes. */
+export const longTests = [
+  "packages/core/src/coach/reviews/killed-review.test.ts",
+  "packages/core/src/schedule/idle-week.test.ts",
+  "packages/eval/src/eval.test.ts",
+  "packages/runtime/src/workspaces/{carrier,fill-in,github-loop,prune-mirror,ship-code}.test.ts",
+];
 
 export default defineConfig({
   // One copy of graphql, the one that Node gives the libraries.
   resolve: { alias: [{ find: /^graphql$/, replacement: "graphql/index.js" }] },
   test: {
     include: ["{apps,packages}/*/src/**/*.test.ts", "{scripts,examples,docs}/**/*.test.ts"],
+    exclude: [...configDefaults.exclude, ...longTests],
     globalSetup: "packages/testkit/src/cluster.ts",
     // Each file has its own server and database, so loading the code once for each worker is safe.
     isolate: false,
-    // One more than the two cores that CI has, since a test often waits for a program.
-    maxWorkers: 3,
+    maxWorkers: 2,
     // The servers under test make much short-lived garbage, and each runs the same code again. A larger heap than this
     // makes every program that a test starts slower to fork.
     execArgv: ["--max-semi-space-size=32", "--heap-growing-percent=80", "--no-flush-bytecode"],

@@ -7,7 +7,6 @@ export default defineConfig(({ mode }) => ({
   root: join(import.meta.dirname, "../.."),
   test: {
     ...base.test,
-    maxWorkers: 2,
     include: [mode === "screenshots" ? "apps/web/scripts/screenshots.ts" : "apps/web/test/*.spec.ts"],
   },
 }));

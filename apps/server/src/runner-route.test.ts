@@ -135,12 +135,20 @@ test.each([
 });
 
 test("a runner's work on a branch becomes a case, and is replayed on the default credential", async () => {
-  const { claimed, run, clone, receive } = await begun();
+  const { taker, claimed, run, clone, receive } = await begun(async () => {
+    const own = await pairRunner(dugout, admin);
+    await own.connect();
+    return own;
+  });
   writeFileSync(join(clone, "price.txt"), "3 dollars\n");
   await git(clone, "add", "price.txt");
   await git(clone, "commit", "-qm", "Price");
   await receive("HEAD\n");
-  await post("conclude", { run, token: claimed.token, outcome: { status: "ANSWERED", answer: "Done." } });
+  await post(
+    "conclude",
+    { run, token: claimed.token, outcome: { status: "ANSWERED", answer: "Done." } },
+    taker.token,
+  );
   const made = await checkedCase(dugout, { run, command: "! grep dollars price.txt" });
   expect(made).toMatchObject({ state: "COUNTS", checks: [{ diff: expect.stringContaining("+3 dollars") }] });
 

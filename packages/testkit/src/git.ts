@@ -1,6 +1,7 @@
-import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { devNull } from "node:os";
-import { promisify } from "node:util";
+import { resolve } from "node:path";
+import { launch } from "../../runtime/src/sandbox/launcher.ts";
 
 /** The real program, without the machine's configuration. Rejects with what it printed. */
 export async function git(cwd: string, ...args: string[]): Promise<string> {
@@ -18,5 +19,11 @@ export async function git(cwd: string, ...args: string[]): Promise<string> {
     "gc.auto=0",
   ];
   const all = [...settings.flatMap((setting) => ["-c", setting]), ...args];
-  return (await promisify(execFile)("git", all, { cwd, env, maxBuffer: 2 ** 28 })).stdout;
+  const child = launch("git", ["-C", resolve(cwd), ...all], env);
+  const printed = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"] as const)
+    child[name].setEncoding("utf8").on("data", (text: string) => (printed[name] += text));
+  const [code] = await once(child, "close");
+  if (code === 0) return printed.stdout;
+  throw Object.assign(new Error(`git ${args.join(" ")} failed:\n${printed.stderr}`), { code, ...printed });
 }

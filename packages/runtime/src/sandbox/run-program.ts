@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
+import { type Launched, launch } from "./launcher.ts";
 
 export interface ProgramResult {
   /** Null where it was ended, or could not start. */
@@ -31,26 +32,15 @@ export function runProgram(
   if (signal?.aborted)
     return Promise.resolve({ code: null, stdout: Buffer.alloc(0), stderr: "It was stopped.", cut: false });
   return new Promise((resolve) => {
-    const child = spawn(program, args, { env, cwd: "/", detached: true, stdio: "pipe" });
-    // A program may end without reading all of it.
-    child.stdin.on("error", () => {});
-    if (typeof input === "object") input.on("error", () => child.stdin.destroy()).pipe(child.stdin);
-    else child.stdin.end(input);
-    options.onStart?.(child.pid);
+    const ownChild = typeof input === "object" || output || options.onStart;
+    const child = ownChild ? spawnHere(program, args, options) : launch(program, args, env, input);
     const chunks: Buffer[] = [];
     let size = 0;
     let stderr = "";
     let why = "";
     const end = (reason: string): void => {
+      if (!why) child.end();
       why ||= reason;
-      try {
-        // Git removes its lock files on SIGTERM, and a sandbox dies with the process that started it.
-        if (child.pid) process.kill(-child.pid, "SIGTERM");
-      } catch {
-        // It has gone by itself.
-      }
-      child.stdout.destroy();
-      child.stderr.destroy();
     };
     const stop = (): void => end("It was stopped.");
     const timer = setTimeout(() => end(`It did not finish within ${seconds} seconds.`), seconds * 1000);
@@ -58,6 +48,7 @@ export function runProgram(
     if (output) child.stdout.pipe(output.on("close", stop).on("error", stop), { end: false });
     else
       child.stdout.on("data", (chunk: Buffer) => {
+        if (why) return;
         chunks.push(chunk);
         size += chunk.length;
         if (size > maxBytes) end("It wrote too much.");
@@ -68,7 +59,7 @@ export function runProgram(
     child.on("error", (error: NodeJS.ErrnoException) => {
       why = error.code === "ENOENT" ? `The program ${program} is not installed.` : error.message;
     });
-    child.on("close", (code) => {
+    child.on("close", (code: number | null) => {
       clearTimeout(timer);
       output?.off("close", stop);
       signal?.removeEventListener("abort", stop);
@@ -80,4 +71,25 @@ export function runProgram(
       });
     });
   });
+}
+
+/** For a program whose streams are paced, or that must be watched from its first moment. */
+function spawnHere(program: string, args: string[], { env, input, onStart }: ProgramOptions): Launched {
+  const child = spawn(program, args, { env, cwd: "/", detached: true, stdio: "pipe" });
+  // A program may end without reading all of it.
+  child.stdin.on("error", () => {});
+  if (typeof input === "object") input.on("error", () => child.stdin.destroy()).pipe(child.stdin);
+  else child.stdin.end(input);
+  onStart?.(child.pid);
+  const end = (): void => {
+    try {
+      // Git removes its lock files on SIGTERM, and a sandbox dies with the process that started it.
+      if (child.pid) process.kill(-child.pid, "SIGTERM");
+    } catch {
+      // It has gone by itself.
+    }
+    child.stdout.destroy();
+    child.stderr.destroy();
+  };
+  return Object.assign(child, { end });
 }
