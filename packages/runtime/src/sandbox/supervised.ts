@@ -33,6 +33,7 @@ export class Supervised {
   private readonly child: ChildProcess;
   private readonly waiting = new Map<number, (finished: Finished) => void>();
   private orders = 0;
+  private hasAnswered = false;
   private unread = "";
   private stderr = "";
 
@@ -92,12 +93,15 @@ export class Supervised {
   /** On Linux every process of the sandbox dies with this one. On macOS the supervisor first has to end them. */
   async end(): Promise<void> {
     this.child.stdin?.end();
-    const timer = setTimeout(() => this.child.kill("SIGKILL"), process.platform === "linux" ? 0 : 2000);
+    // Killed while it starts, bubblewrap leaves its child waiting for ever. One that has never answered ends by itself.
+    const atOnce = process.platform === "linux" && this.hasAnswered;
+    const timer = setTimeout(() => this.child.kill("SIGKILL"), atOnce ? 0 : 2000);
     await this.gone;
     clearTimeout(timer);
   }
 
   private read(text: string): void {
+    this.hasAnswered = true;
     this.unread += text;
     if (this.unread.length > MAX_LINE) this.unread = "";
     if (!text.includes("\n")) return;

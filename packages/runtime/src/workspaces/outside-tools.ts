@@ -155,7 +155,10 @@ async function inSandbox(
           if (!finished.ended)
             onExit(outputOf({ ...finished, dropped: 0 }).trim() || `it ended with code ${finished.code}`);
           transport.onclose?.();
-        });
+          // The client does not close a transport that has ended by itself.
+          return sandbox.close();
+        })
+        .catch((err) => turn.core.log.warn({ err }, "a sandbox did not close"));
     },
     send: async (message) => void input.write(serializeMessage(message)),
     close: () => sandbox.close(),
