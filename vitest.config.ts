@@ -2,10 +2,14 @@ import { configDefaults, defineConfig } from "vitest/config";
 
 /** Slow tests of whole stories. `npm run test:long` runs them, so that `.ci/run` stays under 20 minutes. */
 export const longTests = [
+  "apps/server/src/runner/runner.test.ts",
   "packages/core/src/coach/reviews/killed-review.test.ts",
+  "packages/core/src/memory/commits/concurrent-writes.test.ts",
   "packages/core/src/schedule/idle-week.test.ts",
+  "packages/core/src/trials/searches/searches.test.ts",
   "packages/eval/src/eval.test.ts",
-  "packages/runtime/src/workspaces/{carrier,fill-in,github-loop,prune-mirror,ship-code}.test.ts",
+  "packages/runtime/src/replays/sealed-past.test.ts",
+  "packages/runtime/src/workspaces/{carrier,fill-in,forge-loop,github-loop,prune-mirror,ship-code}.test.ts",
 ];
 
 export default defineConfig({
