@@ -36,6 +36,11 @@ export function fitsIn(value: string, characters: number): boolean {
   return value.length <= characters * 2 && [...value].length <= characters;
 }
 
+/** Its beginning, with a mark where more follows. */
+export function shortened(value: string, length: number): string {
+  return value.length > length ? `${value.slice(0, length).toWellFormed()}…` : value;
+}
+
 /** Free text, kept as written. */
 export function text(limit: number): z.ZodString {
   return z.string().refine((value) => fitsIn(value, limit), {

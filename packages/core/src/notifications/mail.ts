@@ -44,8 +44,9 @@ async function mailPerson(
   const daily = choices.mail === "DAILY";
   if (!isFree(core, choices.retryAt)) return;
   const items = await itemsAfter(core, id, choices.mailedUpTo, WAIT_SECONDS);
-  const [first, last] = [items[0], items.at(-1)];
-  if (!first || !last || (daily && !isDigestDue(choices, first, now))) return;
+  if (!items[0] || (daily && !isDigestDue(choices, items[0], now))) return;
+  // A digest is the day's only mail, so it leaves no batch for later.
+  if (daily) await addLaterBatches(core, items);
 
   await table.createMany({ data: { id, ...defaults }, skipDuplicates: true });
   const unchanged = { id, mailedUpTo: choices.mailedUpTo, retryAt: choices.retryAt };
@@ -58,7 +59,12 @@ async function mailPerson(
   const wanted = (item: InboxItem): boolean => isWanted(directory, person, choices, item);
   const news = items.filter((item) => wanted(item) && (daily || !item.read));
   // A digest also brings up what is still open from earlier days.
-  const earlier = { personId: id, open: true, id: { lte: choices.mailedUpTo } };
+  const earlier = {
+    personId: id,
+    open: true,
+    kind: { notIn: choices.muted },
+    id: { lte: choices.mailedUpTo },
+  };
   const older = daily ? await inboxItem.findMany({ where: earlier, orderBy: { id: "desc" }, take: 200 }) : [];
   const told = [...news, ...older.filter(wanted)];
   const failure =
@@ -72,9 +78,17 @@ async function mailPerson(
     await table.updateMany({ where: { id }, data: { mailError: failure.reason } });
     return failure.answered ? undefined : "server away";
   }
-  const done = { mailedUpTo: last.id, retryAt: null, mailError: failure ? failure.reason : null };
+  const done = { mailedUpTo: items.at(-1)?.id, retryAt: null, mailError: failure ? failure.reason : null };
   await table.updateMany({ where: { id }, data: { ...done, ...(daily && { digestAt: now }) } });
   return undefined;
+}
+
+async function addLaterBatches(core: Core, items: InboxItem[]): Promise<void> {
+  for (let last = items.at(-1); last; ) {
+    const batch = await itemsAfter(core, last.personId, last.id, WAIT_SECONDS);
+    items.push(...batch);
+    last = batch.at(-1);
+  }
 }
 
 /** Once after the person's hour, and only for news from before it. */

@@ -6,6 +6,7 @@ import {
   type InboxItem,
   isDue,
   secondsAfter,
+  shortened,
 } from "../kernel/index.ts";
 import type { Choices } from "./choices.ts";
 
@@ -38,8 +39,10 @@ export async function itemsAfter(
   return young < 0 ? items : items.slice(0, young);
 }
 
+/** What the inbox hides is not sent either. */
 export function isWanted(directory: Directory, person: Actor, { muted }: Choices, item: InboxItem): boolean {
-  return !muted.includes(item.kind) && directory.roleOf(person, item.projectId) !== undefined;
+  if (muted.includes(item.kind) || !directory.roleOf(person, item.projectId)) return false;
+  return directory.projects.get(item.projectId)?.archived === false;
 }
 
 /** Read as they are now, so that a deleted comment is not sent. */
@@ -59,18 +62,14 @@ export async function noticesOf({ db }: Core, directory: Directory, items: Inbox
     const key = task && taskKey(directory, task);
     return {
       title: task ? `${key} ${task.title}` : directory.project(projectId).name,
-      text: excerpt(text),
+      text: shortened(text, EXCERPT),
       quotation:
         entry?.kind === "COMMENT"
-          ? { author: authorName(directory, entry), words: excerpt(wordsOf(entry)) }
+          ? { author: authorName(directory, entry), words: shortened(wordsOf(entry), EXCERPT) }
           : undefined,
       path: key ? `/tasks/${key}${entry ? `#${entry.id}` : ""}` : "/inbox",
     };
   });
-}
-
-function excerpt(text: string): string {
-  return text.length > EXCERPT ? `${text.slice(0, EXCERPT).toWellFormed()}…` : text;
 }
 
 /** Whether a node may take a turn that is held, or put off after a failure, until `retryAt`. */

@@ -3,8 +3,10 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { refused } from "@dugout/testkit/client";
+import { runSql } from "@dugout/testkit/cluster";
 import { browsersOf } from "@dugout/testkit/cookie-jar";
 import { TestDugout } from "@dugout/testkit/dugout";
+import { updateProject } from "@dugout/testkit/runs";
 import encryptedContent from "http_ece";
 import { simpleParser } from "mailparser";
 import { SMTPServer } from "smtp-server";
@@ -118,12 +120,14 @@ describe("mail", () => {
   it("gathers a digest at the person's own hour, with what is still open, and nothing muted or out of their reach", async () => {
     const digestHour = (dugout.now.getUTCHours() + 9 + 3) % 24;
     const daily = await someoneAsked({ mail: "DAILY", digestHour, timeZone: "Asia/Tokyo" });
-    const [muted, never, gone] = [
+    const [muted, never, gone, archived] = [
       await someoneAsked({ muted: ["MENTION"] }),
       await someoneAsked({ mail: "NEVER" }),
       await someoneAsked(),
+      await someoneAsked(),
     ];
-    for (const each of [daily, muted, never, gone]) await each.ask("first");
+    for (const each of [daily, muted, never, gone, archived]) await each.ask("first");
+    await updateProject(dugout.admin, archived.team.key, { archived: true });
     await dugout.setRole(gone.team.key, gone.person.id, null);
     await dugout.advance({ hours: 1 });
     await daily.ask("second");
@@ -143,7 +147,21 @@ describe("mail", () => {
       "first",
     ]);
     await dugout.restart();
-    expect([muted, never, gone].flatMap(({ mails }) => mails())).toEqual([]);
+    expect([muted, never, gone, archived].flatMap(({ mails }) => mails())).toEqual([]);
+  });
+
+  it("puts a question into the digest behind hundreds of muted items", async () => {
+    const digestHour = (dugout.now.getUTCHours() + 2) % 24;
+    const { person, ask, mails } = await someoneAsked({ mail: "DAILY", digestHour });
+    await ask("behind them all");
+    await runSql(
+      dugout.settings.databaseUrl,
+      `INSERT INTO "InboxItem" SELECT copy.* FROM "InboxItem" item, generate_series(1, 450) n,
+         jsonb_populate_record(item, jsonb_build_object('id', '00' || n, 'kind', 'DONE')) copy
+       WHERE item."personId" = '${person.id}'`,
+    );
+    await dugout.advance({ hours: 2 });
+    await expect.poll(() => mails()[0]?.text).toContain("behind them all");
   });
 });
 
@@ -214,6 +232,11 @@ describe("Web Push", () => {
 
   it("is tried again after an outage, and ends with the subscription or the session", async () => {
     const { person, ask } = await someoneAsked();
+    const lapsed = await subscribed(person);
+    await runSql(
+      dugout.settings.databaseUrl,
+      `UPDATE "SignInSession" SET "expiresAt" = now() - interval '1 day' WHERE "userId" = '${person.id}'`,
+    );
     const [staying, leaving] = [await subscribed(person), await subscribed(person)];
     await leaving.browser.send("/auth/sign-out", {});
     service.status = 503;
@@ -225,7 +248,11 @@ describe("Web Push", () => {
     await ask("two");
     await dugout.advance({ minutes: 2 });
     await expect.poll(staying.pushes).toBe(false);
-    expect([staying.messages()[1].title, leaving.requests()]).toEqual(["2 things wait for you", []]);
+    expect([staying.messages()[1].title, leaving.requests(), lapsed.requests()]).toEqual([
+      "2 things wait for you",
+      [],
+      [],
+    ]);
   });
 
   it("goes to no address but a push service's", async () => {

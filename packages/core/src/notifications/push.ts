@@ -81,7 +81,7 @@ function sessionOf({ viewer }: Caller): string {
 }
 
 export async function sendDuePushes(core: Core, stop: AbortSignal): Promise<void> {
-  const due = await core.db.query(devicesToPush());
+  const due = await core.db.query(devicesToPush({ now: new Date() }));
   for (const device of (
     await core.db.byIds(
       "PushDevice",

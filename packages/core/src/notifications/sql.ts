@@ -11,8 +11,9 @@ export const peopleToMail = statement<void, { id: string }>(
       WHERE item."personId" = person.id AND item.open AND item.id > coalesce(choices."mailedUpTo", ''))`,
 );
 
-export const devicesToPush = statement<void, { id: string }>(
-  () => sql`
-    SELECT id FROM "PushDevice" device WHERE EXISTS (
+/** A session that has run out keeps its row. better-auth dates it by the machine's clock, so `now` must be that. */
+export const devicesToPush = statement<{ now: Date }, { id: string }>(
+  ({ now }) => sql`
+    SELECT id FROM "PushDevice" device JOIN "SignInSession" USING (id) WHERE "expiresAt" > ${now} AND EXISTS (
       SELECT FROM "InboxItem" item WHERE item."personId" = device."personId" AND item.open AND item.id > device."pushedUpTo")`,
 );

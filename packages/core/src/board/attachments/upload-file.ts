@@ -72,6 +72,8 @@ export async function uploadFile(
       where: { id: file.id },
       data: { size: file.size, mediaType: file.mediaType },
     });
+    // Uploads that arrived together could not count each other before now.
+    (await roomIn(core, project))(0);
     return file;
   } catch (error) {
     await discardUpload(core, file.id);
@@ -90,7 +92,7 @@ export async function removeExpiredUploads(core: Core): Promise<void> {
   });
 }
 
-/** Uploads that arrive together do not count each other, so each can pass the quota by one file. */
+/** Gives the check that so many more bytes fit beside the uploads that are complete now. */
 async function roomIn({ db }: Core, project: Project): Promise<(size: number) => void> {
   const { uploadMegabytes } = limitsOf(project);
   const { _sum } = await db.prisma.attachment.aggregate({

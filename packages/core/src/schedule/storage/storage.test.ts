@@ -1,6 +1,7 @@
 import { runSql } from "@dugout/testkit/cluster";
 import { useDugout } from "@dugout/testkit/dugout";
 import { upload } from "@dugout/testkit/files";
+import { pairRunner } from "@dugout/testkit/runners";
 import { updateProject } from "@dugout/testkit/runs";
 import { expect, it } from "vitest";
 
@@ -98,13 +99,48 @@ it("refuses an upload past the project's quota, and shows what takes the room", 
   expect([freeBytes > 0, used.includes("Backups")]).toEqual([true, false]);
 });
 
-it("warns the global admins once while the disk is low", async () => {
+it("holds the quota against uploads that arrive together", async () => {
+  const key = await dugout.project();
+  await updateProject(admin, key, { limits: { uploadMegabytes: 1 } });
+  let finish;
+  const body = new ReadableStream({
+    start(stream) {
+      stream.enqueue(Buffer.alloc(600_000));
+      finish = () => stream.close();
+    },
+  });
+  const slow = upload(admin, key, "slow.bin", body);
+  await expect.poll(() => sql(`SELECT FROM "Attachment" WHERE name = 'slow.bin'`)).toHaveLength(1);
+  await upload(admin, key, "quick.txt", "x".repeat(600_000));
+  finish();
+  await expect(slow).rejects.toThrow("may take 1 MB");
+  expect(await sql(`SELECT FROM "Attachment" WHERE name = 'slow.bin'`)).toEqual([]);
+});
+
+it("keeps no readable copy of a token once its pairing is over", async () => {
+  const copies = () => sql('SELECT FROM "Pairing" WHERE "sealedToken" IS NOT NULL');
+  await pairRunner(dugout, admin);
+  expect(await copies()).toHaveLength(1);
+  await dugout.advance({ hours: 1 });
+  expect(await copies()).toEqual([]);
+});
+
+it("warns the global admins once while the disk is low, and again when the room has halved", async () => {
   const warnings = async (diskWarningMb) => {
-    await dugout.restart(() => Object.assign(dugout.settings, { diskWarningMb }));
+    Object.assign(dugout.core.settings, { diskWarningMb });
     await dugout.advance({ seconds: 15 });
-    return (await admin.ask("{ inbox(first: 200) { nodes { text } } }")).nodes.filter(({ text }) =>
-      text.includes("MB left"),
-    ).length;
+    const { nodes } = await admin.ask("{ inbox(first: 200) { nodes { id text } } }");
+    return nodes.filter(({ text }) => text.includes("MB left")).map(({ id }) => id);
   };
-  expect([await warnings(1e9), await warnings(1e9), await warnings(1)]).toEqual([1, 1, 0]);
+  // The mark moves in place of the free room, and stays well away from any halving.
+  const mark = ((await admin.ask("{ storage { freeBytes } }")).freeBytes / 1e6) * 1.4;
+  const first = await warnings(mark);
+  expect(first).toHaveLength(1);
+  await dugout.restart(() => Object.assign(dugout.settings, { diskWarningMb: mark }));
+  expect(await warnings(mark)).toEqual(first);
+
+  await admin.ask(`mutation { markInboxRead(items: ["${first[0]}"]) { id } }`);
+  expect(await warnings(mark)).toEqual([]);
+  expect(await warnings(mark * 2)).toHaveLength(1);
+  expect(await warnings(1)).toEqual([]);
 });
