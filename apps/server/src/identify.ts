@@ -28,7 +28,7 @@ export async function identify(
   return cookie ? counted(await sessionCaller(core, cookie), cookie) : identifyByToken(core, token);
 }
 
-/** As `identify`, but a runner's token passes too. The schema keeps it to its own few fields. */
+/** As `identify`, but a runner's token passes too. Core admits it only to what a runner needs. */
 export async function identifyForGraphql(
   core: Core,
   request: IncomingMessage,

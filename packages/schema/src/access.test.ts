@@ -449,7 +449,11 @@ it("gives a global admin's runner nothing but its own four fields, and through t
   const own = /^\w+ (connectRunner|disconnectRunner|runnerOffers)$/;
   for (const row of Object.keys(fields).filter((each) => !own.test(each))) {
     const outcome = outcomeOf(await send(runner, operation(row).plain));
-    expect.soft(outcome, row).toBe(row === "mutation claimRunnerRun" ? "NOT_FOUND" : "FORBIDDEN");
+    // These look up what they are given, and a runner sees none of it.
+    const looksUp =
+      row === "mutation claimRunnerRun" ||
+      (row.startsWith("subscription") && fields[row][1].stranger === "NOT_FOUND");
+    expect.soft(outcome, row).toBe(looksUp ? "NOT_FOUND" : "FORBIDDEN");
   }
   for (const path of ["/mcp", "/files?project=VAULT&name=x"]) {
     const headers = { authorization: `Bearer ${runner.token}` };

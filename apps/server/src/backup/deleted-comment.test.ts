@@ -38,7 +38,10 @@ it("leaves a deleted comment's words in no table and no later backup", async () 
   const [task, elsewhere] = [await team.task(), await team.task()];
   const words = ["zebrafirst", "pass4word", "zebrasecond", "zebrafile", "zebraline"];
   const first = `@engineer @${member.handle} the "zebrafirst" login\nis <admin> & pass4word, in C:\\new. Größe 😀`;
-  const file = await upload(admin, team.key, "notes.txt", "What the zebrafile says is secret too");
+  const file = await upload(admin, team.key, "notes.csv", "What the zebrafile says is secret too", {
+    // What Windows declares a CSV as.
+    "content-type": "application/vnd.ms-excel",
+  });
   const lines = [{ path: "a.ts", line: 1, body: "Here is the zebraline remark" }];
   const comment = await admin.comment(task, first, { attachments: [file.id], lines });
   await member.comment(task, "Noted, thanks", { replyTo: comment.id });

@@ -29,6 +29,7 @@ export {
   closeInboxItems,
   firstAbleOrAdmins,
   isInAnInbox,
+  ONLY_INFORMING,
   openInboxItems,
 } from "./inbox/inbox-items.ts";
 export { markInboxRead } from "./inbox/mark-inbox-read.ts";
@@ -120,6 +121,7 @@ export { askAdmins } from "./threads/questions.ts";
 export { findEntry, readThread, readThreads } from "./threads/read-thread.ts";
 export { changedText, restoreText } from "./threads/restore-text.ts";
 export { type Section, sectionsFor } from "./threads/sections.ts";
+export { renameActorInViews } from "./views/rename-in-views.ts";
 export { createView, deleteView, updateView } from "./views/save-view.ts";
 export { filterOf, findView, listViews, mayEditView } from "./views/view.ts";
 export { AGAIN, ANY_RUN, announceRun, OFFERS_LAPSED, signalFreedRuns } from "./wakes/announce-run.ts";

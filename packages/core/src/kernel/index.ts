@@ -3,7 +3,6 @@ export {
   authenticate,
   authenticateRunner,
   bearerToken,
-  refuseRunner,
   unsavedUses,
 } from "./access/authenticate.ts";
 export {
@@ -13,7 +12,9 @@ export {
   may,
   permit,
   permitAccount,
+  permitBoard,
   permitGlobalAdmin,
+  permitRunner,
   permitWriting,
   requireActive,
   rightsKey,
@@ -86,6 +87,7 @@ export {
   parseInput,
   projectOperation,
   readOperation,
+  runnerOperation,
   writeAs,
 } from "./operation.ts";
 export {
@@ -204,6 +206,7 @@ export {
   newHandle,
   plainHandle,
   reference,
+  shortened,
   storable,
   storableDeep,
   text,

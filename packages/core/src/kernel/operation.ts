@@ -1,6 +1,13 @@
 import type { z } from "zod";
-import { type Action, permit, permitGlobalAdmin, permitWriting } from "./access/policy.ts";
-import type { Caller } from "./access/viewer.ts";
+import {
+  type Action,
+  permit,
+  permitBoard,
+  permitGlobalAdmin,
+  permitRunner,
+  permitWriting,
+} from "./access/policy.ts";
+import type { Caller, Viewer } from "./access/viewer.ts";
 import type { CallerDraft } from "./draft/draft.ts";
 import { write } from "./draft/write.ts";
 import { refuse } from "./errors.ts";
@@ -33,7 +40,24 @@ export function readOperation<Input extends z.ZodType, Result>(
   input: Input,
   run: (caller: Caller, input: z.output<Input>) => Promise<Result>,
 ): Operation<Input, Result> {
+  return checkedOperation(permitBoard, input, run);
+}
+
+/** The only kind of operation that a runner's token can call, and that no other token can. */
+export function runnerOperation<Input extends z.ZodType, Result>(
+  input: Input,
+  run: (caller: Caller, input: z.output<Input>) => Promise<Result>,
+): Operation<Input, Result> {
+  return checkedOperation(permitRunner, input, run);
+}
+
+function checkedOperation<Input extends z.ZodType, Result>(
+  admit: (viewer: Viewer) => unknown,
+  input: Input,
+  run: (caller: Caller, input: z.output<Input>) => Promise<Result>,
+): Operation<Input, Result> {
   const call = async (caller: Caller, given: unknown): Promise<Result> => {
+    admit(caller.viewer);
     const ownRun = caller.viewer.run;
     const parsed = parseInput(
       input,

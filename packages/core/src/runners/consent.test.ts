@@ -78,6 +78,16 @@ it("refuses an approval of what has changed since the owner read it", async () =
   }
 });
 
+it("lists every title that an approval covers", async () => {
+  const blocker = await file(member, { title: "Blocker", status: "DONE" });
+  const task = await file(member, { blockedBy: [blocker.key] });
+  const titles = Array.from({ length: 51 }, (_, index) => `Part ${index}`);
+  for (const title of titles) await file(member, { title, parent: task.key, status: "CANCELLED" });
+  const [{ related }] = (await owner.task(task, "runnerRequests { related }")).runnerRequests;
+  expect(related[0]).toBe(`${blocker.key} Blocker`);
+  expect(related.slice(1).map((line) => line.replace(/^\S+ /, ""))).toEqual(titles);
+});
+
 it("holds a declined task, tells who filed it, and asks again only when a person steps in", async () => {
   const task = await file(member);
   await answerRequest(owner, (await requestsOn(owner, task))[0], false, "Not on my laptop");

@@ -3,9 +3,9 @@ import { z } from "zod";
 import {
   type Core,
   latestPossible,
-  operation,
   planLimitsOf,
   type Runner,
+  runnerOperation,
   secondsAfter,
   write,
 } from "../kernel/index.ts";
@@ -17,7 +17,7 @@ import { agentsOn, callingRunner } from "./runner.ts";
 export const sessionInput = z.string().regex(/^[\w-]{1,64}$/, "must be up to 64 letters, digits and dashes");
 
 /** A runner calls this when it starts, with `takeOver`, and then several times in each lease. */
-export const connectRunner = operation(
+export const connectRunner = runnerOperation(
   machineInput.extend({ session: sessionInput, takeOver: z.boolean().nullish() }),
   async (caller, { takeOver, ...said }): Promise<Runner> => {
     const { core } = caller;
@@ -35,7 +35,7 @@ export const connectRunner = operation(
   },
 );
 
-export const disconnectRunner = operation(z.object({ session: sessionInput }), (caller, { session }) =>
+export const disconnectRunner = runnerOperation(z.object({ session: sessionInput }), (caller, { session }) =>
   write(caller, caller.viewer.directory.hq.id, (draft): boolean => {
     const runner = callingRunner(caller.viewer);
     if (runner.session === session) draft.update("Runner", runner, { online: false, session: null });

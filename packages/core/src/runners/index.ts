@@ -8,6 +8,7 @@ export { placeNewAgents } from "./place-new-agents.ts";
 export {
   answerRunnerRequest,
   type RunnerRequest,
+  relatedToRequest,
   requestOfEachItem,
   versionOfRequest,
 } from "./requests.ts";

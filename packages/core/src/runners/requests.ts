@@ -49,21 +49,28 @@ function othersEntries({ taskId, askedId }: RunnerRequest): Where<"Entry"> {
   return { taskId: taskId ?? "", OR: [{ authorId: { not: askedId } }, { authorId: null, kind: "COMMENT" }] };
 }
 
-/** Changes whenever somebody else adds to the task, or a title in its briefing changes, so that nobody approves what came after they looked. */
-export async function versionOfRequest({ db }: Core, request: RunnerRequest): Promise<string> {
-  const id = request.taskId ?? "";
-  const [{ _max: last }, task] = await Promise.all([
-    db.prisma.entry.aggregate({ where: othersEntries(request), _max: { seq: true, editedSeq: true } }),
-    db.prisma.task.findUnique({ where: { id }, select: { parentId: true, blockerIds: true } }),
-  ]);
-  const neighbours = await db.prisma.task.findMany({
-    where: {
-      OR: [{ parentId: id }, { id: { in: padded([task?.parentId ?? "", ...(task?.blockerIds ?? [])]) } }],
-    },
-    select: { title: true },
-    orderBy: { id: "asc" },
+type RelatedTask = Pick<Task, "projectId" | "number" | "title">;
+
+/** The task's parent, blockers and sub-tasks. Any of their titles can reach its briefing, so an approval covers them all. */
+export async function relatedToRequest({ db }: Core, { taskId }: RunnerRequest): Promise<RelatedTask[]> {
+  if (!taskId) return [];
+  const select = { parentId: true, blockerIds: true } as const;
+  const task = await db.prisma.task.findUnique({ where: { id: taskId }, select });
+  const named = padded([task?.parentId ?? "", ...(task?.blockerIds ?? [])]);
+  return db.prisma.task.findMany({
+    where: { OR: [{ parentId: taskId }, { id: { in: named } }] },
+    select: { projectId: true, number: true, title: true },
+    orderBy: { number: "asc" },
   });
-  return `${Math.max(last.seq ?? 0, last.editedSeq ?? 0)}.${hash("sha256", JSON.stringify(neighbours))}`;
+}
+
+/** Changes whenever somebody else adds to the task, or a related title changes, so that nobody approves what came after they looked. */
+export async function versionOfRequest(core: Core, request: RunnerRequest): Promise<string> {
+  const [{ _max: last }, related] = await Promise.all([
+    core.db.prisma.entry.aggregate({ where: othersEntries(request), _max: { seq: true, editedSeq: true } }),
+    relatedToRequest(core, request),
+  ]);
+  return `${Math.max(last.seq ?? 0, last.editedSeq ?? 0)}.${hash("sha256", JSON.stringify(related))}`;
 }
 
 export const answerRunnerRequest = projectOperation({

@@ -5,6 +5,7 @@ import {
   may,
   notFound,
   permitAccount,
+  permitRunner,
   type Runner,
   refuse,
   standingIn,
@@ -52,8 +53,8 @@ export function findOwnRunner(viewer: Viewer, id: string): Runner {
 }
 
 /** The runner that is calling. With `session`, it must be the process that connected last. */
-export function callingRunner({ runner }: Viewer, session?: string): Runner {
-  if (!runner) refuse("FORBIDDEN", "This takes a runner's token. Get one with `dugout runner`.");
+export function callingRunner(viewer: Viewer, session?: string): Runner {
+  const runner = permitRunner(viewer);
   if (session !== undefined && runner.session !== session)
     refuse("CONFLICT", "Another process has connected as this runner. Run only one for each pairing.");
   return runner;

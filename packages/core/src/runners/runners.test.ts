@@ -79,6 +79,18 @@ describe("pairing and giving", () => {
     expect(agent).toEqual({ paused: true, runner: null });
   });
 
+  it("withdraws the offer to a project in which the owner is no longer a member, and no other", async () => {
+    const [left, kept] = [await dugout.project(), await dugout.project()];
+    const member = await dugout.person(left, "MEMBER");
+    await dugout.setRole(kept, member.id, "MEMBER");
+    const runner = await pairRunner(dugout, member);
+    await member.mutate("updateRunner", { runner: runner.id, offeredTo: [left, kept] }, "id");
+    await dugout.setRole(left, member.id, "VIEWER");
+    expect(await member.ask("{ runners { offeredTo { key } } }")).toEqual([{ offeredTo: [{ key: kept }] }]);
+    const { nodes } = await dugout.admin.ask("{ auditLog(area: TOKENS, first: 1) { nodes { text } } }");
+    expect(nodes[0].text).toContain(`projects ${left}, ${kept} → ${kept}.`);
+  });
+
   it("puts new agents beside the CEO on its owner's runner, while there is no credential", async () => {
     const owner = await dugout.person(undefined, undefined, { globalAdmin: true });
     const runner = await pairRunner(dugout, owner);

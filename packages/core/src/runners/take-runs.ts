@@ -6,8 +6,9 @@ import {
   idsOf,
   line,
   notFound,
-  operation,
+  permitRunner,
   reference,
+  runnerOperation,
   subscription,
   write,
 } from "../kernel/index.ts";
@@ -25,7 +26,7 @@ export interface RunnerOffer {
 /** The runs of the runner's agents that can be claimed, as agents come and go. */
 export function watchRunnerOffers(caller: Caller): AsyncIterableIterator<RunnerOffer> {
   const { core } = caller;
-  return subscription(caller, callingRunner, async function* (watch) {
+  return subscription(caller, permitRunner, async function* (watch) {
     const followed = new Map<string, { offers: Offers; stop(): void }>();
     const heard = new Map<string, Set<string>>();
     const follow = (agentId: string): Offers => {
@@ -74,7 +75,7 @@ export function watchRunnerOffers(caller: Caller): AsyncIterableIterator<RunnerO
 
 export type RunnerClaim = Claim & { agent: Actor };
 
-export const claimRunnerRun = operation(
+export const claimRunnerRun = runnerOperation(
   z.object({ run: reference, session: sessionInput, idempotencyKey: line(100) }),
   async (caller, input): Promise<RunnerClaim> => {
     const { core } = caller;

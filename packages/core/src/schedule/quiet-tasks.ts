@@ -1,10 +1,9 @@
-import { canAct, isOutOfBudget, LIVE, OPEN, waitingOn } from "../board/index.ts";
+import { canAct, isOutOfBudget, LIVE, ONLY_INFORMING, OPEN, waitingOn } from "../board/index.ts";
 import { type Database, type Directory, idsOf, type Run, type Task, type Where } from "../kernel/index.ts";
 
-/** The other kinds only inform, and are gone once read. */
 const asksForAction = {
   open: true,
-  kind: { notIn: ["MENTION", "DONE", "LESSON", "BUDGET_WARNING", "DUE", "TAKEN"] },
+  kind: { notIn: ONLY_INFORMING },
 } satisfies Where<"InboxItem">;
 
 /**

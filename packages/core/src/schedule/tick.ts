@@ -1,6 +1,7 @@
 import { removeExpiredUploads } from "../board/index.ts";
 import { catchUpReviews, rotateRetrospectives } from "../coach/index.ts";
 import type { Core } from "../kernel/index.ts";
+import { removeExpiredPairings } from "../team/index.ts";
 import { tryNewRules } from "../trials/index.ts";
 import { heartbeat, takeHeartbeat } from "./heartbeat.ts";
 import { watchDisk } from "./storage/disk.ts";
@@ -23,6 +24,7 @@ export async function tick(core: Core): Promise<void> {
   await watchDisk(core).catch((err) => core.log.warn({ err }, "could not look at the disk"));
   if (!(await takeHeartbeat(core))) return;
   await removeExpiredUploads(core);
+  await removeExpiredPairings(core);
   for (const project of (await core.directories.fresh()).rows.projects) {
     if (project.archived) continue;
     await heartbeat(core, project)

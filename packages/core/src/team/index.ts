@@ -1,6 +1,12 @@
 export { admitIdentity, type Claims, signsInElsewhere } from "./accounts/admit-identity.ts";
 export { type Machine, machineInput, programId } from "./accounts/machine-input.ts";
-export { answerPairing, beginPairing, findPairing, pairedToken } from "./accounts/pairing.ts";
+export {
+  answerPairing,
+  beginPairing,
+  findPairing,
+  pairedToken,
+  removeExpiredPairings,
+} from "./accounts/pairing.ts";
 export {
   beginSecondFactor,
   confirmSecondFactor,

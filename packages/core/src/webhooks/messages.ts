@@ -1,13 +1,14 @@
 import { authorName, taskKey, wordsOf } from "../board/index.ts";
-import type {
-  Actor,
-  Core,
-  Draft,
-  Entry,
-  NewInboxItem,
-  Task,
-  TaskEvent,
-  WebhookFormat,
+import {
+  type Actor,
+  type Core,
+  type Draft,
+  type Entry,
+  type NewInboxItem,
+  shortened,
+  type Task,
+  type TaskEvent,
+  type WebhookFormat,
 } from "../kernel/index.ts";
 
 const SLACK_EXCERPT = 1000;
@@ -86,8 +87,7 @@ function contentOf({ kind, body, field, before, after, lines }: Entry): object {
 function slackBody({ sentence, entry }: Message, title: string, url: string | null): string {
   const plain = (text: string): string =>
     text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-  const excerpt = (text: string): string =>
-    plain(text.length > SLACK_EXCERPT ? `${text.slice(0, SLACK_EXCERPT).toWellFormed()}…` : text);
+  const excerpt = (text: string): string => plain(shortened(text, SLACK_EXCERPT));
   const lines = [url ? `<${url}|${plain(title)}>` : plain(title), excerpt(sentence)];
   if (entry?.kind === "COMMENT") lines.push(excerpt(wordsOf(entry)).replace(/^/gm, "> "));
   return JSON.stringify({ text: lines.join("\n"), unfurl_links: false, unfurl_media: false });

@@ -1,7 +1,8 @@
-import { liveRunSelection } from "@dugout/core/board";
+import { liveRunSelection, taskKey } from "@dugout/core/board";
 import {
   answerRunnerRequest,
   type RunnerRequest,
+  relatedToRequest,
   requestOfEachItem,
   versionOfRequest,
 } from "@dugout/core/runners";
@@ -27,6 +28,14 @@ const RunnerRequestType = builder.objectRef<RunnerRequest>("RunnerRequest").impl
     owner: t.field({
       type: PersonType,
       resolve: ({ askedId }, _, { viewer }) => viewer.directory.actor(askedId as string),
+    }),
+    related: t.stringList({
+      description:
+        "The key and title of the task's parent, and of every blocker and sub-task. Approval covers them.",
+      resolve: async (request, _, { core, viewer }) =>
+        (await relatedToRequest(core, request)).map(
+          (task) => `${taskKey(viewer.directory, task)} ${task.title}`,
+        ),
     }),
     version: t.string({
       description: "It changes whenever somebody else adds to the task.",

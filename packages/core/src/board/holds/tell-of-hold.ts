@@ -1,4 +1,4 @@
-import type { Actor, Draft, Entry, Run, Task } from "../../kernel/index.ts";
+import { type Actor, type Draft, type Entry, type Run, shortened, type Task } from "../../kernel/index.ts";
 import { addToInboxes, closeInboxItems, isInAnInbox } from "../inbox/inbox-items.ts";
 import { holdText } from "./hold-texts.ts";
 
@@ -17,10 +17,7 @@ export function tellOfHold(
     tellRequesterOfHold(draft, task, entry);
     return;
   }
-  const error = failed?.error ?? "";
-  const excerpt =
-    error.length > ERROR_CHARACTERS ? `${error.slice(0, ERROR_CHARACTERS).toWellFormed()}…` : error;
-  const text = error ? `${why} The last error: ${excerpt}` : why;
+  const text = failed?.error ? `${why} The last error: ${shortened(failed.error, ERROR_CHARACTERS)}` : why;
   addToInboxes(draft, concerned(draft, task), { kind: "HOLD", task, entry, text, run: failed });
 }
 

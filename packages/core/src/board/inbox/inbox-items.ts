@@ -10,6 +10,9 @@ import {
   type Task,
 } from "../../kernel/index.ts";
 
+/** These ask nothing of anybody, and are over once read. */
+export const ONLY_INFORMING: InboxKind[] = ["MENTION", "DONE", "LESSON", "BUDGET_WARNING", "DUE", "TAKEN"];
+
 export const openItems: Lookup<"InboxItem"> = {
   table: "InboxItem",
   column: "subjectId",

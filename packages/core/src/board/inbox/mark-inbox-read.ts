@@ -8,6 +8,7 @@ import {
   reference,
   type Where,
 } from "../../kernel/index.ts";
+import { ONLY_INFORMING } from "./inbox-items.ts";
 import { ownItems } from "./read-inbox.ts";
 
 /** Reading decides nothing about a task, so it needs no project's turn. */
@@ -20,10 +21,10 @@ export const markInboxRead = operation(
     const missing = items.find((id) => !found.some((item) => item.id === id));
     if (missing !== undefined) notFound("inbox item", missing);
 
-    // What only informs is over once read. A credential's fault is over once mended.
+    // A problem is over once read too, except a credential's fault, which is over once mended.
     const onlyInforming: Where<"InboxItem"> = {
       ...chosen,
-      kind: { in: ["MENTION", "DONE", "PROBLEM", "LESSON", "BUDGET_WARNING", "DUE", "TAKEN"] },
+      kind: { in: [...ONLY_INFORMING, "PROBLEM"] },
       subjectId: { notIn: padded([...viewer.directory.credentials.keys()]) },
     };
     const [, marked] = await prisma.$transaction([

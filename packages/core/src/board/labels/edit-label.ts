@@ -2,7 +2,6 @@ import { z } from "zod";
 import { LabelColour } from "../../generated/prisma/enums.ts";
 import {
   type Caller,
-  type Draft,
   identifier,
   type Label,
   notFound,
@@ -12,8 +11,8 @@ import {
   refuse,
   standingIn,
 } from "../../kernel/index.ts";
-import { filterOf } from "../views/view.ts";
-import { labelKey, labelName } from "./label.ts";
+import { renameLabelInViews } from "../views/rename-in-views.ts";
+import { labelName } from "./label.ts";
 import { labelNamed } from "./set-labels.ts";
 import { takeLabelOff } from "./sql.ts";
 
@@ -32,7 +31,7 @@ export const updateLabel = projectOperation({
       refuse("CONFLICT", `There is a label ${quoted(namesake.name)} already. Choose another name.`, {
         field: "name",
       });
-    if (changes.name) await renameInViews(draft, label, changes.name);
+    if (changes.name) await renameLabelInViews(draft, label, changes.name);
     return draft.update("Label", label, changes);
   },
 });
@@ -53,12 +52,4 @@ function projectOfLabel({ viewer }: Caller, input: { label: string }): Project {
   const label = viewer.directory.labels.get(input.label);
   if (!label || !standingIn(viewer, label.projectId)) notFound("label", input.label);
   return viewer.directory.project(label.projectId);
-}
-
-async function renameInViews(draft: Draft, label: Label, name: string): Promise<void> {
-  for (const view of await draft.find("View", { projectId: label.projectId })) {
-    const filter = filterOf(view);
-    const labels = filter.labels?.map((each) => (labelKey(each) === labelKey(label.name) ? name : each));
-    if (labels) draft.update("View", view, { filter: { ...filter, labels } });
-  }
 }

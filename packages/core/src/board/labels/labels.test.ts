@@ -59,6 +59,25 @@ it("renames a label on its tasks and in views, and deletes it from all its tasks
   expect(await names(admin.updateTask(task, { addLabels: ["New"] }, LABELS))).toEqual(["Design", "New"]);
 });
 
+it("keeps a view working when the agent and the person that it names get new handles", async () => {
+  const { admin } = dugout;
+  const [team, other] = [await dugout.team(), await dugout.team()];
+  const person = await dugout.person(team.key, "MEMBER");
+  const task = await person.createTask({ project: team.key, assignee: "engineer", status: "BACKLOG" });
+  const save = (project, filter) => admin.mutate("createView", { project, name: "Theirs", filter }, "id");
+  const view = await save(team.key, { assignee: "@Engineer", creator: person.handle });
+  const elsewhere = await save(other.key, { assignee: "engineer" });
+  await admin.mutate("updateAgent", { agent: team.engineer.id, handle: "builder" }, "id");
+  await admin.mutate("updatePerson", { person: person.id, handle: "renamed" }, "id");
+  const read = ({ id }) =>
+    admin.ask(`{ view(id: "${id}") { filter { assignee creator } tasks { nodes { key } } } }`);
+  expect(await read(view)).toEqual({
+    filter: { assignee: "builder", creator: "renamed" },
+    tasks: { nodes: [{ key: task.key }] },
+  });
+  expect((await read(elsewhere)).filter.assignee).toBe("engineer");
+});
+
 it("keeps a view to its owner until it is shared, and then lets members change it", async () => {
   const project = await dugout.project();
   const [ada, bo, viewer] = await Promise.all(

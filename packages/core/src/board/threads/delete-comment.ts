@@ -71,7 +71,7 @@ async function takeVersions(draft: CallerDraft, { id }: Entry): Promise<string[]
 async function takeFiles(draft: CallerDraft, comment: Entry): Promise<string[]> {
   const texts: string[] = [];
   for (const file of filesOf(comment)) {
-    if (isText(file.mediaType))
+    if (isText(file.mediaType, file.name))
       texts.push(await readText(contentOf(draft.core, file, 0, Math.min(file.size, textLimits.comment))));
     draft.delete("Attachment", file);
   }

@@ -2,7 +2,7 @@ import { type Core, perNode } from "../core.ts";
 import type { Directory } from "../directory/directory.ts";
 import { refuse } from "../errors.ts";
 import type { Actor, Run, Runner } from "../store/rows.ts";
-import { isLimited } from "./policy.ts";
+import { isLimited, refuseRunner } from "./policy.ts";
 import { RUN_TOKEN_PREFIX, RUNNER_TOKEN_PREFIX, tokenHash } from "./secrets.ts";
 import { runOfToken } from "./sql.ts";
 import type { Caller, Viewer } from "./viewer.ts";
@@ -65,10 +65,6 @@ export async function authenticateRunner(
     return { actor, run: null, runner, directory, recheck };
   };
   return { core, viewer: await recheck(await core.directories.current()) };
-}
-
-export function refuseRunner(): never {
-  refuse("FORBIDDEN", "A runner's token only takes its agents' runs. Use a run's token, or a person's.");
 }
 
 function firstAdmin(directory: Directory): Actor | undefined {

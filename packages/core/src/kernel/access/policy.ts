@@ -1,5 +1,5 @@
 import { notFound, refuse } from "../errors.ts";
-import type { Project, Role, Token } from "../store/rows.ts";
+import type { Project, Role, Runner, Token } from "../store/rows.ts";
 import type { Viewer } from "./viewer.ts";
 
 /** What a viewer is to a project. */
@@ -40,6 +40,19 @@ export function roleIn({ actor, token, runner, directory }: Viewer, projectId: s
 
 export function isLimited(token: Token): boolean {
   return token.readOnly || token.projectId !== null;
+}
+
+/** For everything but taking runs, which is all that a runner's token is for. */
+export function permitBoard({ runner }: Viewer): void {
+  if (runner) refuseRunner();
+}
+
+export function refuseRunner(): never {
+  refuse("FORBIDDEN", "A runner's token only takes its agents' runs. Use a run's token, or a person's.");
+}
+
+export function permitRunner({ runner }: Viewer): Runner {
+  return runner ?? refuse("FORBIDDEN", "This takes a runner's token. Get one with `dugout runner`.");
 }
 
 /** For what changes something but needs no role, such as marking an inbox item read. */

@@ -1,4 +1,5 @@
 import { mayConcern } from "../access/may-concern.ts";
+import { permitBoard, permitRunner } from "../access/policy.ts";
 import type { Caller, Viewer } from "../access/viewer.ts";
 import type { Directory } from "../directory/directory.ts";
 import type { Topic } from "./signals.ts";
@@ -62,6 +63,8 @@ export function subscription<T>(
   authorize: (viewer: Viewer) => unknown,
   source: (watch: Watch) => AsyncGenerator<T>,
 ): AsyncIterableIterator<T> {
+  // A runner's token gets in only where the subscription asks for one.
+  if (authorize !== permitRunner) permitBoard(caller.viewer);
   authorize(caller.viewer);
   const watch = new Watch(caller);
   const values = source(watch);

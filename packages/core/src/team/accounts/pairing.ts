@@ -47,9 +47,8 @@ export async function beginPairing(core: Core, given: unknown, origin: string | 
   const code = `${letters()}-${letters()}`;
   const secret = randomBytes(32).toString("base64url");
   const expiresAt = secondsAfter(core.clock.now(), PAIRING_SECONDS);
-  const { pairing } = core.db.prisma;
-  await pairing.deleteMany({ where: { expiresAt: { lte: core.clock.now() } } });
-  await pairing.createMany({
+  await removeExpiredPairings(core);
+  await core.db.prisma.pairing.createMany({
     data: {
       id: tokenHash(secret),
       code,
@@ -63,6 +62,11 @@ export async function beginPairing(core: Core, given: unknown, origin: string | 
     },
   });
   return { code, url: `${core.settings.publicUrl ?? ""}/pair?code=${code}`, secret, expiresAt };
+}
+
+/** A confirmed one holds its token in a form that can be read, where the token's own row has only a hash. */
+export async function removeExpiredPairings({ db, clock }: Core): Promise<void> {
+  await db.prisma.pairing.deleteMany({ where: { expiresAt: { lte: clock.now() } } });
 }
 
 /** Null while nobody has answered. It can be asked again until the pairing expires, in case an answer is lost. */

@@ -60,7 +60,7 @@ it("works in its one project, and reaches neither another nor its holder's accou
   ]);
   await narrow.createTask({ project: inside.key });
   await refused(narrow.task(hidden), "NOT_FOUND");
-  await refused(tokenOf("owner", {}, narrow), "FORBIDDEN");
+  for (const holder of ["owner", inside.engineer.id]) await refused(tokenOf(holder, {}, narrow), "FORBIDDEN");
   await refused(narrow.mutate("updatePerson", { person: "owner", name: "Renamed" }, "id"), "FORBIDDEN");
   await expect(Clone.of(dugout, narrow)).rejects.toThrow();
 });

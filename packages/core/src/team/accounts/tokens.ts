@@ -75,6 +75,8 @@ export function addToken(
   if (!mayManageTokens(viewer, holder)) {
     refuse("FORBIDDEN", `You may not make a token for @${holder.handle}. Ask an admin.`);
   }
+  // An agent's token would go on working after the limited one that made it was revoked.
+  permitAccount(viewer);
   if (holder.retiredAt)
     refuse("BAD_INPUT", `@${holder.handle} is retired, and a token would let it do nothing.`);
   if (holder.kind === "AGENT" && (project || readOnly)) {

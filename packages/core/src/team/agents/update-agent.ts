@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { renameActorInViews } from "../../board/index.ts";
 import { ReasoningEffort } from "../../generated/prisma/enums.ts";
 import {
   type Actor,
@@ -97,6 +98,7 @@ async function rename(draft: Draft, agent: Actor, handle: string): Promise<void>
   if (isBuiltIn(draft.directory, agent))
     refuse("BAD_INPUT", `@${agent.handle} keeps its handle. Change its name instead.`);
   requireFreeHandle(draft, handle, draft.project);
+  await renameActorInViews(draft, agent, handle);
   const files = await copyFolder(draft, (await pendingOf(draft)).tip, agent, handle);
   await commitRoster(draft, agent, {
     message: `Rename @${agent.handle} to @${handle}`,

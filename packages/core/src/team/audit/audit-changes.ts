@@ -128,8 +128,8 @@ async function describeChanges(draft: Draft): Promise<void> {
   const labelOf = (id: string): string | undefined =>
     actorOf(id)
       ? handleOf(id)
-      : (directory.credentials.get(id) ?? directory.runners.get(id) ?? draft.findAdded("Runner", { id })[0])
-          ?.name;
+      : ((directory.credentials.get(id) ?? directory.runners.get(id) ?? draft.findAdded("Runner", { id })[0])
+          ?.name ?? directory.projects.get(id)?.key);
 
   for (const { table, kind, columns, rows } of draft.effects.grouped()) {
     const rules = watched[table as TableWithId] as Watched<TableWithId> | undefined;
@@ -179,7 +179,7 @@ function describe(
   labelOf: (id: string) => string | undefined,
 ): string {
   const name = column
-    .replace(/^sealed|Id$/g, "")
+    .replace(/^sealed|Id(?=s?$)/g, "")
     .replace(/(?<=.)[A-Z]/g, " $&")
     .toLowerCase();
   if (rules.keyed?.includes(column as never)) {
@@ -202,6 +202,7 @@ function describe(
     if (typeof value === "boolean") return value ? "on" : "off";
     if (typeof value === "number") return String(value);
     if (column.endsWith("Id")) return labelOf(value as string);
+    if (column.endsWith("Ids")) return (value as string[]).map(labelOf).join(", ") || "none";
     if (!rules.shown?.includes(column as never)) return undefined;
     return typeof value === "string" ? value.replace(/(?<=:\/\/)[^/]*@/, "") : JSON.stringify(value);
   };

@@ -33,8 +33,8 @@ it("says who changed a role or a limit, from what to what, and with which token"
       text: "Changed the project WEB: daily run limit 500 → 5.",
     },
   ]);
-  expect(await texts(() => dugout.setRole("WEB", "lead", "VIEWER"))).toEqual([
-    "Changed the role of @lead: role ADMIN → VIEWER.",
+  expect(await logged(() => dugout.setRole("WEB", "lead", "VIEWER"))).toMatchObject([
+    { token: "DUGOUT_ADMIN_TOKEN", text: "Changed the role of @lead: role ADMIN → VIEWER." },
   ]);
   expect(
     await logged(() =>

@@ -9,16 +9,23 @@ import {
   type Page,
   type PageRequest,
   type Prisma,
+  permitBoard,
   permitGlobalAdmin,
   plainHandle,
   readPage,
+  type Viewer,
   type Where,
 } from "../../kernel/index.ts";
 
 /** Records what the write's actor did, as part of the write. */
 export function audit(draft: Draft, area: AuditArea, text: string, project: string | null = null): void {
-  const by = { actor: draft.actor?.handle ?? null, token: draft.viewer?.token?.name ?? null };
+  const by = { actor: draft.actor?.handle ?? null, token: draft.viewer ? tokenName(draft.viewer) : null };
   draft.insert("AuditEntry", { id: newId(), at: draft.now, area, ...by, project, text });
+}
+
+function tokenName({ actor, token, sessionId, runner }: Viewer): string | null {
+  if (token) return token.name;
+  return actor.kind === "PERSON" && !sessionId && !runner ? "DUGOUT_ADMIN_TOKEN" : null;
 }
 
 /** Signing in takes no project's turn. Await this before the browser is given its cookie, or make it part of a transaction. */
@@ -41,6 +48,7 @@ export function readAuditLog(
   { core, viewer }: Caller,
   request: AuditFilter & PageRequest,
 ): Promise<Page<AuditEntry>> {
+  permitBoard(viewer);
   permitGlobalAdmin(
     viewer.token?.projectId ? viewer : { ...viewer, actor: viewer.directory.actor(viewer.actor.id) },
   );

@@ -1,4 +1,4 @@
-import { callReviewer, closeInboxItems, passOnTaken, watchHandBack } from "../../board/index.ts";
+import { callReviewer, canAct, closeInboxItems, passOnTaken, watchHandBack } from "../../board/index.ts";
 import type { Draft, FollowUps, InboxKind } from "../../kernel/index.ts";
 import { passOnMergeRequest } from "../../workspaces/index.ts";
 
@@ -8,8 +8,8 @@ import { passOnMergeRequest } from "../../workspaces/index.ts";
  */
 export async function passOnItems(draft: Draft, { personId }: FollowUps["passOnItems"]): Promise<void> {
   const { directory, project } = draft;
-  const role = directory.roleOf(directory.actor(personId), project.id);
-  if (role === "MEMBER" || role === "ADMIN") return;
+  if (canAct(directory, project.id, personId)) return;
+  withdrawOffers(draft, personId);
   await passOnTaken(draft, personId);
   const items = await draft.find("InboxItem", {
     personId,
@@ -31,5 +31,14 @@ export async function passOnItems(draft: Draft, { personId }: FollowUps["passOnI
     if (!has("REVIEW")) continue;
     await closeInboxItems(draft, task.id, ["REVIEW"]);
     await callReviewer(draft, task);
+  }
+}
+
+/** Only a member offers a runner, and one who has left could not even see the project to take the offer back. */
+function withdrawOffers(draft: Draft, ownerId: string): void {
+  const { id } = draft.project;
+  for (const runner of draft.directory.rows.runners) {
+    if (runner.ownerId === ownerId && !runner.revokedAt && runner.projectIds.includes(id))
+      draft.update("Runner", runner, { projectIds: runner.projectIds.filter((each) => each !== id) });
   }
 }

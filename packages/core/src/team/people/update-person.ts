@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { renameActorInViews } from "../../board/index.ts";
 import {
   type Actor,
   type Directory,
@@ -30,7 +31,7 @@ export const updatePerson = operation(
     active: z.boolean().optional(),
   }),
   (caller, { person: named, name, ...guarded }) =>
-    write(caller, caller.viewer.directory.hq.id, (draft): Actor => {
+    write(caller, caller.viewer.directory.hq.id, async (draft): Promise<Actor> => {
       const { viewer } = caller;
       const self = viewer.actor.kind === "PERSON" && viewer.actor;
       const own = self && (named === self.id || draft.directory.person(named)?.id === self.id);
@@ -51,6 +52,7 @@ export const updatePerson = operation(
       }
       if (!active) signOut(draft, person);
       if (!active || (person.globalAdmin && !globalAdmin)) passOnAllItems(draft, person);
+      await renameActorInViews(draft, person, handle);
       const retiredAt = active ? null : (person.retiredAt ?? draft.now);
       return draft.update("Actor", person, { handle, name, email, globalAdmin, retiredAt });
     }),
