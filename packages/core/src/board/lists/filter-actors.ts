@@ -30,48 +30,61 @@ export function actorsNamed(
   return actors;
 }
 
-/** `reviewerOf` as a condition: the tasks that name this reviewer, and those that fall to them for want of another. */
+/**
+ * `reviewerOf` as a condition: the tasks that name this reviewer, and those that fall to them for want of another.
+ * Planning it takes longer than running it, so it leaves out the ways that no task can take.
+ */
 export function reviewedBy(directory: Directory, projects: Project[], handle: string): Where<"Task"> {
   const actors = actorsNamed(directory, projects, handle).filter((actor) => !actor.retiredAt);
-  const teamsOf = (project: Project): Actor | undefined => directory.rosterAgent(project, "reviewer");
-  const teams = projects.flatMap((project) => teamsOf(project) ?? []);
-  const ids = (rows: { id: string }[]): { in: string[] } => ({ in: padded(idsOf(rows)) });
+  const teams = projects.flatMap((project) => directory.rosterAgent(project, "reviewer") ?? []);
+  const teamed = new Set(teams.map(({ projectId }) => projectId));
   const agents = actors.filter(({ kind }) => kind === "AGENT");
-  const asTeams = teams.filter((agent) => agents.includes(agent));
-  const unnamed = namesNobodyAble(directory, projects);
 
-  const ways: Where<"Task">[] = [{ reviewerId: ids(agents) }];
-  if (asTeams.length > 0) {
-    const theirs = projects.filter((project) => asTeams.some(({ projectId }) => projectId === project.id));
-    ways.push({ projectId: inProjects(theirs, projects), assigneeId: { not: ids(asTeams) }, ...unnamed });
+  const ways: Where<"Task">[] = [{ reviewerId: among(agents) }];
+  if (plainHandle(handle) === "reviewer" && teams.length > 0) {
+    const theirs = projects.filter(({ id }) => teamed.has(id));
+    ways.push({
+      projectId: inProjects(theirs, projects),
+      assigneeId: { not: among(teams) },
+      ...namesNobodyAble(directory, theirs),
+    });
   }
   for (const { id } of actors.filter(({ kind }) => kind === "PERSON")) {
     const able = projects.filter((project) => canAct(directory, project.id, id));
     const noTeams = {
-      OR: [{ projectId: ids(able.filter((each) => !teamsOf(each))) }, { assigneeId: ids(teams) }],
+      OR: [{ projectId: among(able.filter((each) => !teamed.has(each.id))) }, { assigneeId: among(teams) }],
     };
     ways.push({
       projectId: inProjects(able, projects),
-      OR: [{ reviewerId: id }, { requesterId: id, AND: [unnamed, noTeams] }],
+      OR: [{ reviewerId: id }, { requesterId: id, AND: [namesNobodyAble(directory, able), noTeams] }],
     });
   }
   return { OR: ways };
 }
 
+/** For a task that is known to be in one of these projects. */
 function namesNobodyAble(directory: Directory, projects: Project[]): Where<"Task"> {
   const retired = directory.rows.actors.filter((actor) => actor.retiredAt);
   const { people } = directory;
   // Projects with the same people share a condition.
-  const groups = new Map<string, { unable: string[]; alike: Project[] }>();
+  const groups = new Map<string, { unable: Actor[]; alike: Project[] }>();
   for (const project of projects) {
-    const unable = idsOf(people.filter((person) => !canAct(directory, project.id, person.id)));
-    const group = groups.get(unable.join()) ?? { unable, alike: [] };
-    groups.set(unable.join(), group);
+    const unable = people.filter((person) => !canAct(directory, project.id, person.id));
+    if (unable.length === 0) continue;
+    const key = idsOf(unable).join();
+    const group = groups.get(key) ?? { unable, alike: [] };
+    groups.set(key, group);
     group.alike.push(project);
   }
   const lapsed = [...groups.values()].map(({ unable, alike }) => ({
-    reviewerId: { in: padded(unable) },
+    reviewerId: among(unable),
     projectId: inProjects(alike, projects),
   }));
-  return { OR: [{ reviewerId: null }, { reviewerId: { in: padded(idsOf(retired)) } }, ...lapsed] };
+  return {
+    OR: [{ reviewerId: null }, ...(retired.length > 0 ? [{ reviewerId: among(retired) }] : []), ...lapsed],
+  };
+}
+
+function among(rows: { id: string }[]): { in: string[] } {
+  return { in: padded(idsOf(rows)) };
 }
