@@ -4,12 +4,13 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { isRoot, provideProgram } from "@dugout/server/programs";
-import { emptyDatabase } from "@dugout/testkit/cluster";
+import { emptyDatabase, runSql } from "@dugout/testkit/cluster";
 import { runCommand, temporaryFolder } from "@dugout/testkit/command";
 import { NODE_SECRET_KEY } from "@dugout/testkit/nodes";
 import { freePort, selfSigned, serve } from "@dugout/testkit/services";
 import pg from "pg";
 import { afterAll, beforeAll, expect, inject, it } from "vitest";
+import { settleSslMode } from "../src/postgres/ssl-mode.ts";
 import { expectQuiet, startTeam } from "./team.ts";
 
 let url, certificate, stop;
@@ -57,6 +58,16 @@ it("works behind PgBouncer, encrypted as psql takes sslmode=require", async () =
   const { node, work } = await startTeam({ DUGOUT_DATABASE_URL: `${url}?sslmode=require` });
   await work("Through the pooler");
   expectQuiet(node);
+});
+
+it.each(["prefer", "allow"])("encrypts under sslmode=%s for a server that demands it", async (mode) => {
+  expect(await runSql(await settleSslMode(`${url}?sslmode=${mode}`), "SELECT 1 AS one")).toEqual([
+    { one: 1 },
+  ]);
+});
+
+it("does not give up encryption under sslmode=prefer for a wrong password", async () => {
+  expect(await settleSslMode(`${url.replace("sesame", "wrong")}?sslmode=prefer`)).toContain("sslmode=prefer");
 });
 
 it.each([

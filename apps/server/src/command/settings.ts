@@ -47,51 +47,40 @@ const redisSchemes = ["", "+cluster", "+sentinel"].flatMap((kind) => [`redis${ki
 export function readSettings(flags: Flags): CommandSettings {
   const portName = flags.port === undefined ? "DUGOUT_PORT" : "--port";
   const publicUrl = address("DUGOUT_PUBLIC_URL", ["https", "http"]);
-  const databaseUrl = address("DUGOUT_DATABASE_URL", ["postgresql", "postgres"]);
   return {
     dataDir: dataDirectory(flags.dataDir ?? variable("DUGOUT_DATA_DIR")),
     host: flags.host?.trim() || variable("DUGOUT_HOST") || "127.0.0.1",
     port: whole(portName, flags.port ?? variable("DUGOUT_PORT"), 0, 65_535) ?? defaultPort,
     publicUrl: publicUrl && new URL(publicUrl).origin,
-    databaseUrl: databaseUrl && withLibpqSslMode(databaseUrl),
+    databaseUrl: address("DUGOUT_DATABASE_URL", ["postgresql", "postgres"]),
     redisUrl: address("DUGOUT_REDIS_URL", redisSchemes),
     secretKey: variable("DUGOUT_SECRET_KEY"),
     adminToken: variable("DUGOUT_ADMIN_TOKEN"),
     leaseSeconds: seconds("DUGOUT_LEASE_SECONDS") ?? 60,
     heartbeatSeconds: seconds("DUGOUT_HEARTBEAT_SECONDS") ?? 1800,
-    maxRules: whole("DUGOUT_MAX_RULES", variable("DUGOUT_MAX_RULES"), 0, 1000) ?? 20,
+    maxRules: count("DUGOUT_MAX_RULES", 0, 1000) ?? 20,
     secondReaderSeconds: seconds("DUGOUT_SECOND_READER_SECONDS") ?? 120,
-    requestsPerSecond: whole("DUGOUT_RATE_LIMIT", variable("DUGOUT_RATE_LIMIT"), 1, 1_000_000) ?? 10_000,
+    requestsPerSecond: count("DUGOUT_RATE_LIMIT", 1, 1_000_000) ?? 10_000,
     soleNode: !variable("DUGOUT_DATABASE_URL"),
     sandboxLimits: sandboxLimits(),
-    packageCacheMb:
-      whole("DUGOUT_PACKAGE_CACHE_MB", variable("DUGOUT_PACKAGE_CACHE_MB"), 0, 100_000_000) ?? 5120,
+    packageCacheMb: count("DUGOUT_PACKAGE_CACHE_MB", 0, 100_000_000) ?? 5120,
     role: role(variable("DUGOUT_ROLE") ?? "all"),
     drainSeconds: seconds("DUGOUT_DRAIN_SECONDS") ?? 8,
-    backups: whole("DUGOUT_BACKUPS", variable("DUGOUT_BACKUPS"), 0, 365) ?? 3,
-    diskWarningMb: whole("DUGOUT_DISK_WARNING_MB", variable("DUGOUT_DISK_WARNING_MB"), 0, 1e9) ?? 2000,
+    backups: count("DUGOUT_BACKUPS", 0, 365) ?? 3,
+    diskWarningMb: count("DUGOUT_DISK_WARNING_MB", 0, 1e9) ?? 2000,
     singleSignOn: singleSignOn(),
     mail: mail(),
     pushServices: variable("DUGOUT_PUSH_SERVICES")?.match(/https?:\/\/[^\s,/]+/g) ?? [],
   };
 }
 
-/** Left to itself, node-postgres takes `require` and `prefer` for `verify-full`, which psql does not. */
-function withLibpqSslMode(url: string): string {
-  const weak = /[?&]sslmode=(require|prefer)(&|$)/.test(url);
-  const byAuthority = /[?&]sslmode=verify-ca(&|$)/.test(url) && /[?&]sslrootcert=/.test(url);
-  return weak || byAuthority ? `${url}&uselibpqcompat=true` : url;
-}
-
 export function sandboxLimits(): SandboxLimits {
-  const given = (name: string, least: number, most = 100_000_000): number | undefined =>
-    whole(name, variable(name), least, most);
   const machineMb = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20;
   return {
-    memoryMb: given("DUGOUT_RUN_MEMORY_MB", 64) ?? Math.min(4096, Math.floor(machineMb / 2)),
-    processes: given("DUGOUT_RUN_PROCESSES", 32, 1_000_000) ?? 2048,
-    diskMb: given("DUGOUT_RUN_DISK_MB", 1) ?? 10_240,
-    nice: given("DUGOUT_RUN_NICE", 0, 19) ?? 10,
+    memoryMb: count("DUGOUT_RUN_MEMORY_MB", 64) ?? Math.min(4096, Math.floor(machineMb / 2)),
+    processes: count("DUGOUT_RUN_PROCESSES", 32, 1_000_000) ?? 2048,
+    diskMb: count("DUGOUT_RUN_DISK_MB", 1) ?? 10_240,
+    nice: count("DUGOUT_RUN_NICE", 0, 19) ?? 10,
   };
 }
 
@@ -144,6 +133,10 @@ export function dataDirectory(given: string | undefined): string {
   if (given) return resolve(given.replace(/^~(?=\/|$)/, homedir()));
   if (isRoot) return "/var/lib/dugout";
   return join(variable("XDG_DATA_HOME") ?? join(homedir(), ".local/share"), "dugout");
+}
+
+function count(name: string, least: number, most = 100_000_000): number | undefined {
+  return whole(name, variable(name), least, most);
 }
 
 function whole(name: string, text: string | undefined, least: number, most: number): number | undefined {

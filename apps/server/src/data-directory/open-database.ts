@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { CommandSettings } from "../command/settings.ts";
 import { clusterSocket } from "../postgres/cluster-socket.ts";
 import { clusterMajor, startPrivateCluster } from "../postgres/private-cluster.ts";
+import { settleSslMode } from "../postgres/ssl-mode.ts";
 import { SetupError } from "../setup-error.ts";
 import { findHolder, type Holder, lockDataDirectory } from "./lock.ts";
 
@@ -13,7 +14,8 @@ export function clusterFolder(dataDir: string): string {
 
 /** Takes the data directory for this process alone, and starts its cluster unless an outside database is set. */
 export async function ownDatabase(settings: CommandSettings): Promise<OpenDatabase & { holder: Holder }> {
-  const { dataDir, databaseUrl } = settings;
+  const { dataDir } = settings;
+  const databaseUrl = settings.databaseUrl && (await settleSslMode(settings.databaseUrl));
   const { holder, release } = await lockDataDirectory(dataDir);
   if (databaseUrl) return { url: databaseUrl, holder, close: async () => release() };
   const cluster = await startPrivateCluster(clusterFolder(dataDir)).catch((error: unknown) => {
@@ -35,7 +37,7 @@ export async function withDatabase<T>(
 async function visit(settings: CommandSettings): Promise<OpenDatabase> {
   const { dataDir, databaseUrl } = settings;
   const holder = await findHolder(dataDir);
-  if (databaseUrl) return { url: databaseUrl, holder, close: async () => {} };
+  if (databaseUrl) return { url: await settleSslMode(databaseUrl), holder, close: async () => {} };
   if (!clusterMajor(clusterFolder(dataDir))) throw noDataError(settings);
   if (!holder) return ownDatabase(settings);
   const { url, release } = clusterSocket(clusterFolder(dataDir));

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { emptyDatabase, runSql } from "@dugout/testkit/cluster";
 import { describe, expect, inject, it } from "vitest";
 import { knownMigrations, migrate } from "./migrate.ts";
+import { settleSslMode } from "./ssl-mode.ts";
 
 const newDatabase = () => emptyDatabase(inject("clusterUrl"));
 
@@ -65,5 +66,18 @@ describe("the migrations", () => {
     const clusterUrl = inject("clusterUrl");
     await runSql(clusterUrl, "CREATE DATABASE latin TEMPLATE template0 ENCODING 'LATIN1' LOCALE 'C'");
     await expect(migrate(clusterUrl.replace("/postgres?", "/latin?"))).rejects.toThrow("encoding is LATIN1");
+  });
+});
+
+describe("a server without TLS", () => {
+  const connect = async (mode) =>
+    runSql(await settleSslMode(inject("clusterUrl").replace("=disable", `=${mode}`)), "SELECT 1 AS one");
+
+  it.each(["prefer", "allow"])("is used under sslmode=%s", async (mode) => {
+    expect(await connect(mode)).toEqual([{ one: 1 }]);
+  });
+
+  it.each(["require", "verify-full"])("is refused under sslmode=%s", async (mode) => {
+    await expect(connect(mode)).rejects.toThrow("does not support SSL");
   });
 });
