@@ -2,7 +2,6 @@ import { configDefaults, defineConfig } from "vitest/config";
 
 /** Slow tests of whole stories. `npm run test:long` runs them, so that `.ci/run` stays under 20 minutes. */
 export const longTests = [
-  "apps/server/src/runner/runner.test.ts",
   "packages/core/src/coach/reviews/killed-review.test.ts",
   "packages/core/src/memory/commits/concurrent-writes.test.ts",
   "packages/core/src/schedule/idle-week.test.ts",

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CodeTeam, commitScript, plainRemote, shell } from "@dugout/testkit/code";
 import { removeTemporaryFolders, temporaryFolder } from "@dugout/testkit/command";
@@ -9,6 +10,8 @@ import { ScriptedProvider } from "@dugout/testkit/provider";
 import { checkedCase, queueReplay } from "@dugout/testkit/replays";
 import { pairRunner, type RunnerClient } from "@dugout/testkit/runners";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { ServerLink } from "./runner/server-link.ts";
+import { Worktrees } from "./runner/worktrees/worktrees.ts";
 
 afterAll(removeTemporaryFolders);
 const dugout = useDugout();
@@ -106,6 +109,25 @@ test("a pack that builds on unknown commits is asked for again, and a malformed 
   expect((await receive("HEAD\n^origin/main\n", { full: true })).problem).toContain("cannot be taken");
   expect(await remote.git("rev-parse", code.branch)).toBe(parent);
   expect(await team.branch(task)).toMatchObject({ unpushed: true });
+});
+
+test("a runner with over a thousand folders of open tasks still removes that of a closed one", async () => {
+  const own = await pairRunner(dugout, admin);
+  await own.connect();
+  const { run } = await begun(async () => own);
+  const worktrees = new Worktrees(temporaryFolder(), new ServerLink(dugout.url, own.token), () => {});
+  const folderOf = async (task: string, run: string) => {
+    const worktree = await worktrees.take({ repositoryId: "app", task, key: task, run });
+    worktree.use.release();
+    return worktree.folder;
+  };
+  const open = await folderOf("open", run);
+  for (let number = 0; number < 1000; number++) await folderOf(`open-${number}`, run);
+  const deleted = await folderOf("deleted", randomUUID());
+  for (const { work, state } of [open, deleted])
+    for (const folder of [work, state]) mkdirSync(folder, { recursive: true });
+  await worktrees.tidy(new AbortController().signal);
+  expect([open.work, deleted.work].map(existsSync)).toEqual([true, false]);
 });
 
 test.each([

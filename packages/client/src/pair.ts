@@ -31,7 +31,7 @@ export async function pair({ url, onCode, signal, ...request }: PairOptions): Pr
     const { token } = await untilAnswered(
       () =>
         post<{ token: string | null }>(new URL("/auth/pair/token", url), { secret: begun.secret }, signal),
-      { signal, onOutage: () => {} },
+      { signal },
     );
     if (token) return token;
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));

@@ -4,7 +4,7 @@ import { type DugoutError, hasCode } from "./error.ts";
 export interface Patience {
   /** Ends the waiting, never a request that is under way. */
   signal?: AbortSignal | undefined;
-  onOutage: (error: DugoutError) => void;
+  onOutage?: (error: DugoutError) => void;
 }
 
 /** Up to 5 seconds, and uneven, so that a restarted server is not met by all its agents at once. */
@@ -20,7 +20,7 @@ export async function untilAnswered<T>(call: () => Promise<T>, { signal, onOutag
       return await call();
     } catch (error) {
       if (!hasCode(error, "UNAVAILABLE")) throw error;
-      if (failures === 0) onOutage(error);
+      if (failures === 0) onOutage?.(error);
       await backOff(failures, signal);
       if (signal?.aborted) throw error;
     }

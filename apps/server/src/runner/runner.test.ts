@@ -14,18 +14,24 @@ import { answerRequest, requestsOn } from "@dugout/testkit/runners";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFailed, test } from "vitest";
 
 afterAll(removeTemporaryFolders);
-const dugout = useDugout();
+// A heartbeat would start a real program for each task that an earlier test has left open.
+const dugout = useDugout({ heartbeatSeconds: 1_000_000 });
 const { admin } = dugout;
 const provider = new ScriptedProvider();
 const laptop = new Laptop(dugout, provider);
 const ARGS = ["--acp", "opencode", "--allow-host", "127.0.0.1"];
 const GIVE = "mutation ($input: GiveAgentInput!) { giveAgentToRunner(input: $input) { id } }";
 const MODELS = { claude: null, codex: "scripted", opencode: "scripted/scripted" };
+const checkout = join(temporaryFolder(), "app");
 let runner: string;
+let cloned: Awaited<ReturnType<typeof plainRemote>>;
 
 beforeAll(async () => {
   await Promise.all([provider.start(), laptop.install("claude", "codex", "opencode")]);
-  runner = await laptop.pair(admin, ARGS);
+  cloned = await plainRemote();
+  await git(laptop.home, "clone", "-q", cloned.url, checkout);
+  writeFileSync(join(laptop.home, "diary.txt"), "private words\n");
+  runner = await laptop.pair(admin, [...ARGS, "--checkout", checkout, "--hide", "diary.txt"]);
   dugout.onStop(() => laptop.command.stop().then(() => provider.stop()));
 }, 600_000);
 beforeEach(() => onTestFailed(() => console.log(laptop.command.output().slice(-600))));
@@ -63,6 +69,22 @@ const usageOf = async (task: string) =>
 test("pairing keeps the token in a private file, and reports the programs", () => {
   expect(statSync(join(laptop.home, "config/runners.json")).mode & 0o777).toBe(0o600);
   expect(laptop.command.output()).toMatch(/Claude Code 2\.1\.358 is ready\.\nCodex 0\.177\.4 is ready\./);
+});
+
+// Before any other task is finished, since the Coach would review those too.
+test("the Coach reviews on the runner, without a shell", async () => {
+  const coach = await admin.ask('{ project(key: "HQ") { agent(handle: "coach") { id } } }');
+  const { team, task } = await project("claude", null);
+  await team.turn(task, call("finish_run", { status: "IN_REVIEW", comment: "Ready." }));
+  await admin.comment(task, "Use cents next time.");
+  await settled(team, task);
+  await give(coach.agent.id, "claude");
+  await admin.updateTask(task, { status: "DONE" });
+  await expect
+    .poll(async () => (await admin.runs(task)).find((run) => run.agent.handle === "coach")?.status)
+    .toBe("SUCCEEDED");
+  expect(provider.requestsOf({ agent: "coach" }).at(-1)?.tools).not.toContain("Bash");
+  await admin.mutate("updateAgent", { agent: coach.agent.id, paused: true }, "id");
 });
 
 describe.each(["claude", "codex"])("%s", (program) => {
@@ -194,21 +216,6 @@ test("another member's task starts only once the owner approves, and a folder wi
   expect((await ended(dugout, task)).at(-1).status).toBe("NOTHING_TO_DO");
 });
 
-test("the Coach reviews on the runner, without a shell", async () => {
-  const coach = await admin.ask('{ project(key: "HQ") { agent(handle: "coach") { id } } }');
-  const { team, task } = await project("claude", null);
-  await team.turn(task, call("finish_run", { status: "IN_REVIEW", comment: "Ready." }));
-  await admin.comment(task, "Use cents next time.");
-  await settled(team, task);
-  await give(coach.agent.id, "claude");
-  await admin.updateTask(task, { status: "DONE" });
-  await expect
-    .poll(async () => (await admin.runs(task)).find((run) => run.agent.handle === "coach")?.status)
-    .toBe("SUCCEEDED");
-  expect(provider.requestsOf({ agent: "coach" }).at(-1)?.tools).not.toContain("Bash");
-  await admin.mutate("updateAgent", { agent: coach.agent.id, paused: true }, "id");
-});
-
 test("a push that is rejected brings the remote's commits, for the agent to merge", async () => {
   const { remote, team, task, branch } = await project("claude");
   const commit = held(sh(commitScript("a.txt", "one")));
@@ -261,9 +268,10 @@ test("a killed runner loses no commit, leaves no process, and its run is taken u
   const { remote, team, task, branch } = await project("claude");
   const left = await hang(team, task);
   const done = laptop.worktreeOf(closed.task);
-  const results = team.next(task, "engineer", sh("git status --short"));
+  const results = team.next(task, "engineer", sh("git status --short; grep -s private ~/diary.txt; true"));
   await laptop.command.kill();
-  await laptop.start(ARGS);
+  // What was hidden stays hidden, though `--hide` is not given again.
+  await laptop.start([...ARGS, "--checkout", checkout]);
   expect(left()).toEqual([]);
   expect((await ended(dugout, task, 2)).map(({ status }) => status)).toEqual(["CANCELLED", "SUCCEEDED"]);
   expect(results).toEqual(["?? b.txt"]);
@@ -284,9 +292,7 @@ test("a lease that runs out behind a closed lid costs no attempt, and the work g
 });
 
 test("it starts from the owner's checkout, and changes nothing there", async () => {
-  const remote = await plainRemote();
-  const checkout = join(temporaryFolder(), "app");
-  await git(laptop.home, "clone", "-q", remote.url, checkout);
+  const remote = cloned;
   await git(checkout, "commit", "-q", "--allow-empty", "-m", "Not pushed");
   writeFileSync(join(checkout, "README.md"), "Being edited\n");
   await remote.push("main", { "later.txt": "later\n" });
@@ -297,8 +303,6 @@ test("it starts from the owner's checkout, and changes nothing there", async () 
     readFileSync(join(checkout, ".git/config"), "utf8"),
   ];
   const before = await state();
-  await laptop.command.stop();
-  await laptop.start([...ARGS, "--checkout", checkout]);
   const team = await new CodeTeam(admin, provider).start({ url: remote.url });
   await give(team.ids.engineer, "claude");
   const task = await team.task();

@@ -1,7 +1,8 @@
 import { openAsBlob } from "node:fs";
 import { Readable } from "node:stream";
-import { setTimeout as pause } from "node:timers/promises";
 import { DugoutError } from "@dugout/client";
+import { outOfReach } from "@dugout/client/error";
+import { untilAnswered } from "@dugout/client/retry";
 
 /** The runner's calls besides the SDK's. A server that is out of reach is an `UNAVAILABLE` error. */
 export class ServerLink {
@@ -58,8 +59,7 @@ export class ServerLink {
   }
 
   outOfReach(error: Error): never {
-    const { message } = error.cause instanceof Error ? error.cause : error;
-    throw new DugoutError("UNAVAILABLE", `Dugout is out of reach at ${this.url}: ${message}`);
+    throw outOfReach(this.url, error);
   }
 }
 
@@ -68,15 +68,8 @@ export function isOutage(error: unknown): boolean {
 }
 
 /** Repeats a step that is safe to repeat, for as long as the server is out of reach and `signal` has not aborted. */
-export async function patiently<T>(signal: AbortSignal, step: () => Promise<T>): Promise<T> {
-  for (let failures = 0; ; failures++) {
-    try {
-      return await step();
-    } catch (error) {
-      if (!isOutage(error)) throw error;
-      await pause(Math.min(100 * 2 ** failures, 5000), null, { signal });
-    }
-  }
+export function patiently<T>(signal: AbortSignal, step: () => Promise<T>): Promise<T> {
+  return untilAnswered(step, { signal });
 }
 
 /** For what comes from the server and becomes a file's name, which must lead nowhere else. */

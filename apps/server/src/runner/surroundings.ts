@@ -5,6 +5,7 @@ import { isWithin, UNATTENDED } from "@dugout/runtime/runner-parts";
 import { configFolder } from "../command/remote/logins.ts";
 import { dataDirectory } from "../command/settings.ts";
 import { findProgram } from "../programs/provide-program.ts";
+import { rememberedHidden } from "./remember-hidden.ts";
 
 /** What finds programs, certificates, the way out and the system's keyring. Other variables may be secrets. */
 const INHERITED =
@@ -103,6 +104,7 @@ export function hiddenPaths(more: string[], needed: string): string[] {
     ...within(CODEX_HOME, ".codex", ["auth.json", "config.toml", "sessions", "history.jsonl"]),
     configFolder(),
     dataDirectory(DUGOUT_DATA_DIR || undefined),
+    ...rememberedHidden(),
     ...more,
   ];
   return [...new Set(paths.filter(existsSync).flatMap((path) => around(realpathSync(path))))];

@@ -12,7 +12,7 @@ export function registerRunner(program: Command): void {
     )
     .option("--allow-host <hosts...>", "hosts that commands may reach besides the package registries")
     .option("--env <names...>", "further variables that agents inherit")
-    .option("--hide <paths...>", "further paths that commands may not read")
+    .option("--hide <paths...>", "further paths that commands may not read, from now on")
     .option("--acp <commands...>", "ACP agents to offer, such as opencode")
     .option("--writable <folders...>", "folders in which those ACP agents keep their own state")
     .option("--folder <folder>", "where worktrees are kept (default: under ~/.local/share/dugout-runner)")

@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { DugoutError, pair } from "@dugout/client";
 import { parseHost } from "@dugout/core/workspaces";
 import { findInstalled } from "../../runner/programs/find-programs.ts";
+import { hiddenFile, rememberedHidden, rememberHidden } from "../../runner/remember-hidden.ts";
 import { describeMachine, startRunner } from "../../runner/start-runner.ts";
 import { SetupError } from "../../setup-error.ts";
 import { printable } from "../printable.ts";
@@ -49,6 +50,9 @@ export async function runner(flags: Flags): Promise<void> {
     writable: (flags.writable ?? []).map((path) => resolve(path)),
   };
 
+  rememberHidden(settings.hidden);
+  const hidden = rememberedHidden();
+  if (hidden.length > 0) log(`Hidden from agents, as ${hiddenFile()} says: ${hidden.join(", ")}`);
   const found = await findInstalled(settings);
   const programs = found.map(({ program }) => program);
   for (const { name, version, problem } of programs)

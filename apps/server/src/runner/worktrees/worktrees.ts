@@ -14,7 +14,7 @@ const ASKED_AT_ONCE = 1000;
 export class Worktrees {
   private readonly copies = new Map<string, RepositoryCopy>();
   private readonly all = new Set<Worktree>();
-  /** Those that were found to hold something unsaved, with their last run then. */
+  /** The last runs of those that were found to hold something unsaved. */
   private readonly kept = new Set<string>();
   private readonly programs = { git: findProgram("git") ?? "git", lfs: findProgram("git-lfs") };
   /** Git is left to finish when the runner stops, since commits are handed in then. */
@@ -95,29 +95,35 @@ export class Worktrees {
 
   /** Hands in what interrupted runs have left, and removes the folders of closed tasks where that loses nothing. */
   async tidy(signal: AbortSignal): Promise<void> {
-    const idle = (): Worktree[] =>
-      [...this.all].filter(({ use, record }) => !use.isLocked() && !this.kept.has(record.run));
+    const isIdle = ({ use, record }: Worktree): boolean => !use.isLocked() && !this.kept.has(record.run);
+    const idle = (): Worktree[] => [...this.all].filter(isIdle);
     for (const worktree of idle()) await worktree.use.runExclusive(() => this.settle(worktree, signal));
-    const runs = idle()
-      .slice(0, ASKED_AT_ONCE)
-      .map(({ record }) => record.run);
-    if (runs.length === 0) return;
-    const closed = await this.server.ask<Record<string, string[]>>("closed", { runs }, signal);
-    for (const worktree of idle()) {
-      const { record, folder } = worktree;
-      const safe = closed[record.run];
-      if (!safe || worktree.use.isLocked() || signal.aborted) continue;
-      await worktree.use.runExclusive(async () => {
-        const unsaved = await worktree.remove(safe).catch(() => "a checkout that Git cannot read");
-        if (unsaved) this.kept.add(record.run);
-        else this.all.delete(worktree);
-        this.log(
-          `${record.key} is closed. ${unsaved ? `${folder.work} is kept, because it holds ${unsaved}.` : "Its folder is removed."}`,
-        );
-      });
-      if (record.branch)
-        await this.copy(record.repositoryId).mirror.attempt(["gc", "--auto", "--quiet"], { seconds: 1800 });
+
+    const emptied = new Set<string>();
+    for (const waiting = idle(); waiting.length > 0 && !signal.aborted; ) {
+      const asked = waiting.splice(0, ASKED_AT_ONCE);
+      const runs = asked.map(({ record }) => record.run);
+      const closed = await this.server.ask<Record<string, string[]>>("closed", { runs }, signal);
+      for (const worktree of asked) {
+        const { run, branch, repositoryId } = worktree.record;
+        const safe = closed[run];
+        if (!safe || !isIdle(worktree) || signal.aborted) continue;
+        await worktree.use.runExclusive(() => this.remove(worktree, safe));
+        if (branch) emptied.add(repositoryId);
+      }
     }
+    for (const repositoryId of emptied)
+      await this.copy(repositoryId).mirror.attempt(["gc", "--auto", "--quiet"], { seconds: 1800 });
+  }
+
+  private async remove(worktree: Worktree, safe: string[]): Promise<void> {
+    const { record, folder } = worktree;
+    const unsaved = await worktree.remove(safe).catch(() => "a checkout that Git cannot read");
+    if (unsaved) this.kept.add(record.run);
+    else this.all.delete(worktree);
+    this.log(
+      `${record.key} is closed. ${unsaved ? `${folder.work} is kept, because it holds ${unsaved}.` : "Its folder is removed."}`,
+    );
   }
 
   private add(record: WorktreeRecord): Worktree {
