@@ -38,6 +38,7 @@ assert.match(watched.output, /Woken for ASSIGNED.*succeeded/s);
 assert.match((await command("task view SDK-1 --comments")).output, /IN_REVIEW.*The description has 1 words/s);
 await agent.stop();
 
+assert.match(dugout.link, /\?next=\/welcome#token=/, "The link leads on to the first-run page");
 const page = await fetch(dugout.link);
 assert.equal(page.status, 200, "The link opens the web client");
 assert.match(await page.text(), /<script/);

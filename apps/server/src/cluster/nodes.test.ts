@@ -191,6 +191,7 @@ it("lets a run finish on SIGTERM, and leaves the next to a worker that serves no
 
   const next = await admin.createTask({ project: "WEB", assignee: "engineer" });
   both = await startNode({ ...env, DUGOUT_ROLE: "worker" });
+  expect(both.link).toBeUndefined();
   await expect.poll(async () => (await admin.runs(next))[0].status).toBe("NOTHING_TO_DO");
   expect((await fetch(`${both.url}/graphql`)).status).toBe(404);
   expect((await fetch(`${both.url}/readyz`)).status).toBe(200);

@@ -1,4 +1,11 @@
-import { type Actor, type Database, issueSignInLink, plainHandle, type Where } from "@dugout/core/kernel";
+import {
+  type Actor,
+  type Core,
+  type Database,
+  issueSignInLink,
+  plainHandle,
+  type Where,
+} from "@dugout/core/kernel";
 import { noDataError, withDatabase } from "../data-directory/open-database.ts";
 import { withConnection } from "../postgres/connect.ts";
 import { appliedMigrations, refuseNewer } from "../postgres/migrate.ts";
@@ -32,11 +39,13 @@ export async function link(settings: CommandSettings, login: string | undefined)
   console.log(printed);
 }
 
-/** A link for the first admin, for as long as they have no password. */
-export async function firstLink(db: Database, origin: string): Promise<string | undefined> {
+/** A link for the first admin, for as long as they have no other way in. The server's output may be kept in a log. */
+export async function firstLink(core: Core, origin: string): Promise<string | undefined> {
+  const { db } = core;
   const person = await findPerson(db);
   if (!person || (await db.count("SignInAccount", { userId: person.id })) > 0) return undefined;
-  return linkFor(db, person, origin, true);
+  const { signsInElsewhere } = await import("@dugout/core/team");
+  return (await signsInElsewhere(core, person.id)) ? undefined : linkFor(db, person, origin, true);
 }
 
 async function linkFor(

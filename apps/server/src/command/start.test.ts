@@ -2,13 +2,12 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { runSql } from "@dugout/testkit/cluster";
 import { removeTemporaryFolders, runCommand, startCommand, temporaryFolder } from "@dugout/testkit/command";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { clusterSocket } from "../postgres/cluster-socket.ts";
-import { withConnection } from "../postgres/connect.ts";
+import { startPrivateCluster } from "../postgres/private-cluster.ts";
 
 const dataDir = join(temporaryFolder(), "new", "data");
-const cluster = clusterSocket(join(dataDir, "postgres"));
 const postgresRuns = () => existsSync(join(dataDir, "postgres/postmaster.pid"));
 const projectKeys = async () => (await dugout.graphql("{ projects { key } }")).projects.map(({ key }) => key);
 const createProject = (key) =>
@@ -22,7 +21,6 @@ beforeAll(async () => {
 });
 afterAll(async () => {
   await dugout.stop();
-  cluster.release();
   removeTemporaryFolders();
 });
 
@@ -58,7 +56,7 @@ describe("dugout start", () => {
     const [cookie] = (await open(dugout.link)).headers.getSetCookie()[0].split(";");
     expect((await post("/auth/password", { password: "long enough" }, cookie)).status).toBe(200);
 
-    await dugout.stop();
+    await dugout.stop("SIGTERM");
     dugout = await startCommand({ dataDir });
     expect(dugout.link).toBeUndefined();
     const { output } = await runCommand(["link", "@Owner", "--data-dir", dataDir]);
@@ -83,12 +81,6 @@ describe("dugout start", () => {
     expect(readFileSync(join(dataDir, "secret.key"), "utf8")).toBe(key);
   });
 
-  it("leaves no PostgreSQL behind when it is killed", async () => {
-    await dugout.kill();
-    await expect.poll(postgresRuns, { timeout: 30_000 }).toBe(false);
-    dugout = await startCommand({ dataDir });
-  });
-
   it("starts again straight after being killed, with the last write", async () => {
     await createProject("LAST");
     await dugout.kill();
@@ -107,22 +99,23 @@ describe("dugout start", () => {
     expect(faulty.code).toBe(1);
   });
 
+  it("leaves no PostgreSQL behind when it is killed", async () => {
+    await dugout.kill();
+    await expect.poll(postgresRuns, { timeout: 30_000 }).toBe(false);
+  });
+
   it("names a port in use, and lets go of its data", async () => {
     const squatter = createServer().listen(0, "127.0.0.1");
     await once(squatter, "listening");
     const { port } = squatter.address();
-    await dugout.stop("SIGTERM");
     await expectOneSentence(["start", "--data-dir", dataDir, "--port", `${port}`], `Port ${port} is in use`);
     squatter.close();
     expect(postgresRuns()).toBe(false);
   });
 
   it("refuses data that a newer Dugout has written", async () => {
-    dugout = await startCommand({ dataDir });
-    await withConnection(cluster.url, (client) =>
-      client.query(`INSERT INTO "_Migration" VALUES ('9999_future')`),
-    );
-    await dugout.stop();
+    const { url, stop } = await startPrivateCluster(join(dataDir, "postgres"));
+    await runSql(url, `INSERT INTO "_Migration" VALUES ('9999_future')`).finally(stop);
     await expectOneSentence(["start", "--data-dir", dataDir, "--port", "0"], /newer Dugout.*upgrade/);
   });
 });

@@ -1,10 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
+import type { Core } from "@dugout/core/kernel";
 import { ownDatabase } from "../data-directory/open-database.ts";
 import { storedSecretKey, storeSecretKey } from "../data-directory/secret-key.ts";
 import { provideProgram, putOnPath } from "../programs/provide-program.ts";
 import type { RunningServer } from "../start-server.ts";
-import type { CommandSettings } from "./settings.ts";
+import type { CommandSettings, NodeRole } from "./settings.ts";
 import { staySmall } from "./stay-small.ts";
 import { stopSignal } from "./stop-signal.ts";
 
@@ -21,7 +22,6 @@ export async function start(settings: CommandSettings, sample: boolean): Promise
   const stopped = once(stopping, "abort");
   try {
     const { secretKeyFault } = await import("../data-directory/sealed-keys.ts");
-    const { firstLink } = await import("./link.ts");
     const { dataDir } = settings;
     const secretKey = settings.secretKey ?? storedSecretKey(dataDir) ?? storeSecretKey(dataDir);
     // The sample acts as the admin through the public API, with a token that ends with this process.
@@ -37,11 +37,9 @@ export async function start(settings: CommandSettings, sample: boolean): Promise
 
     const keyFault = await secretKeyFault(server.core.db, { dataDir, secretKey });
     if (keyFault) console.error(keyFault);
-    const link = await firstLink(server.core.db, url);
+    const advice = await howToSignIn(server.core, url, { role: settings.role, sample });
     console.log(`Dugout is listening on ${server.url}, with its data in ${dataDir}`);
-    console.log(
-      link ? `Sign in with this one-time link: ${link}` : "Sign in with your password, or run `dugout link`.",
-    );
+    console.log(advice);
     if (sample && adminToken) tellSample(server, adminToken, stopping);
     const warn = (error: Error): void =>
       server.core.log.warn({ reason: error.message }, "the daily backup failed");
@@ -54,6 +52,22 @@ export async function start(settings: CommandSettings, sample: boolean): Promise
     await database.close();
   }
   process.exit(0);
+}
+
+async function howToSignIn(
+  core: Core,
+  origin: string,
+  { role, sample }: { role: NodeRole; sample: boolean },
+): Promise<string> {
+  // A new link would end the one that another node has printed.
+  if (role === "worker") return "Sign in with another node, since a worker serves no pages.";
+  const link = await (await import("./link.ts")).firstLink(core, origin);
+  if (!link) {
+    const way = core.settings.singleSignOn ? "single sign-on or your password" : "your password";
+    return `Sign in with ${way}, or run \`dugout link\`.`;
+  }
+  // The first-run page opens by itself only while there is no project, and the sample makes one.
+  return `Sign in with this one-time link: ${sample ? link.replace("#", "?next=/welcome#") : link}`;
 }
 
 function tellSample({ core, url }: RunningServer, token: string, signal: AbortSignal): void {

@@ -1,11 +1,12 @@
 import type { Dugout } from "@dugout/client";
+import type { ResultOf } from "@dugout/client/graphql";
 import type { Core } from "@dugout/core/kernel";
 import { useScriptedModel } from "@dugout/core/trials";
 import * as documents from "./documents.ts";
 import { type Script, withScriptedModel } from "./scripted-model.ts";
 import { delivery, IN_CENTS, IN_FLOATS, RULE, scripted } from "./story.ts";
 
-export type SampleTrial = ReturnType<NonNullable<typeof documents.trial.__apiType>>["trial"];
+export type SampleTrial = ResultOf<typeof documents.trial>["trial"];
 
 /** An engineer who does as its prompt says, and a judge who looks for cents. */
 const script: Script = ({ system, prompt, answered }) => {

@@ -1,4 +1,5 @@
 import { Dugout, type Run } from "@dugout/client";
+import type { VariablesOf } from "@dugout/client/graphql";
 import * as documents from "./documents.ts";
 
 export const FINISHED_NAME = "Sample (scripted)";
@@ -10,7 +11,7 @@ interface Member {
   client: Dugout;
 }
 
-type Review = Parameters<NonNullable<typeof documents.submitReview.__apiType>>[0]["input"];
+type Review = VariablesOf<typeof documents.submitReview>["input"];
 
 export interface CoachCommit {
   oid: string;

@@ -37,8 +37,9 @@ export async function startSample(options: SampleOptions): Promise<void> {
       : perform(admin, key, { ...options, print }));
     print("");
     print("The loop is complete.");
-    if (commit) print(`Read or revert the Coach's commit: ${url}/p/${key}/commits/${commit.oid}`);
-    if (trial) print(`Read the trial's replays side by side: ${url}/p/${key}/trials/${trial.id}`);
+    const pages = `${options.core.settings.publicUrl ?? url}/p/${key}`;
+    if (commit) print(`Read or revert the Coach's commit: ${pages}/commits/${commit.oid}`);
+    if (trial) print(`Read the trial's replays side by side: ${pages}/trials/${trial.id}`);
     print("The script has left. Connect a model provider, and the same agents take real tasks.");
   } catch (error) {
     if (!signal.aborted) throw error;

@@ -6,6 +6,7 @@ import { TestDugout } from "@dugout/testkit/dugout";
 import { freePort } from "@dugout/testkit/services";
 import Provider from "oidc-provider";
 import { afterAll, beforeAll, expect, it } from "vitest";
+import { firstLink } from "../command/link.ts";
 
 const dugout = new TestDugout();
 const { Browser, signedIn } = browsersOf(dugout);
@@ -100,6 +101,14 @@ it("makes and unmakes global admins by their group", async () => {
   const claims = { sub: "4", email: "lead@example.com" };
   expect(await signIn({ ...claims, groups: ["staff", "board-admins"] })).toMatchObject({ globalAdmin: true });
   expect(await signIn({ ...claims, groups: ["staff"] })).toMatchObject({ globalAdmin: false });
+});
+
+it("leaves the first admin's link out of the server's output once they have signed in this way", async () => {
+  const [{ id }, email] = [await dugout.admin.ask("{ viewer { id } }"), "owner@example.com"];
+  await dugout.admin.mutate("updatePerson", { person: id, email }, "id");
+  expect(await firstLink(dugout.core, dugout.url)).toContain("#token=");
+  expect(await signIn({ sub: "owner", email, groups: ["board-admins"] })).toMatchObject({ handle: "owner" });
+  expect(await firstLink(dugout.core, dugout.url)).toBeUndefined();
 });
 
 it("refuses another domain, an answer meant for another browser, and a refusal at the provider", async () => {

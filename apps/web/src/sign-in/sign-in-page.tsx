@@ -39,7 +39,7 @@ export function SignInPage(): ReactNode {
   useEffect(() => {
     const look = (): void => {
       const token = new URLSearchParams(location.hash.slice(1)).get("token");
-      if (token) history.replaceState(history.state, "", location.pathname);
+      if (token) history.replaceState(history.state, "", location.pathname + location.search);
       void arrive(token);
     };
     look();
