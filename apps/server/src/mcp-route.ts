@@ -2,8 +2,8 @@ import type { IncomingMessage } from "node:http";
 import { Readable } from "node:stream";
 import { bearerToken, type Core, refuse } from "@dugout/core/kernel";
 import { identifyByToken } from "./identify.ts";
+import { readJsonBytes } from "./read-json.ts";
 import type { Route } from "./routes.ts";
-import { readJsonBytes } from "./sign-in/read-json.ts";
 
 const MAX_BODY_BYTES = 4 * 2 ** 20;
 

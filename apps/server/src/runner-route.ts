@@ -1,7 +1,7 @@
 import { authenticateRunner, bearerToken, type Core, notFound, refuse } from "@dugout/core/kernel";
 import { limitRequests } from "./rate-limits.ts";
+import { readJson } from "./read-json.ts";
 import { type Route, sendJson } from "./routes.ts";
-import { readJson } from "./sign-in/read-json.ts";
 
 const PATH = "/runner-calls";
 const MAX_JSON_BYTES = 10 * 2 ** 20;

@@ -24,7 +24,13 @@ afterAll(async () => {
 
 const fromEnvironment = (args: string[], key = provider.apiKey) =>
   runCommand(["eval", "--provider", "Anthropic", "--model", "scripted", ...args], {
-    env: { ANTHROPIC_API_KEY: key, ANTHROPIC_BASE_URL: provider.url },
+    env: {
+      ANTHROPIC_API_KEY: key,
+      ANTHROPIC_BASE_URL: provider.url,
+      // As on a node that executes no runs. The scratch instance takes neither.
+      DUGOUT_ROLE: "api",
+      DUGOUT_DATABASE_URL: `postgresql://localhost/dugout?host=${temporaryFolder()}`,
+    },
   });
 
 /** Reads the code after the correction, or the logs, in the threads whose lesson is only there. */

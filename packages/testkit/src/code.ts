@@ -9,6 +9,7 @@ import { temporaryFolder } from "./command.ts";
 import { git } from "./memory.ts";
 import { settled } from "./models.ts";
 import { call, type Reply, type ScriptedProvider, type Step } from "./provider.ts";
+import { noticesOn } from "./runs.ts";
 
 export const BRANCH =
   "name base head unmergedCommits unpushed deleted problem canMerge pullRequest { state number url }";
@@ -166,8 +167,8 @@ export class CodeTeam {
     return (await client.ask(query, { task: named(task) })).branch;
   }
 
-  async notices(task): Promise<string> {
-    return (await this.admin.thread(task)).flatMap((entry) => entry.text ?? []).join("\n");
+  notices(task): Promise<string> {
+    return noticesOn(this.admin, task);
   }
 
   /** Of all its runs. */

@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import type { Team, TestDugout } from "./dugout.ts";
+import { noticesOn } from "./runs.ts";
 
 const STANDING = `status waitingOn hold branch { head checkState canMerge changesRequestedBy checksProblem
   checksOverriddenBy { handle } checks { name state url summary } pullRequest { number state } }`;
@@ -58,8 +59,8 @@ export class CodeTask {
     return thread.nodes.filter(({ id }) => id);
   }
 
-  async notices(): Promise<string> {
-    return (await this.dugout.admin.thread(this.key)).flatMap((entry) => entry.text ?? []).join("\n");
+  notices(): Promise<string> {
+    return noticesOn(this.dugout.admin, this.key);
   }
 
   /** A mutation that takes only the task. */

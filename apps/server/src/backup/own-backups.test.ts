@@ -40,14 +40,21 @@ it("keeps the data from before an upgrade, and takes no daily backup on its firs
 it("takes one a day, keeps the newest three, and leaves other files alone", async () => {
   const [upgrade] = readdirSync(folder);
   const old = [1, 2, 3].map((day) => `daily-2020-01-0${day}T000000Z.backup`);
-  for (const name of [...old, "daily-mine.backup"]) {
+  for (const name of [...old, "daily-mine.backup", "mine.backup.1.partial", `${old[0]}.1.partial`]) {
     writeFileSync(join(folder, name), "");
     utimesSync(join(folder, name), new Date("2020-01-03"), new Date("2020-01-03"));
   }
   dugout = await startCommand({ dataDir });
   await expect.poll(() => existsSync(join(folder, old[0]))).toBe(false);
   const names = readdirSync(folder).sort();
-  expect(names).toEqual([old[1], old[2], expect.stringMatching(/^daily-2/), "daily-mine.backup", upgrade]);
+  expect(names).toEqual([
+    old[1],
+    old[2],
+    expect.stringMatching(/^daily-2/),
+    "daily-mine.backup",
+    "mine.backup.1.partial",
+    upgrade,
+  ]);
   expect((await verifyArchive(join(folder, names[2]))).migrations).toEqual(knownMigrations());
   expect(dugout.output()).not.toContain("Upgrading");
 });

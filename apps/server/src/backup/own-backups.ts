@@ -57,7 +57,9 @@ export function backUpDaily(backups: OwnBackups, onFailure: (error: Error) => vo
 async function take(backups: OwnBackups, kind: Kind): Promise<string> {
   const folder = folderOf(backups);
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  for (const name of await readdir(folder)) if (name.endsWith(".partial")) await rm(join(folder, name));
+  // Another `.partial` may be a backup that the operator is taking.
+  const abandoned = (await readdir(folder)).filter((name) => /^(daily|upgrade)-.*\.partial$/.test(name));
+  for (const name of abandoned) await rm(join(folder, name));
   const earlier = await filesOf(backups, kind);
   await requireRoom(folder, earlier.at(-1));
 

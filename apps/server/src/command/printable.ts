@@ -10,3 +10,11 @@ export function printable(text: string): string {
 export function oneLine(text: string): string {
   return printable(text).replace(/[\t\n\u2028\u2029]+/g, " ");
 }
+
+/** JSON leaves some control characters bare. Escaped, they mean the same to a parser and nothing to a terminal. */
+export function printableJson(value: unknown, indent = 2): string {
+  return JSON.stringify(value, null, indent).replace(
+    unsafe,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

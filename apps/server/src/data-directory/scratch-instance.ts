@@ -24,7 +24,12 @@ export async function withScratchInstance<T>(
     publicUrl: undefined,
     databaseUrl: undefined,
     redisUrl: undefined,
-  };
+    // The variables may be those of a node that executes no runs, or that sends mail.
+    role: "all",
+    soleNode: true,
+    mail: undefined,
+    singleSignOn: undefined,
+  } as const;
   const settings = { ...own, ...local, secretKey, adminToken, leaseSeconds: 60, heartbeatSeconds: 1800 };
   const undo: (() => Promise<void>)[] = [() => rm(dataDir, { recursive: true, force: true })];
   try {

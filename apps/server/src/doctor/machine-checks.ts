@@ -75,5 +75,5 @@ export async function checkSandbox(): Promise<string> {
   );
   const problem = await sandboxes.problem().finally(() => rmSync(dataDir, { recursive: true }));
   if (problem) throw new SetupError(problem);
-  return "bubblewrap works";
+  return "works";
 }

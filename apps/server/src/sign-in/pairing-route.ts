@@ -2,8 +2,8 @@ import { type Core, notFound, parseInput } from "@dugout/core/kernel";
 import { beginPairing, pairedToken } from "@dugout/core/team";
 import { z } from "zod";
 import { limitSignIns } from "../rate-limits.ts";
+import { readJson } from "../read-json.ts";
 import { type Route, sendJson } from "../routes.ts";
-import { readJson } from "./read-json.ts";
 
 /** Open to any origin, since it reads no cookie. */
 export function pairingRoute(core: Core): Route {

@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { request } from "node:http";
 import { pair } from "@dugout/client";
 import { Client, refused } from "@dugout/testkit/client";
 import { browsersOf } from "@dugout/testkit/cookie-jar";
@@ -21,6 +23,15 @@ it("gives a program the token of whoever confirms in the browser, once", async (
   const token = await pair({ url: dugout.url, name: "Wallboard", onCode });
   expect(await new Client(dugout, token).ask("{ viewer { handle } }")).toEqual({ handle: person.handle });
   expect(await person.ask("{ tokens { name } }")).toContainEqual({ name: "Wallboard" });
+});
+
+it("logs no fault for a request that breaks off", async () => {
+  const headers = { expect: "100-continue", "content-length": 100 };
+  const sent = request(`${dugout.url}/auth/pair`, { method: "POST", headers });
+  await once(sent, "continue");
+  await once(sent.destroy(), "error");
+  await dugout.restart();
+  expect(dugout.errors).toEqual([]);
 });
 
 it("tells the program of a refusal, and of an expiry", async () => {

@@ -1,9 +1,9 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { asRefusal, type Core, notFound, refuse } from "@dugout/core/kernel";
+import { readJson } from "../read-json.ts";
 import { type Route, sendJson, statusFor } from "../routes.ts";
 import type { Session } from "./better-auth.ts";
 import { isSameOrigin, secured, sessionCookie } from "./cookie.ts";
-import { readJson } from "./read-json.ts";
 import { authOf } from "./session-caller.ts";
 import { describeSession, steps } from "./sign-in-steps.ts";
 

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import { oneLine, printable } from "../printable.ts";
+import { oneLine, printable, printableJson } from "../printable.ts";
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -32,15 +32,8 @@ export function remark(text: string): void {
   console.error(printable(text));
 }
 
-/** JSON leaves some control characters bare. Escaped, they mean the same to a parser and nothing to a terminal. */
 export function printJson(value: unknown, indent = 2): void {
-  const escaped = (character: string): string =>
-    `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  console.log(
-    JSON.stringify(value, null, indent).replace(/[^\n -~]/g, (each) =>
-      printable(each) === each ? each : escaped(each),
-    ),
-  );
+  console.log(printableJson(value, indent));
 }
 
 /** Aligned under headings on a terminal, where only the last column may hold wide characters. Tab-separated in a pipe. */

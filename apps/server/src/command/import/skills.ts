@@ -4,7 +4,7 @@ import { createInterface } from "node:readline/promises";
 import { gzipSync } from "node:zlib";
 import { graphql, type ResultOf } from "@dugout/client/graphql";
 import { SetupError } from "../../setup-error.ts";
-import { oneLine, printable } from "../printable.ts";
+import { oneLine, printable, printableJson } from "../printable.ts";
 import type { Connection } from "../remote/connect.ts";
 import { type Listing, listFolder, readFiles } from "./read-folder.ts";
 
@@ -74,7 +74,7 @@ export async function importSkills(
     !flags.preview && !flags.yes && !flags.json && process.stdin.isTTY && process.stdout.isTTY,
   );
   const first = await send(asks || Boolean(flags.preview));
-  if (flags.json) return console.log(JSON.stringify(first, null, 2));
+  if (flags.json) return console.log(printableJson(first));
   console.log(describe(first));
   const chosen = first.items.filter((item) => item.chosen);
   const what = countsOf(chosen);

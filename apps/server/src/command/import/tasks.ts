@@ -14,7 +14,7 @@ import {
   progressInWords,
 } from "@dugout/client/import";
 import { SetupError } from "../../setup-error.ts";
-import { oneLine } from "../printable.ts";
+import { oneLine, printableJson } from "../printable.ts";
 import type { Connection } from "../remote/connect.ts";
 
 const LISTED = 10;
@@ -44,7 +44,7 @@ export async function importTaskFiles(
     return importTasks(server, request).finally(progress.clear);
   };
   const report = await send(given).catch(async (error) => send(await askDateOrder(error)));
-  console.log(flags.json ? JSON.stringify(report, null, 2) : describe(report, project.toUpperCase()));
+  console.log(flags.json ? printableJson(report) : describe(report, project.toUpperCase()));
 }
 
 async function openFile(path: string): Promise<ImportRequest["files"][number]> {

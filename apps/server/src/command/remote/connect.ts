@@ -9,7 +9,7 @@ export interface Connection extends Login {
 }
 
 /** No token is to be had. The command ends with the status of a refused one. */
-export class NotSignedIn extends SetupError {
+class NotSignedIn extends SetupError {
   readonly code = "UNAUTHENTICATED";
 }
 

@@ -1,8 +1,4 @@
-import { graphql } from "@dugout/client/graphql";
-
-type ResultOf<Document extends { __apiType?: (variables: never) => unknown }> = ReturnType<
-  NonNullable<Document["__apiType"]>
->;
+import { graphql, type ResultOf } from "@dugout/client/graphql";
 
 export const estimate = graphql(`
   query ($input: StartTrialInput!) { trialEstimate(input: $input) { title repeats replays tokens cost tokensLeft cases { id } } }`);

@@ -18,5 +18,5 @@ export function registerTrial(program: Command): void {
     )
     // A mistyped option must not pass for the verdict WORSE.
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
-    .action(async (flags) => (await import("../trial.ts")).trial(flags));
+    .action(async (flags) => (await import("./trial.ts")).trial(flags));
 }

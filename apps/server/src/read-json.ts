@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { refuse } from "@dugout/core/kernel";
-import { hasTooManyValues, tooManyValues } from "../json-values.ts";
+import { hasTooManyValues, tooManyValues } from "./json-values.ts";
 
 export async function readJson(request: IncomingMessage, maxBodyBytes = 16_384): Promise<unknown> {
   const body = await readJsonBytes(request, maxBodyBytes);
@@ -15,10 +15,14 @@ export async function readJson(request: IncomingMessage, maxBodyBytes = 16_384):
 export async function readJsonBytes(request: IncomingMessage, maxBodyBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    bytes += chunk.length;
-    if (bytes > maxBodyBytes) break;
-    chunks.push(chunk);
+  try {
+    for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+      bytes += chunk.length;
+      if (bytes > maxBodyBytes) break;
+      chunks.push(chunk);
+    }
+  } catch {
+    refuse("BAD_INPUT", "The request broke off. Send it again.");
   }
   // Most clients read a refusal only once they have sent everything.
   request.resume();

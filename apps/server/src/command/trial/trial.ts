@@ -1,12 +1,13 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { type Dugout, DugoutError } from "@dugout/client";
-import { SetupError } from "../setup-error.ts";
-import { printable } from "./printable.ts";
-import { connect } from "./remote/connect.ts";
-import { stopSignal } from "./stop-signal.ts";
-import * as documents from "./trial/documents.ts";
-import { describeEstimate, describeTrial, type Ended, statusFor } from "./trial/report.ts";
-import { readWorkingTree } from "./trial/working-tree.ts";
+import type { VariablesOf } from "@dugout/client/graphql";
+import { SetupError } from "../../setup-error.ts";
+import { printable, printableJson } from "../printable.ts";
+import { connect } from "../remote/connect.ts";
+import { stopSignal } from "../stop-signal.ts";
+import * as documents from "./documents.ts";
+import { describeEstimate, describeTrial, type Ended, statusFor } from "./report.ts";
+import { readWorkingTree } from "./working-tree.ts";
 
 const POLL_MS = 500;
 const OUTAGE_SECONDS = 120;
@@ -22,7 +23,7 @@ interface Flags {
   json?: boolean;
 }
 
-type Input = Parameters<NonNullable<typeof documents.start.__apiType>>[0]["input"];
+type Input = VariablesOf<typeof documents.start>["input"];
 
 /** Exits with 0 if nothing got worse, 1 if something did, and 2 if there is no answer. */
 export async function trial(flags: Flags): Promise<void> {
@@ -91,7 +92,7 @@ async function tryWorkingTree(flags: Flags): Promise<number> {
   }
   if (flags.json) {
     const estimated = estimates.map(({ input, estimate }) => ({ project: input.project, ...estimate }));
-    console.log(JSON.stringify({ base, estimates: estimated, trials }, null, 2));
+    console.log(printableJson({ base, estimates: estimated, trials }));
   }
   return stopping.aborted ? 2 : statusFor(trials);
 }
