@@ -1,6 +1,6 @@
 import { runGit } from "@dugout/memory";
 
-export const MAIN = "main";
+const MAIN = "main";
 
 /** A bare Git repository in a folder, which stands where a team's remote would. */
 export class CodeRepository {

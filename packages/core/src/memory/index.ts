@@ -21,7 +21,7 @@ export { readMemory, saveFile } from "./files/agent-files.ts";
 export { readContents, rememberBlob } from "./files/blobs.ts";
 export { type CaseFile, caseFields, newCasePath, parseCase, printCase } from "./files/case-file.ts";
 export { noteOpened } from "./files/document-openings.ts";
-export { type Fields, isTrue, listOf, splitFrontMatter, splitLoosely, textOf } from "./files/front-matter.ts";
+export { type Fields, isTrue, listOf, splitLoosely, textOf } from "./files/front-matter.ts";
 export {
   agentFolder,
   casesFolder,

@@ -1,4 +1,5 @@
 export { workBriefing } from "./briefing/briefing.ts";
+export { fairShare } from "./briefing/fair-share.ts";
 export { takeNews } from "./briefing/news.ts";
 export { triggersOfEach, type WokenRun } from "./briefing/triggers.ts";
 export { requireCommentsSeen } from "./briefing/unseen-comments.ts";

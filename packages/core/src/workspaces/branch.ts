@@ -1,4 +1,3 @@
-import { Mutex } from "async-mutex";
 import { closeInboxItems, escalateReview, postNotice, restartReview, taskKey } from "../board/index.ts";
 import {
   type Branch,
@@ -18,6 +17,7 @@ import { trackChecks } from "./checks/settle-checks.ts";
 import { gatheringTask } from "./gathering-task.ts";
 import type { Remote } from "./machine.ts";
 import { mergeSubject } from "./merge-request.ts";
+import { NamedLocks } from "./named-locks.ts";
 
 export const BRANCH_PREFIX = "dugout/";
 
@@ -31,18 +31,15 @@ export interface BranchWork {
   task: Task;
 }
 
-const turnsOf = perNode(() => new Map<string, { mutex: Mutex; users: number }>());
+const turnsOf = perNode(() => new NamedLocks());
 
 /** Runs this node's steps on one branch one at a time. Between nodes, the remote's own compare-and-swap decides. */
 export async function inTurn<T>({ core, task }: BranchWork, step: () => Promise<T>): Promise<T> {
-  const turns = turnsOf(core);
-  const turn = turns.get(task.id) ?? { mutex: new Mutex(), users: 0 };
-  turns.set(task.id, turn);
-  turn.users++;
+  const release = await turnsOf(core).take(task.id);
   try {
-    return await turn.mutex.runExclusive(step);
+    return await step();
   } finally {
-    if (--turn.users === 0) turns.delete(task.id);
+    release();
   }
 }
 

@@ -88,9 +88,10 @@ export {
 export { approveTask, gitIdentity, mergePullRequest } from "./merge.ts";
 export { approverOf, passOnMergeRequest, withdrawMergeRequest } from "./merge-request.ts";
 export { setCheckCommand, updateMergeRules } from "./merge-rules.ts";
+export { NamedLocks } from "./named-locks.ts";
 export { closePullRequest, openPullRequest } from "./pull-requests.ts";
 export { commentsOnLines, quoteLines } from "./quote-lines.ts";
-export { type CodeReading, fixCodeView, readCode, viewOfBranch } from "./read-code.ts";
+export { type CodeReading, readCode, viewOfBranch } from "./read-code.ts";
 export {
   hasRepository,
   isMain,

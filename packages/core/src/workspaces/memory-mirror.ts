@@ -14,7 +14,7 @@ import {
   write,
 } from "../kernel/index.ts";
 import { commitsByOid, headOf, replicaOf } from "../memory/index.ts";
-import { causeOf } from "./checks/look-at-checks.ts";
+import { causeOf } from "./cause-of.ts";
 import { type MirrorTarget, machineOf } from "./machine.ts";
 import { isSamePlace, parseAddress, repositoryFields } from "./repository-input.ts";
 

@@ -82,29 +82,25 @@ export async function viewOfBranch(remote: Remote, branch: string, signal?: Abor
   return { remote, branch, stale, commit: await requireTip(remote, branch) };
 }
 
-/** Has a run read this repository as it was at one commit. */
-export function fixCodeView(core: Core, runId: string, view: CodeView): void {
-  viewsOf(core).set(`${runId} ${view.remote.repository.id}`, view);
-}
-
-async function viewFor(caller: Caller, key?: string | null, name?: string | null): Promise<CodeView> {
+async function viewFor(caller: Caller, project?: string | null, name?: string | null): Promise<CodeView> {
   const { core, viewer } = caller;
   const run = viewer.run ?? refuse("FORBIDDEN", "Only a run reads the code here. Clone the repository.");
-  const projectId = key ? findProject(viewer, key).id : run.projectId;
+  const projectId = project ? findProject(viewer, project).id : run.projectId;
   if (projectId === viewer.directory.hq.id) refuse("BAD_INPUT", "HQ has no code. Name a `project`.");
   const task = run.taskId && projectId === run.projectId ? await findTask(caller, run.taskId) : null;
   const all = await repositoriesOf(core, [projectId]);
   const own = task ? all.find(({ id }) => id === repositoryIdOf(task)) : undefined;
   const repository = name || !own ? pickRepository(all, name) : own;
 
-  const known = viewsOf(core).get(`${run.id} ${repository.id}`);
+  const key = `${run.id} ${repository.id}`;
+  const known = viewsOf(core).get(key);
   if (known) return known;
   const branch = task && repository === own ? await branchToRead(core, task) : null;
   const view = await viewOfBranch(
     (await machineOf(core)).remote(repository),
     branch ?? repository.defaultBranch,
   );
-  fixCodeView(core, run.id, view);
+  viewsOf(core).set(key, view);
   return view;
 }
 

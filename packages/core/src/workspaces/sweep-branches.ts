@@ -6,11 +6,11 @@ import {
   isDue,
   latestPossible,
   perNode,
-  Refusal,
   secondsAfter,
   type Task,
 } from "../kernel/index.ts";
 import { type BranchWork, branchOf, changeBranch, inTurn } from "./branch.ts";
+import { causeOf } from "./cause-of.ts";
 import { followBranch } from "./follow-branch.ts";
 import { followRename } from "./follow-rename.ts";
 import { followReviews, takeReviews } from "./forge-reviews/take-reviews.ts";
@@ -115,9 +115,4 @@ function withBranch(
 function skipIfRefused(error: unknown): null {
   causeOf(error);
   return null;
-}
-
-function causeOf(error: unknown): string {
-  if (error instanceof Refusal) return error.message;
-  throw error;
 }

@@ -11,6 +11,7 @@ import {
   type Remote,
 } from "@dugout/core/workspaces";
 import type { ProgramResult } from "../sandbox/run-program.ts";
+import { committingAs } from "../workspaces/variables.ts";
 import { findFilesAt, listFolderAt, searchAt } from "./browse-code.ts";
 import { hasObject, lfsSettings, newLargeFiles } from "./large-files.ts";
 import { LocalFolder } from "./local-folder.ts";
@@ -189,12 +190,7 @@ export class GitRemote implements Remote {
       );
     if (code !== 0)
       refuse("UNAVAILABLE", `Git cannot merge this branch: ${gitsWords(stderr)}. Rebase it on its base.`);
-    const env = {
-      GIT_AUTHOR_NAME: author.name,
-      GIT_AUTHOR_EMAIL: author.email,
-      GIT_COMMITTER_NAME: author.name,
-      GIT_COMMITTER_EMAIL: author.email,
-    };
+    const env = committingAs(author);
     const parents = squash ? ["-p", base] : ["-p", base, "-p", head];
     return { commit: await this.mirror.git(["commit-tree", ...parents, "-m", message, tree], { env }) };
   }

@@ -1,7 +1,7 @@
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { sectionsFor } from "@dugout/core/board";
 import type { ProviderFault } from "@dugout/core/credentials";
+import { starterText } from "@dugout/core/memory";
+import { fairShare } from "@dugout/core/runs";
 import { clip } from "../clip.ts";
 import type { Turn } from "../runtime.ts";
 import { CHARACTERS_PER_TOKEN } from "./ask-model.ts";
@@ -48,15 +48,15 @@ export async function compact(
 ): Promise<ProviderFault | null> {
   const { section } = sectionsFor(turn.core, turn.claim.run);
   const { steps, briefing } = conversation;
-  const system = await readFile(join(turn.core.settings.starterMemory, "compaction.md"), "utf8");
+  const system = await starterText(turn.core, "compaction.md");
   let room = Math.max(SHORTEST, Math.floor((conversation.contextTokens * CHARACTERS_PER_TOKEN) / 2));
   for (; ; room = Math.floor(room / 2)) {
-    const content = `${clip(briefing, Math.floor(room / 4))}\n\n${section("the run so far", fitted(steps, room * 0.75))}`;
+    const content = `${clip(briefing, Math.floor(room / 4))}\n\n${section("the run so far", fitted(steps, Math.floor(room * 0.75)))}`;
     const question = { system, messages: [{ role: "user" as const, content }], tools: [] };
     const answer = await askPatiently(turn, connection, question, "underWay");
     if ("kind" in answer && answer.kind === "context" && room > SHORTEST) continue;
     if ("kind" in answer) return answer;
-    const notes = answer.text.trim() || fitted(steps, room / 4);
+    const notes = answer.text.trim() || fitted(steps, Math.floor(room / 4));
     turn.reporter.log(`Compacted the context. The notes:\n${notes}`);
     conversation.restart(
       [
@@ -70,13 +70,9 @@ export async function compact(
 
 /** Every step keeps its start and its end, and what a short one does not need goes to the longer. */
 function fitted(steps: string[], room: number): string {
-  const lengths = steps.map((step) => step.length).sort((a, b) => a - b);
-  let left = room;
-  while (lengths.length > 0 && (lengths[0] as number) <= left / lengths.length)
-    left -= lengths.shift() as number;
-  const share = Math.floor(left / lengths.length);
-  return clip(
-    steps.map((step) => (lengths.length > 0 ? clip(step, share) : step)).join("\n\n"),
-    Math.floor(room * 1.1),
+  const share = fairShare(
+    steps.map((step) => step.length),
+    room,
   );
+  return clip(steps.map((step) => clip(step, share)).join("\n\n"), Math.floor(room * 1.1));
 }

@@ -22,7 +22,7 @@ import { fetchParts, type Parts } from "../workspaces/fill-in.ts";
 import { givenTo } from "../workspaces/given-files.ts";
 import { TaskBranch } from "../workspaces/task-branch.ts";
 import { tellOfRepository } from "../workspaces/tell-of-repository.ts";
-import { describeCheckout, describeGiven } from "../workspaces/workspace-briefing.ts";
+import { describeCheckout, describeGiven, FOLDER_IS_KEPT } from "../workspaces/workspace-briefing.ts";
 import { publicRefs } from "./packs.ts";
 import { branchWorkOf, ofRun, type RunnerCall, runningRun } from "./taken-run.ts";
 
@@ -89,7 +89,7 @@ export async function beginWork(call: RunnerCall, given: unknown): Promise<Begin
     ...hosts,
   ];
   const lines = [
-    "Your sandboxed folder is shared with this task's agents and kept between runs; processes are not.",
+    FOLDER_IS_KEPT,
     reached.length > 0 ? `You can reach only ${reached.join(", ")}.` : "You have no network.",
     ...describeGiven(files, { skills: "$DUGOUT_SKILLS", attachments: "$DUGOUT_ATTACHMENTS" }),
   ];

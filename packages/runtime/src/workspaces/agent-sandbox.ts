@@ -3,7 +3,7 @@ import { type Grants, gitIdentity, parseHost, tellThread } from "@dugout/core/wo
 import type { Turn } from "../runtime.ts";
 import type { Folders } from "../sandbox/confinement.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
-import { localMachine, unsealed } from "./local-machine.ts";
+import { localMachine, secretsOf } from "./local-machine.ts";
 import { committingAs, UNATTENDED } from "./variables.ts";
 
 const REFUSED_HOSTS_TOLD = 5;
@@ -16,10 +16,7 @@ export async function openAgentSandbox(
   door?: Server,
 ): Promise<Sandbox> {
   const { core, agent } = turn;
-  const secrets = Object.entries(grants.secrets).map(([key, sealed]) => [
-    key,
-    unsealed(core, sealed, `The secret ${key}`),
-  ]);
+  const secrets = secretsOf(core, grants);
   const refused = new Set<string>();
   const sandbox = await Sandbox.open((await localMachine(core)).sandboxes, {
     folders,
@@ -29,15 +26,15 @@ export async function openAgentSandbox(
     env: {
       ...UNATTENDED,
       ...committingAs(gitIdentity(agent)),
-      ...Object.fromEntries(secrets),
+      ...secrets,
     },
     onBreach: turn.fail,
     onRefusal(host, words) {
       if (refused.size === REFUSED_HOSTS_TOLD || refused.has(host)) return;
       refused.add(host);
       // A host's name arrives in lower case, and is the agent's to choose.
-      const shown = secrets.reduce(
-        (text, [, secret = ""]) => text.replaceAll(secret.toLowerCase(), "[secret]"),
+      const shown = Object.values(secrets).reduce(
+        (text, secret) => text.replaceAll(secret.toLowerCase(), "[secret]"),
         words,
       );
       void tell(turn, `@${agent.handle} was refused a connection. ${shown}`);

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type CodeRepository, type Core, refuse, unseal } from "@dugout/core/kernel";
 import {
   type FetchedSource,
+  type Grants,
   locateOnForge,
   type Machine,
   type MirrorTarget,
@@ -133,4 +134,11 @@ export function unsealed(core: Core, sealed: string, what: string): string {
       `${what} was stored under another DUGOUT_SECRET_KEY. A global admin must enter it again.`,
     );
   }
+}
+
+/** An agent's secrets, by the name of their variable. */
+export function secretsOf(core: Core, { secrets }: Grants): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(secrets).map(([name, sealed]) => [name, unsealed(core, sealed, `The secret ${name}`)]),
+  );
 }

@@ -8,7 +8,7 @@ import { Sandbox } from "../sandbox/sandbox.ts";
 import { runShell } from "../sandbox/shell.ts";
 import { Checkout } from "./checkout.ts";
 import { fetchParts, fillIn } from "./fill-in.ts";
-import { localMachine, unsealed } from "./local-machine.ts";
+import { localMachine, secretsOf } from "./local-machine.ts";
 import { isInUse, removeTree, type TaskFolder, takeFolder, taskFolder } from "./task-folder.ts";
 import { UNATTENDED } from "./variables.ts";
 
@@ -25,9 +25,7 @@ export async function runCheck(
   { remote, branch, command, agent, signal }: CheckJob,
 ): Promise<string | null> {
   const [grants, setup] = [await grantsOf(core, agent), await setupCommandOf(core, branch)];
-  const secrets = Object.entries(grants.secrets).map(
-    ([key, sealed]) => [key, unsealed(core, sealed, `The secret ${key}`)] as const,
-  );
+  const secrets = secretsOf(core, grants);
   const machine = await localMachine(core);
   const mirror = machine.mirror(remote.repository.id);
   const folder = freeFolder(core, machine.root, remote.repository.id);
@@ -45,7 +43,7 @@ export async function runCheck(
       folders: { work: folder.work, home, tmp, mirror: mirror.folder },
       hosts: grants.hosts.flatMap((host) => parseHost(host) ?? []),
       downloadOnly: grants.downloadOnlyHosts,
-      env: { ...UNATTENDED, ...Object.fromEntries(secrets) },
+      env: { ...UNATTENDED, ...secrets },
       onRefusal: (_, words) => void (refusals.size < 3 && refusals.add(`A connection was refused. ${words}`)),
     });
     const stop = (): void => void sandbox.close().catch(() => {});
@@ -60,7 +58,7 @@ export async function runCheck(
         const { ok, text } = await runShell(sandbox, script, COMMAND_SECONDS, KEPT_BYTES);
         if (ok) continue;
         // A host's name arrives in lower case, and is the code's to choose.
-        const mask = maskOf(secrets.flatMap(([, secret]) => [secret, secret.toLowerCase()]));
+        const mask = maskOf(Object.values(secrets).flatMap((secret) => [secret, secret.toLowerCase()]));
         const heading = what === "check" ? `$ ${script}` : `The set-up command failed.\n$ ${script}`;
         return [heading, failingPart(mask(text)), ...[...refusals].map(mask), ...faults].join("\n");
       }

@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type Core, perNode } from "@dugout/core/kernel";
-import { Mutex } from "async-mutex";
+import { NamedLocks } from "@dugout/core/workspaces";
 import { runProgram } from "../sandbox/run-program.ts";
 
 export const STATE_SUFFIX = ".state";
@@ -21,23 +21,15 @@ export function taskFolder(root: string, repositoryId: string, id: string): Task
   return { work: join(root, repositoryId, id), state: join(root, repositoryId, id + STATE_SUFFIX) };
 }
 
-const locksOf = perNode(() => new Map<string, { mutex: Mutex; users: number }>());
+const locksOf = perNode(() => new NamedLocks());
 
 export function isInUse(core: Core, folder: TaskFolder): boolean {
-  return locksOf(core).has(folder.work);
+  return locksOf(core).isTaken(folder.work);
 }
 
 /** A stopped run may still be closing when the next begins. Returns the function that lets go. */
-export async function takeFolder(core: Core, folder: TaskFolder): Promise<() => void> {
-  const locks = locksOf(core);
-  const lock = locks.get(folder.work) ?? { mutex: new Mutex(), users: 0 };
-  locks.set(folder.work, lock);
-  lock.users++;
-  const release = await lock.mutex.acquire();
-  return () => {
-    if (--lock.users === 0) locks.delete(folder.work);
-    release();
-  };
+export function takeFolder(core: Core, folder: TaskFolder): Promise<() => void> {
+  return locksOf(core).take(folder.work);
 }
 
 /** Follows no link. Package managers leave read-only folders, which have to be made writable first. */

@@ -6,6 +6,9 @@ import type { Given } from "./given-files.ts";
 import type { TaskCode } from "./task-code.ts";
 import type { Workspace } from "./workspace.ts";
 
+export const FOLDER_IS_KEPT =
+  "Your sandboxed folder is shared with this task's agents and kept between runs; processes are not.";
+
 export function workspaceBriefing(
   turn: Turn,
   grants: Grants,
@@ -19,7 +22,7 @@ export function workspaceBriefing(
     : grants.hosts;
   const secrets = Object.keys(grants.secrets);
   const lines = [
-    "Your sandboxed folder is shared with this task's agents and kept between runs; processes are not.",
+    FOLDER_IS_KEPT,
     hosts.length > 0
       ? `You can reach only ${hosts.join(", ")}. Ask @admin for others.`
       : "You have no network. Ask @admin if you need a host.",

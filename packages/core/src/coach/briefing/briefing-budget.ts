@@ -1,3 +1,5 @@
+import { fairShare } from "../../runs/index.ts";
+
 /** The most that a briefing of the Coach takes. */
 export const BRIEFING_TOKENS = 32_000;
 /** Tokens are reckoned from UTF-8 bytes. English prose takes about four a token, and code and other scripts fewer. */
@@ -22,14 +24,6 @@ export function clip(text: string, bytes: number, tool: string): string {
 
 /** Fits texts into `bytes` together. Short ones stay whole, and the long ones share what is left evenly. */
 export function fitTogether(texts: string[], bytes: number, tool: string): string[] {
-  let [room, most] = [bytes, bytes];
-  for (const [index, size] of texts
-    .map(sizeOf)
-    .sort((a, b) => a - b)
-    .entries()) {
-    most = Math.floor(room / (texts.length - index));
-    if (size > most) break;
-    room -= size;
-  }
+  const most = fairShare(texts.map(sizeOf), bytes);
   return texts.map((text) => clip(text, most, tool));
 }

@@ -8,6 +8,7 @@ type StarterText =
   | "coherence-review.md"
   | "second-reader.md"
   | "judge.md"
+  | "compaction.md"
   | `situations/${"may-recur" | "recurs" | "reviewing" | "reviewing-code" | "handed-back"}.md`
   | `hq/agents/${"ceo" | "coach"}/prompt.md`
   | `coach/${"platform" | "review" | "retrospective" | "history" | "conversation" | "correction"}.md`

@@ -2,6 +2,7 @@ import { withLinesInBody } from "../../board/index.ts";
 import type { Core, Entry, Run } from "../../kernel/index.ts";
 import { shortened } from "../log/append-log.ts";
 import { lastingEntries } from "../sql.ts";
+import { fairShare } from "./fair-share.ts";
 import { spanOf } from "./triggers.ts";
 
 const ENTRIES = 200;
@@ -29,15 +30,4 @@ export async function lastingWords(core: Core, run: Run): Promise<LastingWords> 
     entries: entries.map((entry) => ({ ...entry, body: shortened(entry.body, share) })),
     cutBefore: surplus && chosen[ENTRIES - 1]?.seq,
   };
-}
-
-/** The greatest length to which texts can be cut so that all fit. A pasted log thus never pushes out a short instruction. */
-function fairShare(lengths: number[], room: number): number {
-  let left = room;
-  for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
-    const share = Math.floor(left / (lengths.length - index));
-    if (length > share) return share;
-    left -= length;
-  }
-  return room;
 }

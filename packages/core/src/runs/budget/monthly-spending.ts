@@ -22,8 +22,12 @@ export interface MonthSpending extends Used {
   byModel: (Used & { model: string | null })[];
 }
 
-export function monthIn(project: Project, now: Date): string {
-  return DateTime.fromJSDate(now, { zone: project.timeZone }).toISODate()?.slice(0, 7) as string;
+export function dayIn(zone: string, now: Date): string {
+  return DateTime.fromJSDate(now, { zone }).toISODate() as string;
+}
+
+function monthIn(project: Project, now: Date): string {
+  return dayIn(project.timeZone, now).slice(0, 7);
 }
 
 export function sumOf(parts: Used[]): Used {

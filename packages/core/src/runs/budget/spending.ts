@@ -9,10 +9,11 @@ import {
   write,
 } from "../../kernel/index.ts";
 import { reviewCostLimit, reviewCostLimits } from "./cost-limits.ts";
+import { dayIn } from "./monthly-spending.ts";
 import { settleBudget } from "./settle-budget.ts";
 
 export function spendingId(project: Project, now: Date): string {
-  return `${project.id} ${dayIn(project, now)}`;
+  return `${project.id} ${dayIn(project.timeZone, now)}`;
 }
 
 /** Adds to what the project has used today, and returns the day's totals.  */
@@ -27,7 +28,7 @@ export async function spend(
     draft.insert("Spending", {
       id,
       projectId: project.id,
-      day: dayIn(project, now),
+      day: dayIn(project.timeZone, now),
       runs: 0,
       tokens: 0,
       cost: 0,
@@ -94,8 +95,4 @@ export async function spendingByDay(
   return dates.map(
     (day) => stored.get(`${project.id} ${day}`) ?? { day, runs: 0, tokens: 0, cost: 0, unpricedTokens: 0 },
   );
-}
-
-function dayIn(project: Project, now: Date): string {
-  return DateTime.fromJSDate(now, { zone: project.timeZone }).toISODate() as string;
 }

@@ -1,6 +1,5 @@
-import { DateTime } from "luxon";
 import { type Caller, type Project, pageSize, visibleProjects } from "../../kernel/index.ts";
-import { sumOf, type Used } from "../budget/monthly-spending.ts";
+import { dayIn, sumOf, type Used } from "../budget/monthly-spending.ts";
 import type { DaySpending } from "../budget/spending.ts";
 import { spentByDay, spentByProject } from "./sql.ts";
 
@@ -16,14 +15,13 @@ export interface TotalSpending {
 /** Over all the projects that the caller can see. Each counts its days in its own time zone. */
 export async function totalSpending({ core, viewer }: Caller, days?: number | null): Promise<TotalSpending> {
   const projects = visibleProjects(viewer);
-  const dayIn = (zone: string): string =>
-    DateTime.fromJSDate(core.clock.now(), { zone }).toISODate() as string;
+  const now = core.clock.now();
   const inZone = new Map(
-    [...new Set(projects.map(({ timeZone }) => timeZone))].map((zone) => [zone, dayIn(zone)]),
+    [...new Set(projects.map(({ timeZone }) => timeZone))].map((zone) => [zone, dayIn(zone, now)]),
   );
   const projectIds = projects.map(({ id }) => id);
   const todays = projects.map(({ timeZone }) => inZone.get(timeZone) as string);
-  const last = Date.parse(todays.toSorted().at(-1) ?? dayIn("UTC"));
+  const last = Date.parse(todays.toSorted().at(-1) ?? dayIn("UTC", now));
   const length = pageSize(days, 30);
   const dates = Array.from({ length }, (_, at) =>
     new Date(last - (length - 1 - at) * 86_400_000).toISOString().slice(0, 10),

@@ -11,11 +11,12 @@ import {
   type Task,
 } from "../../kernel/index.ts";
 import { branchOf } from "../branch.ts";
+import { causeOf } from "../cause-of.ts";
 import type { Check } from "../forge.ts";
 import type { Remote } from "../machine.ts";
 import { remoteOf } from "../repository.ts";
 import { OWN_CHECK, ownCheckOf } from "./check-state.ts";
-import { causeOf, changeChecks } from "./look-at-checks.ts";
+import { changeChecks } from "./look-at-checks.ts";
 import { reportFailures } from "./report-failures.ts";
 
 const CHECKS_AT_ONCE = 2;

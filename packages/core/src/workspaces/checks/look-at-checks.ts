@@ -4,13 +4,13 @@ import {
   type BranchChecks,
   type Core,
   type Draft,
-  Refusal,
   storable,
   type Task,
   write,
 } from "../../kernel/index.ts";
 import { shortened } from "../../runs/index.ts";
 import type { BranchWork } from "../branch.ts";
+import { causeOf } from "../cause-of.ts";
 import type { Check, ForgeApi, ForgeCheck } from "../forge.ts";
 import { isQueued, QUEUE_CHECK, reportedOf } from "./check-state.ts";
 import { FAILURES_SHOWN, type Failure, reportFailures } from "./report-failures.ts";
@@ -131,9 +131,4 @@ function tidy({ name, state, url, summary, job }: ForgeCheck): ForgeCheck {
 
 function statesOf(checks: Check[]): string[] {
   return checks.map(({ name, state }) => `${state} ${name}`);
-}
-
-export function causeOf(error: unknown): string {
-  if (error instanceof Refusal) return error.message;
-  throw error;
 }

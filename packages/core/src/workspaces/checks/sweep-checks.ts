@@ -9,12 +9,13 @@ import {
   type Task,
 } from "../../kernel/index.ts";
 import { branchOf, inTurn } from "../branch.ts";
+import { causeOf } from "../cause-of.ts";
 import { fetchAndFollow } from "../follow-branch.ts";
 import { remoteOf } from "../repository.ts";
 import { tasksToWatch } from "../sql.ts";
 import { type RunCheck, runCheckCommands } from "./check-command.ts";
 import { isQueued } from "./check-state.ts";
-import { causeOf, changeChecks, lookAtChecks } from "./look-at-checks.ts";
+import { changeChecks, lookAtChecks } from "./look-at-checks.ts";
 import { leaveQueue, mustLeaveQueue } from "./merge-queue.ts";
 
 const SHORTEST_PAUSE = 60;

@@ -1,7 +1,7 @@
 import { postNotice, taskKey } from "../../board/index.ts";
 import { type Core, isDue, type Row, secondsAfter, write } from "../../kernel/index.ts";
 import { branchOf } from "../branch.ts";
-import { causeOf } from "../checks/look-at-checks.ts";
+import { causeOf } from "../cause-of.ts";
 import type { ForgeIssues } from "../forge.ts";
 import { marked, markOf } from "../forge-reviews/remarks.ts";
 import { machineOf } from "../machine.ts";

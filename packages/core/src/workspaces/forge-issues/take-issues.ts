@@ -8,7 +8,7 @@ import {
   storableDeep,
   write,
 } from "../../kernel/index.ts";
-import { causeOf } from "../checks/look-at-checks.ts";
+import { causeOf } from "../cause-of.ts";
 import type { Issue, Writers } from "../forge.ts";
 import { machineOf } from "../machine.ts";
 import { locateOnForge } from "../repository-input.ts";

@@ -11,7 +11,7 @@ import {
   write,
 } from "../../kernel/index.ts";
 import { shortened } from "../../runs/index.ts";
-import { causeOf } from "../checks/look-at-checks.ts";
+import { causeOf } from "../cause-of.ts";
 import { sayOnIssue } from "../forge-issues/close-issues.ts";
 import { remoteOf } from "../repository.ts";
 import { marked, markOf, quotation } from "./remarks.ts";
