@@ -64,9 +64,10 @@ export const approveTask = operation(
     const { id, projectId, unmerged } = await findTask(caller, input.task);
     permit(caller.viewer, "editTasks", directory.project(projectId));
     if (actor.kind !== "PERSON") refuse("FORBIDDEN", "An agent approves by merging the pull request.");
+    const comments = Boolean(input.body?.trim() || input.attachments?.length || input.lines?.length);
     const finish = async (draft: Draft): Promise<unknown> => {
       const [own, task] = [draft as CallerDraft, await draft.task(id)];
-      return input.body?.trim() || input.attachments?.length || input.lines?.length
+      return comments
         ? addComment.handle(own, task, {
             ...input,
             body: input.body ?? "",
@@ -84,7 +85,7 @@ export const approveTask = operation(
     });
     // The task is not finished yet, and words of approval must not wake its assignee meanwhile.
     const whenQueued = async (draft: Draft): Promise<void> => {
-      if (!input.body?.trim() && !input.attachments?.length) return;
+      if (!comments) return;
       await addComment.handle(draft as CallerDraft, await draft.task(id), {
         ...input,
         body: input.body ?? "",

@@ -44,7 +44,9 @@ test("a merge queue is waited for as a check: leaving it wakes the engineer, and
 
   await offer();
   await task.reaches({ waitingOn: "REVIEWER", checks: [] });
-  await task.approve();
+  const lines = [{ path: "2.txt", line: 1, body: "Well put." }];
+  await task.approve({ lines });
+  expect((await task.comments()).at(-1)).toMatchObject({ lines });
   await github.land(1);
   await task.reaches({ status: "DONE", queued: [], inbox: [] }, 1);
 });
