@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { ForgeAccess } from "./forge-fault.ts";
 
 const REQUEST_MILLISECONDS = 60_000;
@@ -15,8 +16,10 @@ interface Kept {
 export class ForgeFetch {
   /** The forge has pointed to another address of its own, as it does after a rename. */
   redirected = false;
-  private readonly kept = new Map<string, Kept>();
-  private keptBytes = 0;
+  private readonly kept = new LRUCache<string, Kept>({
+    maxSize: KEPT_BYTES,
+    sizeCalculation: ({ body }) => body.byteLength + 1,
+  });
 
   constructor(private readonly access: Pick<ForgeAccess, "signal">) {}
 
@@ -33,7 +36,7 @@ export class ForgeFetch {
       ? { etag, headers: response.headers, body: await response.arrayBuffer() }
       : response.status === 304 && known;
     if (!answer) return response;
-    this.keep(url, answer);
+    if (isNew && !isFullLastPage(url, answer)) this.kept.set(url, answer);
     // Octokit's paging reads the address of an answer.
     return Object.defineProperty(new Response(answer.body, { headers: answer.headers }), "url", {
       value: url,
@@ -56,15 +59,11 @@ export class ForgeFetch {
       at = next;
     }
   }
+}
 
-  private keep(url: string, answer: Kept): void {
-    this.keptBytes += answer.body.byteLength - (this.kept.get(url)?.body.byteLength ?? 0);
-    this.kept.delete(url);
-    this.kept.set(url, answer);
-    for (const [oldest, { body }] of this.kept) {
-      if (this.keptBytes <= KEPT_BYTES) return;
-      this.kept.delete(oldest);
-      this.keptBytes -= body.byteLength;
-    }
-  }
+/** The next item begins a new page and leaves this one's ETag as it is, so its old headers would hide that item. */
+function isFullLastPage(url: string, { headers, body }: Kept): boolean {
+  const size = Number(new URL(url).searchParams.get("per_page"));
+  if (!size || headers.get("link")?.includes('rel="next"') || headers.get("x-next-page")) return false;
+  return JSON.parse(new TextDecoder().decode(body)).length >= size;
 }

@@ -323,6 +323,20 @@ test("it asks with the ETag of the last answer, and reads that answer again wher
   expect(server.requests.map(({ headers }) => headers["if-none-match"])).toEqual([undefined, '"first"']);
 });
 
+test("it finds the item that follows a full page, whose ETag that item does not change", async () => {
+  let more = false;
+  const { api, server } = await forge(({ data: [example] }, url) => {
+    if (url.searchParams.has("page")) return { data: [example] };
+    if (server.requests.at(-1).headers["if-none-match"]) return { status: 304 };
+    const next = more && { link: `<${url}&page=2>; rel="next"` };
+    return { data: Array(100).fill(example), headers: { etag: '"full"', ...next } };
+  });
+  expect(await api.listOpen()).toHaveLength(100);
+  more = true;
+  for (let look = 0; look < 2; look++) expect(await api.listOpen()).toHaveLength(101);
+  expect(server.requests.filter(({ headers }) => headers["if-none-match"])).toHaveLength(1);
+});
+
 test.each([
   [
     "a spent allowance",
