@@ -7,7 +7,7 @@ const SEARCH_BYTES = 2_000_000;
 const ENDINGS: Record<string, string> = { tree: "/", commit: " (a submodule)" };
 
 export async function listFolderAt(mirror: Mirror, commit: string, path: string): Promise<string[] | null> {
-  const { code, stdout } = await mirror.attempt(["ls-tree", "-z", `${commit}:${path}`]);
+  const { code, stdout } = await mirror.read(["ls-tree", "-z", `${commit}:${path}`]);
   if (code !== 0) return null;
   const entries = stdout.toString().matchAll(/\d+ (\w+) \w+\t([^\0]*)\0/g);
   return [...entries].map(([, type = "", name]) => name + (ENDINGS[type] ?? ""));
@@ -15,7 +15,7 @@ export async function listFolderAt(mirror: Mirror, commit: string, path: string)
 
 export async function findFilesAt(mirror: Mirror, commit: string, globs: string[]): Promise<string[]> {
   const paths = globs.map((glob) => `:(glob)${glob}`);
-  const { stdout } = await mirror.attempt(["grep", "-l", "-z", "-e", "", commit, "--", ...paths]);
+  const { stdout } = await mirror.read(["grep", "-l", "-z", "-e", "", commit, "--", ...paths]);
   return [...stdout.toString().matchAll(/\w+:([^\0]+)\0/g)].map(([, path = ""]) => path);
 }
 

@@ -118,9 +118,7 @@ export class GitRemote implements Remote {
 
   async has(commit: string): Promise<boolean> {
     if ([...(await this.mirror.refs()).values()].includes(commit)) return true;
-    return (
-      (await this.mirror.attempt(["cat-file", "-e", "--end-of-options", `${commit}^{commit}`])).code === 0
-    );
+    return (await this.mirror.read(["cat-file", "-e", "--end-of-options", `${commit}^{commit}`])).code === 0;
   }
 
   async count(head: string, known: (string | null)[]): Promise<number> {
@@ -132,7 +130,7 @@ export class GitRemote implements Remote {
   }
 
   async mergeBase(a: string, b: string): Promise<string | null> {
-    return (await this.mirror.attempt(["merge-base", a, b])).stdout.toString().trim() || null;
+    return (await this.mirror.read(["merge-base", a, b])).stdout.toString().trim() || null;
   }
 
   push(branch: string, from: string | null, to: string | null): Promise<boolean> {

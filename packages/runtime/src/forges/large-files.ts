@@ -17,7 +17,7 @@ export interface LargeFile {
 
 export async function usesLfs(mirror: Mirror, commit: string): Promise<boolean> {
   return (
-    (await mirror.attempt(["grep", "-qF", "filter=lfs", commit, "--", ":(glob)**/.gitattributes"])).code === 0
+    (await mirror.read(["grep", "-qF", "filter=lfs", commit, "--", ":(glob)**/.gitattributes"])).code === 0
   );
 }
 

@@ -66,6 +66,13 @@ export class Mirror {
     return locked ? this.attemptOnce(args, options) : result;
   }
 
+  /** For a question to which a failure is an answer, such as "no such file". A Git that did not finish has given none. */
+  async read(args: string[], options: GitOptions = {}): Promise<ProgramResult> {
+    const result = await this.attempt(args, options);
+    if (result.code === null && !result.cut) outputOf(result);
+    return result;
+  }
+
   /** The mirror of a submodule. It lies within this one, so that checkouts can read it. */
   inner(name: string): Mirror {
     const inner =

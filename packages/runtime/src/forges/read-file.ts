@@ -19,7 +19,7 @@ export async function readFilesAt(
   const names = files.map(({ commit, path }) => `${commit}:${path}`);
   // Git takes one name to a line, and gives up on a path that starts with `./` or `../`.
   const asked = [...new Set(names)].filter((name) => !/[\r\n]|^\w+:\.\.?\//.test(name));
-  const { stdout } = await mirror.attempt(["cat-file", "--batch"], { input: `${asked.join("\n")}\n` });
+  const { stdout } = await mirror.read(["cat-file", "--batch"], { input: `${asked.join("\n")}\n` });
   const texts = new Map<string, string>();
   let at = 0;
   for (const name of asked) {
@@ -40,9 +40,9 @@ async function blobAt(
   path: string,
 ): Promise<{ text: string; isLink: boolean } | null> {
   // Git fails on a path that leaves the repository, and so lists nothing.
-  const listed = await mirror.attempt(["--literal-pathspecs", "ls-tree", "-z", commit, "--", path]);
+  const listed = await mirror.read(["--literal-pathspecs", "ls-tree", "-z", commit, "--", path]);
   const [, mode, oid, name] = /^(\d+) blob (\w+)\t([^\0]*)/.exec(listed.stdout.toString()) ?? [];
   if (!oid || name !== path) return null;
-  const { stdout } = await mirror.attempt(["cat-file", "blob", oid], { maxBytes: MAX_BYTES });
+  const { stdout } = await mirror.read(["cat-file", "blob", oid], { maxBytes: MAX_BYTES });
   return { text: stdout.toString(), isLink: mode === LINK };
 }

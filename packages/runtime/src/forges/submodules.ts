@@ -86,7 +86,7 @@ async function fetchPins(source: GitRemote, pin: string, mergedPin: string | nul
 }
 
 async function declaredAt({ mirror }: GitRemote, commit: string): Promise<Map<string, Declared>> {
-  const { stdout } = await mirror.attempt([
+  const { stdout } = await mirror.read([
     "config",
     "--no-includes",
     "--blob",
@@ -108,7 +108,7 @@ async function pinAt(
   path: string | undefined,
 ): Promise<string | null> {
   if (!path) return null;
-  const { stdout } = await mirror.attempt(["--literal-pathspecs", "ls-tree", "-z", commit, "--", path]);
+  const { stdout } = await mirror.read(["--literal-pathspecs", "ls-tree", "-z", commit, "--", path]);
   return GITLINK.exec(stdout.toString())?.[1] ?? null;
 }
 

@@ -37,12 +37,12 @@ export async function pruneMirror(core: Core, machine: LocalMachine, repositoryI
   const ids = names.filter((name) => name.endsWith(STATE_SUFFIX)).map((name) => basename(name, STATE_SUFFIX));
   const folderOf = (id: string): ReturnType<typeof taskFolder> => taskFolder(machine.root, repositoryId, id);
   if (next && ids.some((id) => isInUse(core, folderOf(id)))) return;
-  // First, so that a pruning which fails is not tried again at every sweep.
-  await writeFile(mark, secondsAfter(now, PRUNE_EVERY_SECONDS).toISOString());
-  if (!next) return;
-
-  const releases = await Promise.all(ids.map((id) => takeFolder(core, folderOf(id))));
+  // In the same turn as that look. A run that began in between would keep the whole sweep waiting.
+  const releases = next ? await Promise.all(ids.map((id) => takeFolder(core, folderOf(id)))) : [];
   try {
+    // First, so that a pruning which fails is not tried again at every sweep.
+    await writeFile(mark, secondsAfter(now, PRUNE_EVERY_SECONDS).toISOString());
+    if (!next) return;
     // No branch moves meanwhile, and no new checkout begins, since each starts with a fetch.
     await mirror.turn.runExclusive(async () => {
       const connected = (await core.db.byIds("CodeRepository", [repositoryId])).has(repositoryId);
