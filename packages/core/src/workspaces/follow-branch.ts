@@ -10,13 +10,19 @@ export async function followBranch(work: BranchWork, branch: Branch, pull?: Pull
     return recordMerge(work, { ...branch, base: pull.base }, pull.head, "on the forge");
   const known = await remote.has(branch.head);
   const based = { ...branch, base: pull?.base ?? branch.base };
-  if (known && branch.ahead > 0 && (await measure(remote, based, branch.head)).ahead === 0)
-    return recordMerge(work, based, branch.head, "outside Dugout");
+  const recorded = known && branch.ahead > 0 ? await measure(remote, based, branch.head) : null;
+  if (recorded?.ahead === 0) return recordMerge(work, based, branch.head, "outside Dugout");
 
   const tip = await remote.tip(branch.name);
   const head = branch.unpushed || !tip ? branch.head : tip;
   // Another node holds a head that the remote has refused, and only it can measure that.
-  const state = head === tip || known ? await measure(remote, based, head) : { ahead: branch.ahead };
+  const measurable = head === tip || known;
+  const state =
+    recorded?.head === head
+      ? recorded
+      : measurable
+        ? await measure(remote, based, head)
+        : { ahead: branch.ahead };
   const taken = pull && (branch.pullState === "OPEN" || state.ahead > 0);
   return changeBranch(work, { ...state, ...(taken ? pullFields(pull) : {}) }, (draft, task, before) => {
     if (before.pullState === "OPEN" && pull?.state === "CLOSED")

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { LRUCache } from "lru-cache";
 import {
   addEntry,
   dropWakes,
@@ -29,7 +30,7 @@ const REREAD_SECONDS = 3600;
 const UNDER_WAY = ["TODO", "IN_PROGRESS", "IN_REVIEW"];
 
 /** By task: how its pull request stood when this node last read the reviews, and when it reads them again regardless. */
-const readingsOf = perNode(() => new Map<string, { activity: string; next: Date }>());
+const readingsOf = perNode(() => new LRUCache<string, { activity: string; next: Date }>({ max: 5000 }));
 
 /** Reads the reviews only of a pull request on which something has happened. */
 export async function followReviews(work: BranchWork, pull: Pull): Promise<void> {
