@@ -1,5 +1,6 @@
 import { Database } from "@dugout/core/kernel";
 import { useDugout } from "@dugout/testkit/dugout";
+import { MemoryClient } from "@dugout/testkit/memory";
 import { useProvider } from "@dugout/testkit/models";
 import { pino } from "pino";
 import { expect, it } from "vitest";
@@ -24,4 +25,21 @@ it("takes the chosen default, or the oldest credential where the migration for c
     () => db.prisma.$executeRaw`ALTER TABLE "Credential" RENAME "pending" TO "chosenAsDefault"`,
   );
   expect(before).toBe("scripted");
+});
+
+it("takes the Coach's own files, and no pointer to another project's", async () => {
+  const { admin, core, settings } = dugout;
+  const team = new MemoryClient(admin, await dugout.project());
+  await team.write({ "rules/cents.md": "Keep money in cents.\n" });
+  const hq = new MemoryClient(admin, "HQ");
+  await hq.write({
+    "agents/coach/rules/brief.md": "Be brief.\n",
+    [`agents/coach/shared/${team.key.toLowerCase()}/rules/cents.md`]: `${team.folder}/rules/cents.md\n`,
+  });
+  const { files } = await installedCoach(core.db, settings.secretKey, {});
+  expect(
+    Object.keys(files)
+      .filter((path) => path.includes("/coach/"))
+      .sort(),
+  ).toEqual([`${hq.folder}/agents/coach/prompt.md`, `${hq.folder}/agents/coach/rules/brief.md`]);
 });

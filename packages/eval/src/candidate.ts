@@ -72,7 +72,9 @@ export async function installedCoach(
       OR: [
         { id: "projects/hq/custom-prompt.md" },
         { id: { startsWith: "projects/hq/rules/" } },
-        { id: { startsWith: "projects/hq/agents/coach/" } },
+        { id: "projects/hq/agents/coach/prompt.md" },
+        // A pointer to a shared rule is left out, since the temporary instance lacks the project that it points to.
+        { id: { startsWith: "projects/hq/agents/coach/rules/" } },
       ],
     },
     select: { id: true, text: true },
