@@ -39,6 +39,8 @@ export interface Reply {
   edit?(events: string[]): string[];
   /** Drops the connection after the events. */
   drop?: boolean;
+  /** Keeps the connection open after the events. */
+  stall?: boolean;
 }
 
 export type Step = string | Reply | ((request: ModelRequest) => string | Reply | Promise<string | Reply>);
@@ -151,11 +153,12 @@ export class ScriptedProvider {
       body,
       signal: gone.signal,
     });
-    const { error, edit = (events: string[]) => events, drop, usage } = exchange.reply ?? {};
+    const { error, edit = (events: string[]) => events, drop, stall, usage } = exchange.reply ?? {};
     if (error) return sendError(response, error);
     const events = edit(withCached(await answer.text(), path, usage?.cached).split(/(?<=\n\n)/));
     response.writeHead(answer.status, { "content-type": answer.headers.get("content-type") as string });
     if (drop) response.write(events.join(""), () => response.destroy());
+    else if (stall) response.write(events.join(""));
     else response.end(events.join(""));
   }
 

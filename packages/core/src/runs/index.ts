@@ -13,7 +13,7 @@ export {
   spentThisMonth,
   type Used,
 } from "./budget/monthly-spending.ts";
-export { bookSpending, bookUsage, countedTokens } from "./budget/record-usage.ts";
+export { bookSpending, bookUsage, bookUsageRegardless, countedTokens } from "./budget/record-usage.ts";
 export {
   type DaySpending,
   hasSpentTokens,

@@ -4,6 +4,7 @@ import { CodeTeam } from "@dugout/testkit/code";
 import { removeTemporaryFolders, temporaryFolder } from "@dugout/testkit/command";
 import { useDugout } from "@dugout/testkit/dugout";
 import { ended, useProvider } from "@dugout/testkit/models";
+import { stopRun } from "@dugout/testkit/runs";
 import { afterAll, afterEach, expect, test } from "vitest";
 
 afterAll(removeTemporaryFolders);
@@ -36,7 +37,13 @@ require("readline").createInterface({ input: process.stdin }).on("line", async (
   send({ id, result: { stopReason: "end_turn" } });
 });`;
 
-async function run(turn: string | string[], credential: object = {}, limits: object = {}, name = "agent") {
+async function run(
+  turn: string | string[],
+  credential: object = {},
+  limits: object = {},
+  name = "agent",
+  meanwhile?: (task: string) => Promise<void>,
+) {
   const team = await new CodeTeam(admin, provider).start();
   const program = join(temporaryFolder(), name);
   await writeFile(program, agentProgram(`${turn}`), { mode: 0o755 });
@@ -54,6 +61,7 @@ async function run(turn: string | string[], credential: object = {}, limits: obj
   );
   const before = provider.requests.length;
   const task = await team.task({ status: "TODO" });
+  await meanwhile?.(task);
   await ended(dugout, task);
   const selection =
     "hold waitingOn runs(first: 5) { nodes { status error note inputTokens cachedTokens outputTokens } }";
@@ -85,6 +93,30 @@ test.each([
     expect((await admin.thread(result.task)).at(-1).body).toBe("true");
   },
 );
+
+test("a request is booked although its run has ended before it", async () => {
+  provider.otherwise = { content: "Hello", usage: { input: 70, output: 5 }, stall: true };
+  const { status, task } = await run(
+    `
+    const post = (path, body) => fetch(ANTHROPIC_BASE_URL + path, {
+      method: "POST",
+      headers: { authorization: "Bearer " + ANTHROPIC_API_KEY, "content-type": "application/json", accept: "application/json, text/event-stream" },
+      body: JSON.stringify(body),
+    });
+    globalThis.answer = await post("/v1/messages", { max_tokens: 9, stream: true, messages: [{ role: "user", content: "Hi" }] });
+    await post("/mcp", { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "add_comment", arguments: { body: "Begun" } } });
+    await new Promise(() => {});`,
+    {},
+    {},
+    "agent",
+    async (task) => {
+      await expect.poll(async () => (await admin.thread(task)).at(-1).body).toBe("Begun");
+      await stopRun(admin, (await admin.runs(task))[0]);
+    },
+  );
+  expect(status).toBe("CANCELLED");
+  await expect.poll(async () => (await admin.task(task, "tokens")).tokens).toBe(75);
+});
 
 test("finish_run counts only once the model has been asked again after a refusal", async () => {
   const { note, status } = await run(`

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { type Caller, outageOf, Refusal } from "@dugout/core/kernel";
-import { appendLog, type Mask, maskOf, ownRun, reportRun } from "@dugout/core/runs";
+import { type Caller, type ModelUsage, outageOf, Refusal } from "@dugout/core/kernel";
+import { appendLog, bookUsageRegardless, type Mask, maskOf, ownRun, reportRun } from "@dugout/core/runs";
 import { type Books, type Reporter, type Tokens, usageOf } from "../runtime.ts";
 
 const BATCH_LINES = 1000;
@@ -34,7 +34,7 @@ export class RunReporter implements Reporter {
     // The tokens are paid for, so the run waits out a short outage rather than lose them and its work.
     for (let seconds = 0; ; seconds++) {
       try {
-        await (this.books?.usage(used) ?? reportRun(this.caller, used));
+        await (this.books?.usage(used) ?? this.report(used));
         break;
       } catch (error) {
         if (error instanceof Refusal && error.code === "UNAUTHENTICATED") break;
@@ -48,6 +48,15 @@ export class RunReporter implements Reporter {
   /** A run that has ended takes no more lines, so wait for this before anything that may end it. */
   async flushed(): Promise<void> {
     await this.flushing;
+  }
+
+  /** A run can end while a request is under way: it is stopped, or its agent submits before the counts have come. */
+  private async report(used: ModelUsage): Promise<void> {
+    const { core, viewer } = this.caller;
+    await reportRun(this.caller, used).catch((error) => {
+      if (!(error instanceof Refusal) || error.code !== "UNAUTHENTICATED") throw error;
+      return bookUsageRegardless(core, ownRun(viewer), used);
+    });
   }
 
   private async flush(): Promise<void> {

@@ -79,6 +79,7 @@ async function request(
   const { system, messages, tools } = question;
   const errors: unknown[] = [];
   let step: StepResult<ToolSet> | undefined;
+  let written = 0;
   try {
     const result = streamText<ToolSet>({
       model,
@@ -96,21 +97,24 @@ async function request(
       ),
       maxRetries: 0,
       abortSignal: turn.signal,
+      onChunk({ chunk }) {
+        written += Buffer.byteLength("text" in chunk ? chunk.text : "delta" in chunk ? chunk.delta : "");
+      },
       onError: ({ error }) => void errors.push(error),
     });
     [step] = await result.steps;
   } catch (error) {
     errors.push(error);
   }
-  turn.signal.throwIfAborted();
-
-  // Outside the `try`, since a failure to book the tokens is not the provider's.
 
   const whole = step?.finishReason !== "error" && (step?.finishReason !== "other" || step.rawFinishReason);
-  const tokens =
-    step &&
-    (counted(step.usage) ?? (whole || step.content.length > 0 ? estimated(question, step) : undefined));
+  const output = step ? outputOf(step) : Math.ceil(written / BYTES_PER_TOKEN);
+  // An answer that has begun is paid for, also where the run is stopped before its end.
+  const begun = step ? whole || step.content.length > 0 : turn.signal.aborted && written > 0;
+  const tokens = (step && counted(step.usage)) ?? (begun ? estimated(question, output) : undefined);
+  // Outside the `try`, since a failure to book the tokens is not the provider's.
   if (tokens) await turn.reporter.usage(tokens);
+  turn.signal.throwIfAborted();
   if (step && whole && tokens && errors.length === 0) {
     return {
       text: withoutReasoning(step.text),
@@ -124,7 +128,6 @@ async function request(
       tokens,
     };
   }
-  turn.signal.throwIfAborted();
   return faultOf(errors[0] ?? { message: "The answer broke off" }, turn.access.apiKey);
 }
 
@@ -154,17 +157,18 @@ function counted({
   };
 }
 
-function estimated(
-  question: Question,
-  { text, reasoningText = "", toolCalls, usage }: StepResult<ToolSet>,
-): Tokens {
+function outputOf({ text, reasoningText = "", toolCalls, usage }: StepResult<ToolSet>): number {
   const calls = toolCalls.map(({ toolName, input }) => toolName + JSON.stringify(input));
   const written = Buffer.byteLength([reasoningText, text, ...calls].join(""));
+  return usage.outputTokens || Math.ceil(written / BYTES_PER_TOKEN);
+}
+
+function estimated(question: Question, output: number): Tokens {
   return {
     input: promptTokens(question, BYTES_PER_TOKEN),
     cacheRead: 0,
     cacheWrite: 0,
-    output: usage.outputTokens || Math.ceil(written / BYTES_PER_TOKEN),
+    output,
     estimated: true,
   };
 }

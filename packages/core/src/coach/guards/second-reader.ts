@@ -9,10 +9,9 @@ import {
   type Project,
   type Run,
   storableDeep,
-  write,
 } from "../../kernel/index.ts";
 import { starterText } from "../../memory/index.ts";
-import { bookUsage, hasSpentTokens, renewLease } from "../../runs/index.ts";
+import { bookUsageRegardless, hasSpentTokens, renewLease } from "../../runs/index.ts";
 import { type Lesson, teaches } from "../lessons/lessons.ts";
 import type { RejectedRule } from "../lessons/rejected-rules.ts";
 import type { Owner, RuleBook } from "../lessons/rule-book.ts";
@@ -177,13 +176,7 @@ async function askAndBook(
       prompt,
       signal: AbortSignal.timeout(core.settings.secondReaderSeconds * 1000),
     });
-    // As the server, since the tokens are spent even if the run has been stopped meanwhile.
-    if (usage)
-      await write(
-        core,
-        run.projectId,
-        async (draft) => void (await bookUsage(draft, await draft.run(run.id), usage, model)),
-      );
+    if (usage) await bookUsageRegardless(core, run, usage, model);
     return answer;
   } finally {
     clearInterval(renewing);

@@ -1,5 +1,5 @@
 import { postNotice } from "../../board/index.ts";
-import type { Draft, Run, Spending } from "../../kernel/index.ts";
+import { type Core, type Draft, type Run, type Spending, write } from "../../kernel/index.ts";
 import { endRun } from "../lifecycle/end-run.ts";
 import { closedSinceWake } from "../lifecycle/retry.ts";
 import { enforceCostLimits } from "./cost-limits.ts";
@@ -69,4 +69,13 @@ export async function bookSpending(
   const used = { tokens, cost: usage.cost ?? 0, unpricedTokens: usage.cost == null ? tokens : 0 };
   const outOfMoney = await enforceCostLimits(draft, await addToMonth(draft, agentId, model, used));
   return { tokens, today: await spend(draft, used), outOfMoney };
+}
+
+/** For tokens that are paid for whether or not their run has ended meanwhile. It ends no run. */
+export async function bookUsageRegardless(core: Core, run: Run, usage: Usage, model?: string): Promise<void> {
+  await write(core, run.projectId, async (draft) => {
+    // It may have been deleted with its task.
+    const stored = await draft.row("Run", run.id);
+    if (stored) await bookUsage(draft, stored, usage, model);
+  });
 }
