@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
-import { expect } from "vitest";
+import { afterEach, expect } from "vitest";
 import { type Client, named } from "./client.ts";
 import { temporaryFolder } from "./command.ts";
 import { git } from "./memory.ts";
@@ -180,4 +180,12 @@ export class CodeTeam {
   async folder(dataDir: string, task): Promise<string> {
     return join(dataDir, "workspaces", this.id, (await this.admin.task(task, "id")).id);
   }
+}
+
+/** Disconnects each test's repositories after it. Otherwise every later sweep would go on looking at them. */
+export function disconnectAfterEach(admin: Client): void {
+  afterEach(async () => {
+    for (const { key, repository } of await admin.ask("{ projects { key repository { url } } }"))
+      if (repository) await admin.ask(`mutation { removeRepository(project: "${key}") { id } }`);
+  });
 }

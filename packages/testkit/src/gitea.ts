@@ -1,7 +1,7 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { chown, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { chown, mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
@@ -32,11 +32,12 @@ export class Gitea {
     this.folder = await mkdtemp(join(tmpdir(), "dugout-gitea-"));
     const config = join(this.folder, "app.ini");
     await writeFile(config, settings(this.folder, port));
+    await writeHooks(join(this.folder, "hooks"), program, config);
     // Gitea does not run as root.
     if (isRoot) for (const path of [this.folder, config]) await chown(path, NOBODY, NOBODY);
     const options = {
       cwd: this.folder,
-      env: { PATH: process.env.PATH, HOME: this.folder, USER, GITEA_WORK_DIR: this.folder },
+      env: { PATH: process.env.PATH, HOME: this.folder, USER, GITEA_WORK_DIR: this.folder, GOGC: "400" },
       ...(isRoot && { uid: NOBODY, gid: NOBODY }),
     };
     const command = (...args: string[]) =>
@@ -141,10 +142,22 @@ export class Gitea {
       merge: (number: number, how = "merge") =>
         expect
           .poll(() => api("POST", `/pulls/${number}/merge`, { Do: how }).then(() => "merged", String), {
-            interval: 200,
+            interval: 50,
           })
           .toBe("merged"),
     };
+  }
+}
+
+/**
+ * Gitea's own hooks start its large program three times for each push. These leave out the calls that decide nothing:
+ * those for its internal pushes, and `update`, which only guards the refs of pull requests.
+ */
+async function writeHooks(folder: string, program: string, config: string): Promise<void> {
+  await mkdir(folder);
+  for (const name of ["pre-receive", "post-receive"]) {
+    const script = `#!/bin/sh\n[ "$GITEA_INTERNAL_PUSH" = true ] || GOGC=off exec '${program}' hook --config='${config}' ${name}\n`;
+    await writeFile(join(folder, name), script, { mode: 0o755 });
   }
 }
 
@@ -165,6 +178,9 @@ SQLITE_TIMEOUT = 20000
 [security]
 INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2_v1
+[git.config]
+core.hooksPath = ${folder}/hooks
+core.fsync = none
 [api]
 MAX_RESPONSE_ITEMS = 2
 [picture]

@@ -46,7 +46,9 @@ it("calls no model for a week while tasks wait on a person, a blocker and their 
     "HOLD",
     null,
   ]);
-  for (let beat = 0; beat < 7 * 48; beat++) await dugout.advance({ minutes: 30 });
+  // The first day's heartbeats pass every limit that counts them. After those, only the time itself can matter.
+  for (let beat = 0; beat < 48; beat++) await dugout.advance({ minutes: 30 });
+  for (let beat = 0; beat < 6 * 4; beat++) await dugout.advance({ hours: 6 });
   expect(await state()).toEqual(before);
   expect(provider.requests.slice(requests).map((request) => request.agent)).toEqual([]);
   expect((await admin.task(standing)).lastCheckedAt).toBe(dugout.now.toISOString());

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { CodeTeam, commitScript, plainRemote, shell } from "@dugout/testkit/code";
+import { CodeTeam, commitScript, disconnectAfterEach, plainRemote, shell } from "@dugout/testkit/code";
 import { removeTemporaryFolders, temporaryFolder } from "@dugout/testkit/command";
 import { useDugout } from "@dugout/testkit/dugout";
 import { settled, useProvider } from "@dugout/testkit/models";
@@ -13,6 +13,7 @@ const [A, B] = [temporaryFolder(), temporaryFolder()];
 const dugout = useDugout({ soleNode: false, dataDir: A });
 const provider = useProvider(dugout);
 const { admin } = dugout;
+disconnectAfterEach(admin);
 
 /** Nodes differ in their disks alone. */
 const moveTo = (dataDir: string) => dugout.restart(() => Object.assign(dugout.settings, { dataDir }));

@@ -1,9 +1,10 @@
 import { refused } from "@dugout/testkit/client";
 import { Reviewing } from "@dugout/testkit/coach";
+import { disconnectAfterEach } from "@dugout/testkit/code";
 import { useDugout } from "@dugout/testkit/dugout";
 import { Gitea } from "@dugout/testkit/gitea";
 import { CodeTask } from "@dugout/testkit/pull-requests";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 
 const dugout = useDugout({ heartbeatSeconds: 86_400 });
 const { admin } = dugout;
@@ -16,12 +17,7 @@ beforeAll(async () => {
 }, 600_000);
 afterAll(() => gitea.stop());
 
-// Otherwise every later sweep would go on looking at them.
-const projects: string[] = [];
-afterEach(async () => {
-  for (const key of projects.splice(0))
-    await admin.ask(`mutation { removeRepository(project: "${key}") { id } }`);
-});
+disconnectAfterEach(admin);
 
 /** Ada may write and Eve may only read. Dugout's account may write, and is no admin. */
 async function project(settings?: object, owner?: string) {
@@ -29,7 +25,6 @@ async function project(settings?: object, owner?: string) {
   for (const [name, permission] of Object.entries({ ada: "write", bot: "write", eve: "read" }))
     await repository.api("PUT", `/collaborators/${name}`, { permission });
   const team = await dugout.team();
-  projects.push(team.key);
   await admin.mutate("setRepository", { project: team.key, ...repository.input, token: tokens.bot }, "id");
   const review = (name: string, event: string, body = "", comments: object[] = []) =>
     repository.api("POST", "/pulls/1/reviews", { event, body, comments }, tokens[name]);
@@ -228,7 +223,7 @@ test("checks that never end, stay failed or never come leave no task quiet, and 
   await offer();
   await task.reaches({ waitingOn: "CHECKS", checks: [], checksOverriddenBy: null });
   await expect
-    .poll(() => dugout.advance({ minutes: 2 }).then(() => task.standing()), { interval: 300 })
+    .poll(() => dugout.advance({ minutes: 2 }).then(() => task.standing()), { interval: 50 })
     .toMatchObject(WITH_REVIEWER);
   expect(await task.notices()).toContain("No check has reported");
 });
@@ -299,7 +294,7 @@ test("a failed job of Gitea's Actions brings the failing part of its log", async
   const { runner } = await call("Register", { name: "test", token, labels: ["linux"] });
   Object.assign(headers, { "x-runner-uuid": runner.uuid, "x-runner-token": runner.token });
   let job: any;
-  await expect.poll(async () => (job = (await call("FetchTask", {})).task), { interval: 200 }).toBeDefined();
+  await expect.poll(async () => (job = (await call("FetchTask", {})).task)).toBeDefined();
   const passing = Array.from({ length: 400 }, (_, at) => `ok ${at} - a passing test`);
   const lines = [...passing, "AssertionError: expected 999, got 9.99", ...passing, "1 test failed"];
   const rows = lines.map((content) => ({ time: new Date().toISOString(), content }));

@@ -1,5 +1,5 @@
 import { refused } from "@dugout/testkit/client";
-import { plainRemote } from "@dugout/testkit/code";
+import { disconnectAfterEach, plainRemote } from "@dugout/testkit/code";
 import { removeTemporaryFolders } from "@dugout/testkit/command";
 import { useDugout } from "@dugout/testkit/dugout";
 import { standInGitHub } from "@dugout/testkit/github";
@@ -9,6 +9,7 @@ import { afterAll, expect, test } from "vitest";
 afterAll(removeTemporaryFolders);
 const dugout = useDugout();
 const { admin } = dugout;
+disconnectAfterEach(admin);
 
 async function project() {
   const [github, team] = [await standInGitHub(dugout, await plainRemote()), await dugout.team()];

@@ -9,7 +9,8 @@ import { useProvider } from "@dugout/testkit/models";
 import { afterAll, expect, it } from "vitest";
 
 afterAll(removeTemporaryFolders);
-const dugout = useDugout();
+// A heartbeat would start a run at each jump of the clock, and a mirror that is in use is not pruned.
+const dugout = useDugout({ heartbeatSeconds: 10 * 365 * 86_400 });
 const provider = useProvider(dugout);
 
 async function project() {
@@ -63,7 +64,7 @@ it("prunes what nothing needs, but no reviewed version and nothing that a checko
   // Git goes by the real times of its files.
   dugout.now = new Date(Math.max(Date.now(), dugout.now.getTime()));
   const sweptUntil = (probe: () => Promise<boolean>) =>
-    expect.poll(() => dugout.advance({ days: 15 }).then(probe), { interval: 300 }).toBe(true);
+    expect.poll(() => dugout.advance({ days: 15 }).then(probe), { interval: 100 }).toBe(true);
   await sweptUntil(async () => !(await has(unused)));
   expect(await has(first)).toBe(true);
   const checkout = await team.folder(dugout.settings.dataDir, task);

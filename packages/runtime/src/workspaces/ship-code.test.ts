@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { refused } from "@dugout/testkit/client";
-import { CodeTeam, commitScript, shell } from "@dugout/testkit/code";
+import { CodeTeam, commitScript, disconnectAfterEach, shell } from "@dugout/testkit/code";
 import { useDugout } from "@dugout/testkit/dugout";
 import { Gitea } from "@dugout/testkit/gitea";
 import { settled, useProvider } from "@dugout/testkit/models";
@@ -16,6 +16,7 @@ const { admin } = dugout;
 const gitea = new Gitea();
 beforeAll(async () => void (await gitea.start()), 600_000);
 afterAll(() => gitea.stop());
+disconnectAfterEach(admin);
 
 async function project(settings?: object) {
   const repository = await gitea.repository(settings);
@@ -97,7 +98,9 @@ test.each(Object.keys(ways))(
       pullRequest: { state: "OPEN", number: 1, url: pull.html_url },
     });
 
-    const building = team.next(second, "engineer", run("cat greeting.txt"));
+    // Any runtime shows what the next checkout holds, and a coding agent takes seconds to start.
+    await admin.mutate("updateAgent", { agent: team.ids.engineer, runtime: "MODEL" }, "id");
+    const building = team.next(second, "engineer", shell("cat greeting.txt"));
     if (command) await team.pull("merge", first, `head: "${branch.head}"`);
     else await repository.merge(1, "squash").then(() => dugout.advance({ minutes: 1 }));
     await until(async () => building.join()).toContain("hello");
