@@ -116,7 +116,7 @@ it("draws only the cards in view, and loses none between pages when a task arriv
 it("loads at most 250 kB of script, and then asks for nothing", async () => {
   const team = await dugout.team();
   const task = await team.task();
-  const page = await open(`/p/${team.key}`);
+  const page = await open(`/p/${team.key}`, { fresh: true });
   await expect(card(page, task)).toBeVisible();
   await page.waitForLoadState("networkidle");
   const scripts = await page.evaluate(() =>

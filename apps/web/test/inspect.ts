@@ -23,7 +23,7 @@ export async function inspect(page: Page, name: string): Promise<void> {
   const folder = process.env.DUGOUT_SCREENSHOTS;
   const picture = (kind: string) => folder && page.screenshot({ path: join(folder, `${name}-${kind}.png`) });
   await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
-  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(AXE);
+  if (!(await page.evaluate("'axe' in window"))) await loadAxe(page);
 
   // Only the colours differ between the themes.
   for (const [colorScheme, options] of [
@@ -32,16 +32,19 @@ export async function inspect(page: Page, name: string): Promise<void> {
   ] as const) {
     await page.emulateMedia({ colorScheme });
     await picture(colorScheme);
-    const { violations } = await page.evaluate(
-      (options) =>
-        (window as unknown as { axe: typeof axe }).axe.run({ ...options, resultTypes: ["violations"] }),
-      options,
+    // Only the findings leave the page, since axe's whole report is slow to carry over.
+    const serious = await page.evaluate(
+      async ({ options, grave }) => {
+        const { axe: inPage } = window as unknown as { axe: typeof axe };
+        const { violations } = await inPage.run({ ...options, resultTypes: ["violations"] });
+        return violations
+          .filter(({ impact }) => grave.includes(impact))
+          .flatMap(({ id, nodes }) =>
+            nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`),
+          );
+      },
+      { options, grave: GRAVE },
     );
-    const serious = violations
-      .filter(({ impact }) => GRAVE.includes(impact))
-      .flatMap(({ id, nodes }) =>
-        nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`),
-      );
     expect(serious, `${name}, ${colorScheme}`).toEqual([]);
   }
 
@@ -55,4 +58,11 @@ export async function inspect(page: Page, name: string): Promise<void> {
   );
   expect(overflowing, `${name}, wider than a phone`).toEqual([]);
   await page.setViewportSize(desktop);
+}
+
+/** As a script, whose compiled code Chromium keeps from one page to the next. It keeps none for `page.evaluate`. */
+async function loadAxe(page: Page): Promise<void> {
+  const tools = await page.context().newCDPSession(page);
+  await tools.send("Runtime.evaluate", { expression: AXE });
+  await tools.detach();
 }

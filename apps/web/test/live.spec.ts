@@ -42,7 +42,7 @@ it("shows two people each other's changes across a restart, and keeps what they 
 
 it("resumes a dropped socket from the last event that it had", async () => {
   const team = await dugout.team();
-  const page = await open("/inbox");
+  const page = await open("/inbox", { fresh: true });
   const cursors: string[] = [];
   let drop = () => {};
   await page.routeWebSocket(/graphql/, (socket) => {

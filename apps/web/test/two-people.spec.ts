@@ -8,23 +8,24 @@ const { dugout, open, openForTwo } = useBrowser();
 
 const LATENCY = 400;
 
-async function bothOnTask(fields = {}) {
+async function bothOnTask() {
   const team = await dugout.team();
-  const task = await team.task({ title: "Launch", status: "BACKLOG", ...fields });
+  const task = await team.task({ title: "Launch", status: "BACKLOG" });
   const { first, second } = await openForTwo(`/tasks/${task.key}`, team.key, { latency: LATENCY });
   const pages = [first, second];
   /** Both do it at the same moment, so neither has seen what the other did. */
   const both = (act) => Promise.all(pages.map((page, index) => act(controls(page), index, page)));
   await both(({ button }) => expect(button("Rename")).toBeVisible());
-  return {
-    team,
-    task,
-    first,
-    second,
-    pages,
-    both,
-    saved: (selection?) => dugout.admin.task(task, selection),
-  };
+  return { team, first, second, pages, both, saved: (selection?) => dugout.admin.task(task, selection) };
+}
+
+/** For where the other person's part is played through the API. */
+async function oneOnTask(fields = {}) {
+  const team = await dugout.team();
+  const task = await team.task({ title: "Launch", status: "BACKLOG", ...fields });
+  const first = await open(`/tasks/${task.key}`, { latency: LATENCY });
+  await expect(controls(first).button("Rename")).toBeVisible();
+  return { team, task, first, saved: () => dugout.admin.task(task) };
 }
 
 const choose = (page, name) => page.getByRole("menuitemradio", { name }).click();
@@ -84,7 +85,7 @@ it.each([
 });
 
 it("does not take a text for seen when only the news of its change has come", async () => {
-  const { task, first, saved } = await bothOnTask({ description: "Original" });
+  const { task, first, saved } = await oneOnTask({ description: "Original" });
   await controls(first).press("Edit description");
   await controls(first).fill({ Description: "Mine" });
   await first.route("/graphql", (route) =>
@@ -98,7 +99,7 @@ it("does not take a text for seen when only the news of its change has come", as
 });
 
 it("refuses a choice made over the other's unseen one, but not over one's own", async () => {
-  const { task, first, saved } = await bothOnTask();
+  const { task, first, saved } = await oneOnTask();
   const { press } = controls(first);
   await press("Priority: Normal");
   await first.getByRole("menuitemradio", { name: "Low" }).hover();
@@ -133,7 +134,7 @@ it("saves only the settings that were typed in", async () => {
 });
 
 it("asks before Cancelled takes sub-tasks along, also one that has not shown yet, and on the board", async () => {
-  const { team, task, first, saved } = await bothOnTask();
+  const { team, task, first, saved } = await oneOnTask();
   await controls(first).press("Status: Backlog");
   let subtask;
   await first.route(
