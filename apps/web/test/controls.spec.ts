@@ -102,6 +102,8 @@ it("replaces no secret or MCP server by adding one of its name", async () => {
   ] as const) {
     await controls(page).press(button);
     await dialog.fill(fields);
+    // A stray click beside the dialog must not throw away what no draft keeps.
+    await page.mouse.click(5, 5);
     await dialog.press("Save");
     await expect(dialog.field("Name")).toHaveAccessibleDescription(/already/);
     await confirm(page, "Cancel");

@@ -115,3 +115,20 @@ it("raises a desktop notification for someone who has asked for them and is else
   await page.getByRole("button", { name: "Mark as read" }).click();
   await expect(page.getByRole("heading", { name: "Nothing needs you" })).toBeVisible();
 });
+
+it("asks again by itself after one failed read, and marks as read what lies behind Show more", async () => {
+  const team = await dugout.team();
+  const person = await dugout.person(team.key, "MEMBER");
+  for (let count = 0; count < 27; count++)
+    await dugout.admin.comment(await team.task({ status: "BACKLOG" }), `@${person.handle} look`);
+  const page = await open("/runs", { as: person, allow: /status of 502/ });
+  await expect(page).toHaveTitle("(27) Runs · Dugout");
+  await page.route("/graphql", (route) => route.fulfill({ status: 502, body: "Bad Gateway" }));
+  await page.getByRole("link", { name: /^Inbox/ }).click();
+  await expect(page.getByRole("heading", { name: "This could not be loaded" })).toBeVisible();
+  await page.unroute("/graphql");
+
+  await expect(page.getByRole("article")).toHaveCount(25);
+  await page.getByRole("button", { name: "Mark all as read" }).click();
+  await expect(page.getByRole("heading", { name: "Nothing needs you" })).toBeVisible();
+});

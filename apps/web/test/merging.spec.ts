@@ -51,6 +51,11 @@ it("merges on Approve in the inbox, but not past what that person viewed on an e
   await button(item, "Approve and merge").click();
   await expect(item.getByRole("alert")).toContainText("new commits since you looked");
   await inspect(inbox, "inbox-merge");
+  await inbox.setViewportSize({ width: 390, height: 800 });
+  const rows = await item
+    .locator(".composer button")
+    .evaluateAll((all) => new Set(all.map((each) => each.getBoundingClientRect().top)).size);
+  expect(rows).toBe(2);
   expect(await price()).toBe("8");
 
   await view(inbox, "900");

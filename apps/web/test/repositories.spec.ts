@@ -35,8 +35,18 @@ it("connects a repository in the first-run steps, adds a second, and lets a task
       { name: "api", setupCommand: "go mod download" },
     ]);
   await inspect(page, "project-repositories");
+  const member = await open(`/p/${key}/settings?tab=code`, { as: await dugout.person(key, "MEMBER") });
+  await controls(member).follow("api");
+  await expect(member.getByText(api.url)).toBeVisible();
 
+  // What a server answers on a machine without a sandbox.
+  await page.route("/graphql", (route) =>
+    route.request().postData()?.includes("query Sandbox")
+      ? route.fulfill({ json: { data: { sandboxProblem: "Install `bubblewrap`." } } })
+      : route.fallback(),
+  );
   await page.goto(`/welcome?provider=later&in=${key}`);
+  await expect(page.getByText("cannot change code. Install bubblewrap.")).toBeVisible();
   await fill({ Title: "Add the endpoint" });
   const pick = async (control: string, choice: RegExp) => {
     await press(control);

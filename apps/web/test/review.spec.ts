@@ -75,6 +75,8 @@ it("takes a review from the inbox through a line comment and a fix to the merge"
   await expect(file).not.toContainText("below23");
   await controls(file).press("Comment on line 62");
   await page.keyboard.type("Use whole cents.");
+  await press("Discard");
+  await press("Keep editing");
   await inspect(page, "review");
   await page.reload();
   await press("Add to review");

@@ -87,6 +87,11 @@ it("pairs a runner, asks its owner about another's task, shows a plan's limit, a
   await member.comment(task, "And the taxes.");
   await press("Read and decide");
   await inspect(page, "runner-request-on-task");
+  // An approval covers the whole thread, however long.
+  for (let count = 0; count < 200; count++) await member.comment(task, `Padding ${count}`);
+  await page.reload();
+  await press("Read and decide");
+  await expect(page.getByRole("dialog")).toContainText(/And the totals too.*Padding 199/);
   await confirm(page, "Run it on my machine");
 
   await page.goto(`/p/${project}/agents/reviewer?tab=settings`);

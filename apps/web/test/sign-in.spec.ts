@@ -7,7 +7,10 @@ const { dugout, open, linkFor } = useBrowser();
 it("signs in by link, sets a password, and comes back with it to the page that was asked for", async () => {
   const person = await dugout.person();
   const link = await linkFor(person);
-  const page = await open(link, { as: null, allow: /status of 40[01].*\/auth\// });
+  const page = await open(link.replace("#", "?next=/runners#"), {
+    as: null,
+    allow: /status of 40[01].*\/auth\//,
+  });
   await page.getByLabel("New password").fill("short");
   expect(page.url()).not.toContain("token");
   await page.getByRole("button", { name: "Set password" }).click();
@@ -15,6 +18,8 @@ it("signs in by link, sets a password, and comes back with it to the page that w
   await inspect(page, "arrival");
   await page.getByLabel("New password").fill("a long enough password");
   await page.getByRole("button", { name: "Set password" }).click();
+  await expect(page).toHaveURL("/runners");
+  await page.getByRole("link", { name: "Home" }).click();
   await expect(page.getByRole("heading", { name: "You are in no project yet" })).toBeVisible();
   await expect(page.getByRole("link", { name: "Set a password" })).toBeHidden();
   await page.goto("/account");

@@ -49,7 +49,7 @@ it("still opens a task whose comments nest without end", async () => {
 
 it("takes files by paste and drop, and previews images, text and PDFs", async () => {
   const task = await (await dugout.team()).task({ status: "BACKLOG" });
-  const page = await open(`/tasks/${task.key}`, { allow: /status of 413/ });
+  const page = await open(`/tasks/${task.key}`, { allow: /status of (413|502)/ });
   const hand = (type, name, content) =>
     box(page).evaluate(
       (element, [type, name, content]) => {
@@ -70,12 +70,23 @@ it("takes files by paste and drop, and previews images, text and PDFs", async ()
   await expect(page.getByRole("button", { name: /^Remove / })).toHaveCount(3);
   await hand("drop", "huge.bin", 27_000_000);
   await expect(page.getByRole("main").getByRole("alert")).toContainText(/huge.bin.*25 MB/);
+  const proxyAnswers = (address, status) =>
+    page.route(
+      address,
+      (route) => route.fulfill({ status, contentType: "text/plain", body: "Not from Dugout" }),
+      { times: 1 },
+    );
+  await proxyAnswers(/\/files\?/, 413);
+  await hand("drop", "large.txt", "words");
+  await expect(page.getByRole("main").getByRole("alert")).toContainText(/large.txt.*proxy/);
   await page.reload();
   await button(page, "Comment").click();
 
   const comment = page.getByRole("article");
   await expect(comment.locator("img")).toHaveJSProperty("naturalWidth", 90);
+  await proxyAnswers(/\/files\//, 502);
   await comment.getByRole("button", { name: /notes & más/ }).click();
+  await button(page, "Try again").click();
   await expect(page.getByRole("dialog")).toContainText("<b>plain</b> words");
   await page.keyboard.press("Escape");
   const pdf = page.waitForResponse((response) => response.headers()["content-type"] === "application/pdf");

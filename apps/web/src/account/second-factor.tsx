@@ -9,8 +9,7 @@ import { CodeField } from "../sign-in/code-field.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Copyable, ShownOnce } from "../ui/copyable.tsx";
-import { Dialog } from "../ui/dialog.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
 import { Problem } from "../ui/problem.tsx";
 import { useForm } from "../ui/use-form.ts";
 
@@ -71,18 +70,17 @@ function SetUp({ address, onClose }: { address: string; onClose(): void }): Reac
     );
   }
   return (
-    <Dialog
+    <FormDialog
       title="Set up an authenticator app"
       description="Scan this with the app, or give it the key."
+      form={form}
+      submit="Turn on"
       onClose={onClose}
     >
-      <Form form={form}>
-        <QrCode text={address} />
-        <Copyable label="Key" text={new URL(address).searchParams.get("secret") ?? ""} />
-        <CodeField hint="The six digits that the app then shows." {...form.field("code")} />
-        <FormActions form={form} submit="Turn on" onCancel={onClose} />
-      </Form>
-    </Dialog>
+      <QrCode text={address} />
+      <Copyable label="Key" text={new URL(address).searchParams.get("secret") ?? ""} />
+      <CodeField hint="The six digits that the app then shows." {...form.field("code")} />
+    </FormDialog>
   );
 }
 
@@ -94,16 +92,16 @@ function TurnOff({ onClose }: { onClose(): void }): ReactNode {
     onDone: onClose,
   });
   return (
-    <Dialog
+    <FormDialog
       title="Turn off the authenticator app?"
       description="Your password alone will sign you in."
+      form={form}
+      danger
+      submit="Turn off"
       onClose={onClose}
     >
-      <Form form={form}>
-        <CodeField hint="From the app, or a recovery code." {...form.field("code")} />
-        <FormActions danger form={form} submit="Turn off" onCancel={onClose} />
-      </Form>
-    </Dialog>
+      <CodeField hint="From the app, or a recovery code." {...form.field("code")} />
+    </FormDialog>
   );
 }
 

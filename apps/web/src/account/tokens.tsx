@@ -7,9 +7,8 @@ import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { ConfirmButton } from "../ui/confirm-button.tsx";
 import { ShownOnce } from "../ui/copyable.tsx";
-import { Dialog } from "../ui/dialog.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
 import { TextField } from "../ui/fields.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
 import { Waiting } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import { useForm } from "../ui/use-form.ts";
@@ -104,16 +103,13 @@ function NewToken({ holder, ofAgent, onClose }: Omit<TokensProps, "empty"> & { o
     );
   }
   return (
-    <Dialog title="New token" onClose={onClose}>
-      <Form form={form}>
-        <TextField
-          label="Name"
-          hint="Where it will be used, so that you know which to revoke."
-          {...form.field("name")}
-        />
-        <LimitFields form={form} ofAgent={ofAgent} />
-        <FormActions form={form} submit="Create token" onCancel={onClose} />
-      </Form>
-    </Dialog>
+    <FormDialog title="New token" form={form} submit="Create token" onClose={onClose}>
+      <TextField
+        label="Name"
+        hint="Where it will be used, so that you know which to revoke."
+        {...form.field("name")}
+      />
+      <LimitFields form={form} ofAgent={ofAgent} />
+    </FormDialog>
   );
 }

@@ -1,4 +1,3 @@
-import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import { act, useAction } from "../api/use-action.ts";
@@ -8,7 +7,7 @@ import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { CheckField, TextArea } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
-import { Problem, Sentence } from "../ui/problem.tsx";
+import { Problem, Sentence, Warning } from "../ui/problem.tsx";
 import { toast } from "../ui/toast.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { McpServers } from "./mcp-servers.tsx";
@@ -79,12 +78,9 @@ function Workspace({
     <Card title="Workspace">
       <Form form={form}>
         {problem && (
-          <p className="notice warn">
-            <TriangleAlert />
-            <span>
-              <Sentence text={problem} />
-            </span>
-          </p>
+          <Warning>
+            <Sentence text={problem} />
+          </Warning>
         )}
         <CheckField
           label="A folder and a shell for each task"

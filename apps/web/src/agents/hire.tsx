@@ -4,9 +4,8 @@ import { type Enum, graphql } from "../api/graphql.ts";
 import { act } from "../api/use-action.ts";
 import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
-import { Dialog } from "../ui/dialog.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
 import { SelectField, TextArea, TextField } from "../ui/fields.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
 import { slug } from "../ui/slug.ts";
 import { useForm } from "../ui/use-form.ts";
 import { runtimeOptions, runtimes } from "./agent-query.ts";
@@ -33,33 +32,30 @@ export function Hire({ onClose }: { onClose(): void }): ReactNode {
     label: name,
   }));
   return (
-    <Dialog title="Hire an agent" size="wide" onClose={onClose}>
-      <Form form={form}>
-        <div className="form-row">
-          <TextField label="Name" placeholder="Designer" {...form.field("name")} />
-          <TextField
-            label="Handle"
-            placeholder={slug(form.values.name)}
-            hint="What follows the @ in a mention."
-            {...form.field("handle")}
-          />
-        </div>
-        <div className="form-row">
-          <SelectField label="Reports to" options={managers} {...form.field("manager")} />
-          <SelectField
-            label="Runtime"
-            options={runtimeOptions}
-            hint={runtimes[form.values.runtime].hint}
-            {...form.field("runtime")}
-          />
-        </div>
-        <TextArea
-          label="Instructions"
-          placeholder="What it is responsible for, how it works, and when it hands over."
-          {...form.field("prompt")}
+    <FormDialog title="Hire an agent" size="wide" form={form} submit="Hire" onClose={onClose}>
+      <div className="form-row">
+        <TextField label="Name" placeholder="Designer" {...form.field("name")} />
+        <TextField
+          label="Handle"
+          placeholder={slug(form.values.name)}
+          hint="What follows the @ in a mention."
+          {...form.field("handle")}
         />
-        <FormActions form={form} submit="Hire" onCancel={onClose} />
-      </Form>
-    </Dialog>
+      </div>
+      <div className="form-row">
+        <SelectField label="Reports to" options={managers} {...form.field("manager")} />
+        <SelectField
+          label="Runtime"
+          options={runtimeOptions}
+          hint={runtimes[form.values.runtime].hint}
+          {...form.field("runtime")}
+        />
+      </div>
+      <TextArea
+        label="Instructions"
+        placeholder="What it is responsible for, how it works, and when it hands over."
+        {...form.field("prompt")}
+      />
+    </FormDialog>
   );
 }

@@ -5,15 +5,13 @@ import { act } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
 import { isWithin } from "../memory/places.ts";
 import { SharedRules } from "../memory/sharing.tsx";
-
 import { Change, createFile, told } from "../memory/write-files.ts";
 import { useProject } from "../shell/project.ts";
 import { rejections } from "../threads/lessons.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
-import { Confirm, Dialog } from "../ui/dialog.tsx";
+import { Confirm, FormDialog } from "../ui/dialog.tsx";
 import { TextArea } from "../ui/fields.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
 import { slug } from "../ui/slug.ts";
 import { Empty } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
@@ -142,15 +140,12 @@ function AddRule({ folder, taken, onClose }: AddRuleProps): ReactNode {
     onDone: onClose,
   });
   return (
-    <Dialog title="Add a rule" onClose={onClose}>
-      <Form form={form}>
-        <TextArea
-          label="Rule"
-          hint="Short, general and durable. It applies from the next run on."
-          {...form.field("text")}
-        />
-        <FormActions form={form} submit="Add rule" onCancel={onClose} />
-      </Form>
-    </Dialog>
+    <FormDialog title="Add a rule" form={form} submit="Add rule" onClose={onClose}>
+      <TextArea
+        label="Rule"
+        hint="Short, general and durable. It applies from the next run on."
+        {...form.field("text")}
+      />
+    </FormDialog>
   );
 }

@@ -5,9 +5,8 @@ import { act } from "../api/use-action.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { ConfirmButton } from "../ui/confirm-button.tsx";
-import { Dialog } from "../ui/dialog.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
 import { CheckField, SelectField, TextField } from "../ui/fields.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { printCommand, readCommand } from "./command-line.ts";
 import type { Granted } from "./grants.tsx";
@@ -91,34 +90,36 @@ function ServerForm({
     onDone: onClose,
   });
   return (
-    <Dialog title={server.name ? `Edit ${server.name}` : "Add an MCP server"} onClose={onClose}>
-      <Form form={form}>
-        {!server.name && (
-          <TextField label="Name" hint="Its tools' names begin with this." {...form.field("name")} />
-        )}
-        <SelectField label="It runs" options={kinds} {...form.field("kind")} />
-        {form.values.kind === "url" ? (
-          <>
-            <TextField label="URL" type="url" {...form.field("url")} />
-            <TextField
-              label="Bearer token"
-              type="password"
-              disabled={form.values.forget}
-              hint={server.hasToken ? "Empty keeps the saved one." : "Only if it needs one."}
-              {...form.field("token")}
-            />
-            {server.hasToken && <CheckField label="Remove the saved token" {...form.field("forget")} />}
-          </>
-        ) : (
+    <FormDialog
+      title={server.name ? `Edit ${server.name}` : "Add an MCP server"}
+      form={form}
+      submit="Save"
+      onClose={onClose}
+    >
+      {!server.name && (
+        <TextField label="Name" hint="Its tools' names begin with this." {...form.field("name")} />
+      )}
+      <SelectField label="It runs" options={kinds} {...form.field("kind")} />
+      {form.values.kind === "url" ? (
+        <>
+          <TextField label="URL" type="url" {...form.field("url")} />
           <TextField
-            label="Command"
-            className="input mono"
-            hint="It gets the agent's hosts and secrets."
-            {...form.field("command")}
+            label="Bearer token"
+            type="password"
+            disabled={form.values.forget}
+            hint={server.hasToken ? "Empty keeps the saved one." : "Only if it needs one."}
+            {...form.field("token")}
           />
-        )}
-        <FormActions form={form} submit="Save" onCancel={onClose} />
-      </Form>
-    </Dialog>
+          {server.hasToken && <CheckField label="Remove the saved token" {...form.field("forget")} />}
+        </>
+      ) : (
+        <TextField
+          label="Command"
+          className="input mono"
+          hint="It gets the agent's hosts and secrets."
+          {...form.field("command")}
+        />
+      )}
+    </FormDialog>
   );
 }

@@ -8,9 +8,8 @@ import { useProject } from "../shell/project.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
-import { Dialog } from "../ui/dialog.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
 import { SelectField, TextField } from "../ui/fields.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
 import { Time } from "../ui/time.tsx";
 import { useForm } from "../ui/use-form.ts";
 import type { Agent } from "./agent-query.ts";
@@ -48,16 +47,16 @@ export function RetireCard({ agent }: { agent: Agent }): ReactNode {
         }
       />
       {asking && (
-        <Dialog
+        <FormDialog
           title={`Retire ${agent.name}?`}
           description="Its runs stop and its tokens are revoked. Rehiring brings back its instructions and rules."
+          form={form}
+          danger
+          submit="Retire"
           onClose={() => setAsking(false)}
         >
-          <Form form={form}>
-            <SelectField label="Its open tasks go to" options={others} {...form.field("successor")} />
-            <FormActions form={form} danger submit="Retire" onCancel={() => setAsking(false)} />
-          </Form>
-        </Dialog>
+          <SelectField label="Its open tasks go to" options={others} {...form.field("successor")} />
+        </FormDialog>
       )}
     </>
   );
@@ -99,15 +98,14 @@ function Rehire({ agent, onClose }: { agent: Former; onClose(): void }): ReactNo
     onDone: onClose,
   });
   return (
-    <Dialog
+    <FormDialog
       title={`Rehire ${agent.name}?`}
       description="It returns with its instructions and rules."
+      form={form}
+      submit="Rehire"
       onClose={onClose}
     >
-      <Form form={form}>
-        <TextField label="Handle" {...form.field("handle")} />
-        <FormActions form={form} submit="Rehire" onCancel={onClose} />
-      </Form>
-    </Dialog>
+      <TextField label="Handle" {...form.field("handle")} />
+    </FormDialog>
   );
 }

@@ -1,4 +1,3 @@
-import { TriangleAlert } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { type Enum, graphql, type ResultOf } from "../api/graphql.ts";
@@ -14,7 +13,7 @@ import { Card } from "../ui/card.tsx";
 import { SelectField, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { NumberField } from "../ui/number-field.tsx";
-import { Sentence } from "../ui/problem.tsx";
+import { Sentence, Warning } from "../ui/problem.tsx";
 import { toast } from "../ui/toast.tsx";
 import { type Binding, useForm } from "../ui/use-form.ts";
 import { type Agent, ON_A_RUNNER, runtimeOptions, runtimes, UpdateAgent } from "./agent-query.ts";
@@ -209,12 +208,9 @@ function Program({ presets, command }: { presets: readonly Preset[]; command: Bi
         />
       </div>
       {preset && !preset.installed && (
-        <p className="notice warn">
-          <TriangleAlert />
-          <span>
-            {preset.title} is not on the server yet. Install it there with <code>{preset.install}</code>
-          </span>
-        </p>
+        <Warning>
+          {preset.title} is not on the server yet. Install it there with <code>{preset.install}</code>
+        </Warning>
       )}
     </>
   );

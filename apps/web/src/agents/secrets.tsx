@@ -5,9 +5,8 @@ import { act } from "../api/use-action.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { ConfirmButton } from "../ui/confirm-button.tsx";
-import { Dialog } from "../ui/dialog.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
 import { TextArea, TextField } from "../ui/fields.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
 import { useForm } from "../ui/use-form.ts";
 
 const SetSecret = graphql(`
@@ -62,20 +61,17 @@ function SecretForm({ agent, name, onClose }: { agent: string; name: string; onC
     onDone: onClose,
   });
   return (
-    <Dialog title={name ? `Replace ${name}` : "Add a secret"} onClose={onClose}>
-      <Form form={form}>
-        {!name && <TextField label="Name" placeholder="NPM_TOKEN" {...form.field("name")} />}
-        {/* A password field would drop the line breaks of a private key. */}
-        <TextArea
-          label="Value"
-          className="input mono"
-          spellCheck={false}
-          autoComplete="off"
-          hint="It cannot be read back, and is masked in logs."
-          {...form.field("value")}
-        />
-        <FormActions form={form} submit="Save" onCancel={onClose} />
-      </Form>
-    </Dialog>
+    <FormDialog title={name ? `Replace ${name}` : "Add a secret"} form={form} submit="Save" onClose={onClose}>
+      {!name && <TextField label="Name" placeholder="NPM_TOKEN" {...form.field("name")} />}
+      {/* A password field would drop the line breaks of a private key. */}
+      <TextArea
+        label="Value"
+        className="input mono"
+        spellCheck={false}
+        autoComplete="off"
+        hint="It cannot be read back, and is masked in logs."
+        {...form.field("value")}
+      />
+    </FormDialog>
   );
 }

@@ -1,4 +1,4 @@
-import { type Outcome, offline } from "./refusal.ts";
+import { type Outcome, unanswered } from "./refusal.ts";
 import { createStore, useStore } from "./store.ts";
 
 export interface Session {
@@ -22,14 +22,15 @@ export function useCanReturn(): boolean {
 
 /** For the few routes beside GraphQL, which answer in JSON. */
 export async function callRoute<Data>(path: string, init?: RequestInit): Promise<Outcome<Data>> {
+  let response: Response | undefined;
   try {
-    const response = await fetch(path, init);
+    response = await fetch(path, init);
     const body = await response.json();
     if (response.ok) return { data: body };
     const { message, code, field, extensions } = body.errors?.[0] ?? body;
     return { refusal: { message, code: extensions?.code ?? code, field } };
   } catch {
-    return { refusal: offline };
+    return { refusal: unanswered(response) };
   }
 }
 

@@ -5,9 +5,8 @@ import { useSetParams } from "../shell/use-param.ts";
 import { Picker } from "../tasks/picker.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Chooser } from "../ui/chooser.tsx";
-import { Dialog } from "../ui/dialog.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
 import { TextField } from "../ui/fields.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { useHotkeys } from "../ui/use-hotkeys.ts";
 import { facets, inWords, OTHER_DAYS, valuesOf } from "./facets.tsx";
@@ -110,19 +109,18 @@ function DaysDialog({ name, onClose }: { name: FacetName; onClose(): void }): Re
     onDone: onClose,
   });
   return (
-    <Dialog
+    <FormDialog
       title={facets[name].label}
       description="Both days count, and either may be left empty."
+      form={form}
+      submit="Filter"
       onClose={onClose}
     >
-      <Form form={form}>
-        <div className="form-row">
-          <TextField label="First day" type="date" {...form.field("from")} />
-          <TextField label="Last day" type="date" {...form.field("to")} />
-        </div>
-        <FormActions form={form} submit="Filter" onCancel={onClose} />
-      </Form>
-    </Dialog>
+      <div className="form-row">
+        <TextField label="First day" type="date" {...form.field("from")} />
+        <TextField label="Last day" type="date" {...form.field("to")} />
+      </div>
+    </FormDialog>
   );
 }
 

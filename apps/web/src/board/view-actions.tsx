@@ -7,9 +7,8 @@ import { useProject } from "../shell/project.ts";
 import { useSetParams } from "../shell/use-param.ts";
 import { useViewer } from "../shell/viewer.ts";
 import { Button, IconButton, LinkButton } from "../ui/button.tsx";
-import { Confirm, Dialog } from "../ui/dialog.tsx";
+import { Confirm, FormDialog } from "../ui/dialog.tsx";
 import { CheckField, TextField } from "../ui/fields.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { Problem } from "../ui/problem.tsx";
 import { useForm } from "../ui/use-form.ts";
@@ -119,22 +118,21 @@ function ViewDialog({ view, layout, onClose }: ViewProps & { onClose(): void }):
     },
   });
   return (
-    <Dialog
+    <FormDialog
       title={view ? "Rename or share the view" : "Save this view"}
       description="A view keeps the filters, the order and the layout, and is listed in the sidebar."
+      form={form}
+      submit="Save"
       onClose={onClose}
     >
-      <Form form={form}>
-        <TextField label="Name" {...form.field("name")} />
-        {viewerCanSteer && (!view || view.owner.id === id) && (
-          <CheckField
-            label="Share with the project"
-            hint="Everybody sees it, and members can change it."
-            {...form.field("shared")}
-          />
-        )}
-        <FormActions form={form} submit="Save" onCancel={onClose} />
-      </Form>
-    </Dialog>
+      <TextField label="Name" {...form.field("name")} />
+      {viewerCanSteer && (!view || view.owner.id === id) && (
+        <CheckField
+          label="Share with the project"
+          hint="Everybody sees it, and members can change it."
+          {...form.field("shared")}
+        />
+      )}
+    </FormDialog>
   );
 }

@@ -6,7 +6,6 @@ import {
   type LucideIcon,
   MessageSquareX,
   RotateCw,
-  TriangleAlert,
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type Enum, graphql } from "../api/graphql.ts";
@@ -15,7 +14,7 @@ import type { Branch } from "../tasks/branch.ts";
 import { Button } from "../ui/button.tsx";
 import { Confirm } from "../ui/dialog.tsx";
 import { counted } from "../ui/numbers.ts";
-import { Problem } from "../ui/problem.tsx";
+import { Problem, Warning } from "../ui/problem.tsx";
 
 const Override = graphql(
   `mutation OverrideChecks($task: ID!, $head: String) { overrideChecks(task: $task, head: $head) { id } }`,
@@ -116,12 +115,7 @@ export function Checks({ task, branch }: ChecksProps): ReactNode {
         </div>
       )}
       <Problem refusal={rerun.refusal} />
-      {checksProblem && unmerged && (
-        <p className="notice warn">
-          <TriangleAlert />
-          {checksProblem}
-        </p>
-      )}
+      {checksProblem && unmerged && <Warning>{checksProblem}</Warning>}
       {objectors.length > 0 && (
         <p className="notice warn">
           <MessageSquareX />

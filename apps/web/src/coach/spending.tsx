@@ -5,12 +5,12 @@ import { useRead } from "../api/use-read.ts";
 import { BudgetNotice } from "../board/budget-notice.tsx";
 import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
+import { shortDayName } from "../tasks/days.ts";
 import { LinkButton } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { costOf, counted, dollars, short } from "../ui/numbers.ts";
 import { Empty, Waiting } from "../ui/states.tsx";
 import { BarChart } from "./bar-chart.tsx";
-import { dayName } from "./day-name.ts";
 import { Gauge } from "./gauge.tsx";
 import { MonthSpending } from "./month-spending.tsx";
 
@@ -72,7 +72,7 @@ export function Spending(): ReactNode {
                 format={format}
                 series={[{ name: `${name} a day, ${note}`, tone: "good" }]}
                 columns={days.map((each) => ({
-                  label: dayName(each.day),
+                  label: shortDayName(each.day),
                   values: [each[field]],
                   text: words(each[field], each.unpricedTokens),
                 }))}

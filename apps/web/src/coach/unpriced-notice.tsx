@@ -1,5 +1,5 @@
-import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { Warning } from "../ui/problem.tsx";
 
 interface Props {
   byModel: readonly { model: string | null; unpricedTokens: number }[];
@@ -10,14 +10,11 @@ export function UnpricedNotice({ byModel }: Props): ReactNode {
   const names = new Intl.ListFormat("en").format(models.map((model) => model ?? "external agents"));
   return (
     models.length > 0 && (
-      <p className="notice warn">
-        <TriangleAlert />
-        <span>
-          Some tokens of {names} had no known price, so costs and limits in dollars leave them out.
-          {models.some(Boolean) && " A global admin can give a credential's prices in Settings."}
-          {models.includes(null) && " An external agent reports its own cost."}
-        </span>
-      </p>
+      <Warning>
+        Some tokens of {names} had no known price, so costs and limits in dollars leave them out.
+        {models.some(Boolean) && " A global admin can give a credential's prices in Settings."}
+        {models.includes(null) && " An external agent reports its own cost."}
+      </Warning>
     )
   );
 }

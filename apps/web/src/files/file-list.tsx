@@ -1,6 +1,6 @@
 import { Download, FileText, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { offline } from "../api/refusal.ts";
+import { type Outcome, unanswered } from "../api/refusal.ts";
 import { IconButton } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { bytes } from "../ui/numbers.ts";
@@ -66,27 +66,32 @@ function Preview({ file }: { file: Attachment }): ReactNode {
 
 /** The server sends whatever it takes for text as text/plain. Only the start of a long file is fetched. */
 function TextPreview({ file }: { file: Attachment }): ReactNode {
-  const [start, setStart] = useState<{ text?: string; failed?: boolean }>();
+  const [start, setStart] = useState<Outcome<string | null>>();
   useEffect(() => {
-    void readStart(addressOf(file)).then(
-      (text) => setStart({ text }),
-      () => setStart({ failed: true }),
-    );
-  }, [file]);
+    if (!start)
+      void readStart(addressOf(file)).then(setStart, () => setStart({ refusal: unanswered(undefined) }));
+  }, [file, start]);
 
-  if (!start || start.failed) return <Waiting refusal={start && offline} />;
-  if (start.text === undefined) return <p className="muted">There is no preview of this kind of file.</p>;
+  if (!start || start.refusal) return <Waiting refusal={start?.refusal} retry={() => setStart(undefined)} />;
+  if (start.data === null) return <p className="muted">There is no preview of this kind of file.</p>;
   return (
     <>
-      <pre className="plain-text">{start.text}</pre>
-      {start.text.length === PREVIEWED_CHARACTERS && <p className="faint">Download the file for the rest.</p>}
+      <pre className="plain-text">{start.data}</pre>
+      {start.data.length === PREVIEWED_CHARACTERS && <p className="faint">Download the file for the rest.</p>}
     </>
   );
 }
 
-async function readStart(address: string): Promise<string | undefined> {
-  const { body, headers } = await fetch(address);
-  if (!body || !headers.get("content-type")?.startsWith("text/plain")) return void body?.cancel();
+/** Null for a file that is not text. */
+async function readStart(address: string): Promise<Outcome<string | null>> {
+  const response = await fetch(address);
+  const { body, headers, ok, status } = response;
+  if (status === 404) return { refusal: { code: "NOT_FOUND", message: "This file has been deleted." } };
+  if (!ok) return { refusal: unanswered(response) };
+  if (!body || !headers.get("content-type")?.startsWith("text/plain")) {
+    void body?.cancel();
+    return { data: null };
+  }
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let text = "";
   while (text.length < PREVIEWED_CHARACTERS) {
@@ -95,5 +100,5 @@ async function readStart(address: string): Promise<string | undefined> {
     text += value;
   }
   await reader.cancel();
-  return text.slice(0, PREVIEWED_CHARACTERS);
+  return { data: text.slice(0, PREVIEWED_CHARACTERS) };
 }

@@ -4,6 +4,7 @@ import { act } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
 import { TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
+import { Problem } from "../ui/problem.tsx";
 import { useForm } from "../ui/use-form.ts";
 
 const Templates = graphql(`query Templates { templates { name description handles } }`);
@@ -14,7 +15,8 @@ const CreateProject = graphql(`
 const DEFAULT_TEMPLATE = "software";
 
 export function ProjectForm({ onDone }: { onDone(key: string): void }): ReactNode {
-  const templates = useRead(Templates, {}).data?.templates ?? [];
+  const { data, refusal } = useRead(Templates, {});
+  const templates = data?.templates ?? [];
   const form = useForm({
     draft: "new-project",
     initial: { name: "", key: null as string | null, template: DEFAULT_TEMPLATE },
@@ -43,6 +45,7 @@ export function ProjectForm({ onDone }: { onDone(key: string): void }): ReactNod
       </div>
       <fieldset className="templates">
         <legend>Team</legend>
+        <Problem refusal={refusal} />
         {templates
           .toSorted((a, b) => b.handles.length - a.handles.length || b.name.localeCompare(a.name))
           .map(({ name, description, handles }) => (

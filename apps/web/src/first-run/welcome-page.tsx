@@ -11,12 +11,15 @@ import { paths } from "../shell/paths.ts";
 import { useParam, useSetParams } from "../shell/use-param.ts";
 import { NewTaskForm } from "../tasks/new-task.tsx";
 import { Button } from "../ui/button.tsx";
+import { Sentence, Warning } from "../ui/problem.tsx";
 import { Waiting } from "../ui/states.tsx";
 import { ProjectForm } from "./project-form.tsx";
 
 const Connected = graphql(
   `query Connected { credentials { id name model isDefault } runners { id name onServer viewerIsOwner agents { id } } }`,
 );
+const Sandbox = graphql("query Sandbox { sandboxProblem }");
+
 const Repository = graphql(
   `query FirstRepository($key: String!) { project(key: $key) { id repository { url } } }`,
 );
@@ -24,13 +27,14 @@ const Repository = graphql(
 /** The steps follow from what exists and from the address, so a reload stays where it was. */
 export function WelcomePage(): ReactNode {
   const { data, refusal } = useRead(Connected, {});
+  const sandboxProblem = useRead(Sandbox, {}).data?.sandboxProblem;
   const setParams = useSetParams();
   const skipped = useParam("provider") === "later";
   const withoutCode = useParam("repository") === "later";
   const project = useParam("in");
   const credential = data?.credentials.find(({ isDefault }) => isDefault);
   const runner = data?.runners.find(({ viewerIsOwner, agents }) => viewerIsOwner && agents.length > 0);
-  const { data: made } = useRead(Repository, { key: project }, { pause: !project });
+  const { data: made, refusal: missing } = useRead(Repository, { key: project }, { pause: !project });
   const repository = made?.project.repository?.url ?? (withoutCode ? "Skipped" : undefined);
   const step = project ? (repository ? 4 : 3) : credential || runner || skipped ? 2 : 1;
 
@@ -43,6 +47,12 @@ export function WelcomePage(): ReactNode {
           that they keep.
         </p>
       </div>
+      {sandboxProblem && (
+        <Warning>
+          Agents that run on this server get no shell and cannot change code.{" "}
+          <Sentence text={sandboxProblem} />
+        </Warning>
+      )}
       {!data ? (
         <Waiting refusal={refusal} />
       ) : (
@@ -72,6 +82,7 @@ export function WelcomePage(): ReactNode {
             <ProjectForm onDone={(key) => setParams({ in: key })} />
           </Step>
           <Step number={3} current={step} title="Connect your code" result={repository}>
+            {!made && <Waiting refusal={missing} />}
             {made && (
               <div className="stack">
                 <p className="muted">

@@ -1,8 +1,8 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { BarChart } from "../coach/bar-chart.tsx";
-import { dayName } from "../coach/day-name.ts";
 import { paths } from "../shell/paths.ts";
+import { shortDayName } from "../tasks/days.ts";
 import { Card } from "../ui/card.tsx";
 import { costOf, counted, dollars, short } from "../ui/numbers.ts";
 import type { Home } from "./home-query.ts";
@@ -29,7 +29,7 @@ export function Cost({ spending: { today, month, byProject, days } }: Pick<Home,
             format={priced ? (amount) => dollars(amount).replace(/\.00$/, "") : short}
             series={[{ name: priced ? "A day" : "Tokens a day", tone: "good" }]}
             columns={days.map((day) => ({
-              label: dayName(day.day),
+              label: shortDayName(day.day),
               values: [priced ? day.cost : day.tokens],
               text: `${priced ? costOf(day) : short(day.tokens)}, ${counted(day.runs, "run")}`,
             }))}

@@ -3,6 +3,7 @@ import { graphql, type ResultOf } from "../api/graphql.ts";
 import { act } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
 import { clashOf, ResolveAndRetry } from "../memory/conflict-resolver.tsx";
+import { frontMatterOf } from "../memory/editing.ts";
 import { innerPath } from "../memory/places.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -92,10 +93,7 @@ function EditForm({
         const { path, before, after, binary } = file;
         const included = !leftOut.includes(path);
         // A rule's front matter is the Coach's record, which an edit of the wording leaves as it is.
-        const record =
-          (/^projects\/[^/]+\/(agents\/[^/]+\/)?rules\//.test(path) &&
-            /^---\n.*?\n---\n+/s.exec(after ?? "")?.[0]) ||
-          "";
+        const record = /^(agents\/[^/]+\/)?rules\//.test(innerPath(path)) ? frontMatterOf(after ?? "") : "";
         return (
           <div key={path} className="stack tight">
             {(files.length > 1 || after === null || binary) && (

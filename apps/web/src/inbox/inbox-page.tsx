@@ -1,21 +1,19 @@
-import { Bell, BellOff, CheckCheck, Inbox } from "lucide-react";
+import { Bell, BellOff, Inbox } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql.ts";
-import { useAction } from "../api/use-action.ts";
 import { usePages } from "../api/use-pages.ts";
 import { Page, Tabs } from "../shell/page.tsx";
 import { paths } from "../shell/paths.ts";
 import { useParam } from "../shell/use-param.ts";
 import { Button } from "../ui/button.tsx";
-import { HeaderProblem } from "../ui/header-problem.tsx";
+import { ShowMore } from "../ui/show-more.tsx";
 import { Empty, Waiting } from "../ui/states.tsx";
 import { toast } from "../ui/toast.tsx";
 import { useHotkeys } from "../ui/use-hotkeys.ts";
-import { Item, MarkRead } from "./inbox-item.tsx";
+import { Item } from "./inbox-item.tsx";
 import { itemsWithDrafts, ListedItem } from "./listed-item.tsx";
+import { MarkAllRead } from "./mark-all-read.tsx";
 import { canNotify, notificationsAreOn, turnNotifications } from "./notifications.ts";
-
-const LARGEST_BATCH = 200;
 
 const InboxQuery = graphql(
   `query Inbox($open: Boolean, $after: String) {
@@ -32,7 +30,7 @@ export function InboxPage(): ReactNode {
     ({ inbox }) => inbox,
     { on: ["inbox"] },
   );
-  const markRead = useAction(MarkRead);
+
   const unread = nodes.filter(({ read }) => !read).map(({ id }) => id);
   const ids = [...new Set([...nodes.map(({ id }) => id), ...itemsWithDrafts()])].sort().reverse();
   useHotkeys({ j: () => focusItem(1), k: () => focusItem(-1) });
@@ -48,17 +46,7 @@ export function InboxPage(): ReactNode {
       toolbar={<Tabs label="Items" tabs={tabs} />}
       actions={
         <>
-          {unread.length > 0 && (
-            <Button
-              small
-              look="quiet"
-              icon={CheckCheck}
-              onClick={() => markRead.run({ items: unread.slice(0, LARGEST_BATCH) })}
-            >
-              Mark all as read
-            </Button>
-          )}
-          <HeaderProblem action={markRead} />
+          <MarkAllRead shown={unread} />
           {canNotify() && <NotificationSwitch />}
         </>
       }
@@ -70,7 +58,7 @@ export function InboxPage(): ReactNode {
         </Empty>
       )}
       {data && ids.map((id) => <ListedItem key={id} id={id} listed={nodes.find((item) => item.id === id)} />)}
-      {hasMore && <Button onClick={more}>Show more</Button>}
+      {data && <ShowMore of={{ hasMore, more, refusal }} />}
     </Page>
   );
 }

@@ -1,13 +1,14 @@
 import { createPatch } from "diff";
-import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql.ts";
 import { useRead } from "../api/use-read.ts";
+import { countLines } from "../diff/count-lines.ts";
 import { FileDiffs } from "../diff/file-diffs.tsx";
 import { useTryEdit } from "../trials/try-it.tsx";
 import { TextArea, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { counted } from "../ui/numbers.ts";
+import { Warning } from "../ui/problem.tsx";
 import { Waiting } from "../ui/states.tsx";
 import { useDiscard } from "../ui/use-discard.tsx";
 import { useForm } from "../ui/use-form.ts";
@@ -116,10 +117,7 @@ export function FileEditor({ path, file, label, brief }: EditorProps): ReactNode
       {view === "Preview" && <FileContent path={path} content={content} />}
       {view === "Changes" && <Changes path={origin} base={base} after={content} />}
       {!file && (
-        <p className="notice warn">
-          <TriangleAlert />
-          This file was deleted or moved while you were editing. Your text is kept here.
-        </p>
+        <Warning>This file was deleted or moved while you were editing. Your text is kept here.</Warning>
       )}
       {!brief && <TextField label="Commit message" placeholder={usual} {...form.field("message")} />}
       {trial.result}
@@ -135,10 +133,5 @@ function Changes({ path, base, after }: { path: string; base: string; after: str
   if (!data) return <Waiting refusal={refusal} />;
   const before = data.memoryFile?.content ?? "";
   const patch = createPatch(path, before, after, "", "", { maxEditLength: MOST_EDITS }) ?? null;
-  const lines = patch?.slice(patch.indexOf("\n@@")) ?? "";
-  const [additions, deletions] = [/^\+/gm, /^-/gm].map((sign) => lines.match(sign)?.length ?? 0) as [
-    number,
-    number,
-  ];
-  return <FileDiffs files={[{ path: innerPath(path), patch, additions, deletions, binary: false }]} />;
+  return <FileDiffs files={[{ path: innerPath(path), patch, ...countLines(patch ?? ""), binary: false }]} />;
 }

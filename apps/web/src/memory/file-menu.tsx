@@ -5,9 +5,8 @@ import type { Refusal } from "../api/refusal.ts";
 import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
 import { IconButton } from "../ui/button.tsx";
-import { Confirm, Dialog } from "../ui/dialog.tsx";
+import { Confirm, FormDialog } from "../ui/dialog.tsx";
 import { TextField } from "../ui/fields.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
 import { HeaderProblem } from "../ui/header-problem.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { useForm } from "../ui/use-form.ts";
@@ -79,11 +78,14 @@ function Move({ from, onClose }: { from: string; onClose(): void }): ReactNode {
     onDone: (): void => void Router.replace(paths.file(typedPath(key, form.values.path))),
   });
   return (
-    <Dialog title="Rename or move" description="Its history goes with it." onClose={onClose}>
-      <Form form={form}>
-        <TextField label="Path" {...form.field("path")} />
-        <FormActions form={form} submit="Move" onCancel={onClose} />
-      </Form>
-    </Dialog>
+    <FormDialog
+      title="Rename or move"
+      description="Its history goes with it."
+      form={form}
+      submit="Move"
+      onClose={onClose}
+    >
+      <TextField label="Path" {...form.field("path")} />
+    </FormDialog>
   );
 }

@@ -2,9 +2,8 @@ import Router from "next/router";
 import type { ReactNode } from "react";
 import { paths } from "../shell/paths.ts";
 import { useProject } from "../shell/project.ts";
-import { Dialog } from "../ui/dialog.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
 import { TextArea, TextField } from "../ui/fields.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { folderOfProject } from "./places.ts";
 import { createFile } from "./write-files.ts";
@@ -24,16 +23,13 @@ export function NewFile({ folder, onClose }: { folder: string; onClose(): void }
     onDone: (): void => void Router.push(paths.file(typedPath(key, form.values.path))),
   });
   return (
-    <Dialog title="New file" size="wide" onClose={onClose}>
-      <Form form={form}>
-        <TextField
-          label="Path"
-          hint="A document is docs/name.md. A skill is skills/name/SKILL.md, and begins by saying when to use it."
-          {...form.field("path")}
-        />
-        <TextArea label="Text" className="input mono memory-editor" {...form.field("content")} />
-        <FormActions form={form} submit="Commit" onCancel={onClose} />
-      </Form>
-    </Dialog>
+    <FormDialog title="New file" size="wide" form={form} submit="Commit" onClose={onClose}>
+      <TextField
+        label="Path"
+        hint="A document is docs/name.md. A skill is skills/name/SKILL.md, and begins by saying when to use it."
+        {...form.field("path")}
+      />
+      <TextArea label="Text" className="input mono memory-editor" {...form.field("content")} />
+    </FormDialog>
   );
 }

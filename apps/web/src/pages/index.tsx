@@ -18,7 +18,7 @@ export default function Start(): ReactNode {
   return (
     <Page title="Welcome">
       <Empty icon={FolderLock} title="You are in no project yet">
-        Ask an admin to give you a role in one, then load this page again.
+        Ask an admin to give you a role in one. It then appears here.
       </Empty>
     </Page>
   );

@@ -5,6 +5,7 @@ import { act, ask } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
 import { CheckField, SelectField, TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
+import { Problem } from "../ui/problem.tsx";
 import { type Binding, useForm } from "../ui/use-form.ts";
 
 type Provider = Enum<"Provider">;
@@ -30,11 +31,8 @@ const Create = graphql(
 
 /** Adds a credential, once a test call with it has worked. `children` stand beside the button. */
 export function ConnectProvider({ onDone, children }: { onDone(): void; children?: ReactNode }): ReactNode {
-  const {
-    providerPresets: presets = [],
-    offeredCredentials = [],
-    credentials = [],
-  } = useRead(Offers, {}).data ?? {};
+  const offers = useRead(Offers, {});
+  const { providerPresets: presets = [], offeredCredentials = [], credentials = [] } = offers.data ?? {};
   const [listed, setListed] = useState<{ models?: string[]; refusal?: Refusal }>({});
   const list = useId();
   const usual = credentials.find((each) => each.isDefault);
@@ -87,6 +85,7 @@ export function ConnectProvider({ onDone, children }: { onDone(): void; children
 
   return (
     <Form form={form}>
+      <Problem refusal={offers.refusal} />
       <SelectField
         label="Provider"
         options={presets.map(({ id, name }) => ({ value: id, label: name }))}

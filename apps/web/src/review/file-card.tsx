@@ -101,7 +101,7 @@ function Body({ file, reading, split, sent = [], drafts = [], onNote }: FileCard
   // The whole diff leaves out what it has no room for, and such a file is read alone.
   const [alone, setAlone] = useState<Outcome<string | null>>();
   const missing = file.patch === null && !file.binary;
-  const load = missing && wanted && near;
+  const load = missing && wanted && near && !alone;
   useEffect(() => {
     if (!load) return;
     const { task, head, since } = reading;
@@ -133,7 +133,7 @@ function Body({ file, reading, split, sent = [], drafts = [], onNote }: FileCard
         </>,
       );
     if (patch === null) return without("This change is too large to show. Check the branch out to read it.");
-    if (patch === undefined) return <Waiting refusal={alone?.refusal} />;
+    if (patch === undefined) return <Waiting refusal={alone?.refusal} retry={() => setAlone(undefined)} />;
     if (near || drafts.length > 0)
       return (
         <FileLines file={{ ...file, patch }} reading={reading} split={split} notes={notes} onNote={onNote} />

@@ -9,6 +9,7 @@ import { Avatar } from "../ui/avatar.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { Time } from "../ui/time.tsx";
+import { useDiscard } from "../ui/use-discard.tsx";
 import { NotePlace } from "./line-notes.tsx";
 import { type DraftNote, type Note, type SentNote, useDraftNotes } from "./notes.ts";
 import type { Reading } from "./review-query.ts";
@@ -63,6 +64,7 @@ function Unsent({ note, reading }: { note: DraftNote; reading: Reading }): React
       ?.flatMap((each) => (each.id !== note.id ? each : changes ? { ...each, ...changes } : []));
     drafts.set(all?.length ? all : undefined);
   };
+  const [discard, question] = useDiscard(note.body.trim() !== "", () => change(null));
   const finish = (): void => change(note.body.trim() ? { editing: false } : null);
   if (!note.editing)
     return (
@@ -98,13 +100,14 @@ function Unsent({ note, reading }: { note: DraftNote; reading: Reading }): React
       <div className="row">
         <span className="faint wide-only">It is sent with your review.</span>
         <span className="grow" />
-        <Button small look="quiet" onClick={() => change(null)}>
+        <Button small look="quiet" onClick={discard}>
           Discard
         </Button>
         <Button small type="submit">
           Add to review
         </Button>
       </div>
+      {question}
     </form>
   );
 }

@@ -14,7 +14,6 @@ import { isAtWork } from "../tasks/branch.ts";
 import { Button, IconButton, LinkButton } from "../ui/button.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { counted } from "../ui/numbers.ts";
-import { Problem } from "../ui/problem.tsx";
 import { Empty, Waiting } from "../ui/states.tsx";
 import { ChangedFiles } from "./changed-files.tsx";
 import { sentNotes } from "./notes.ts";
@@ -199,13 +198,8 @@ function Review({ task, branch }: { task: ReviewedTask; branch: ReviewedBranch }
               </p>
             )}
           </ChangedFiles>
-        ) : refusal ? (
-          <div className="empty">
-            <Problem refusal={refusal} />
-            <Button onClick={() => setTries(tries + 1)}>Try again</Button>
-          </div>
         ) : (
-          <Waiting />
+          <Waiting refusal={refusal} retry={() => setTries(tries + 1)} />
         )}
         {changes && task.viewerCanComment && <VerdictBar task={task} branch={branch} head={head} />}
       </div>

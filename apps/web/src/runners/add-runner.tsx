@@ -55,9 +55,13 @@ export function AddRunner({ serverHasOne = false }: { serverHasOne?: boolean }):
       <Problem refusal={start.refusal} />
       <p className="muted">
         {ready.length > 0 ? "On another machine" : "On the machine where Claude Code or Codex is signed in"},
-        run this and open the link that it prints:
+        run this in the folder where Dugout is checked out or installed, and open the link that it prints:
       </p>
-      <Copyable label="The runner's command" text={`dugout runner --url ${location.origin}`} />
+      {/* Without the flag, npx in any other folder would offer to download whatever package has that name. */}
+      <Copyable
+        label="The runner's command"
+        text={`npx --no-install dugout runner --url ${location.origin}`}
+      />
     </div>
   );
 }

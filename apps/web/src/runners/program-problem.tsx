@@ -1,6 +1,5 @@
-import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { Sentence } from "../ui/problem.tsx";
+import { Sentence, Warning } from "../ui/problem.tsx";
 import type { Program } from "./runner-query.ts";
 
 export function ProgramProblem({
@@ -10,12 +9,9 @@ export function ProgramProblem({
 }): ReactNode {
   return (
     program?.problem && (
-      <p className="notice warn">
-        <TriangleAlert />
-        <span>
-          {program.name} cannot run yet. <Sentence text={program.problem} />
-        </span>
-      </p>
+      <Warning>
+        {program.name} cannot run yet. <Sentence text={program.problem} />
+      </Warning>
     )
   );
 }

@@ -11,31 +11,37 @@ import { TextField } from "../ui/fields.tsx";
 import { Problem } from "../ui/problem.tsx";
 import { Waiting } from "../ui/states.tsx";
 
+const Written = graphql(
+  `fragment Written on ThreadEntry {
+    __typename id author { __typename id name }
+    ... on Comment { body options lines { path body } attachments { ...Attachment } }
+    ... on Change { field after }
+    ... on Notice { text }
+  }`,
+  [Attachment],
+);
+
 // One query, so that the version is that of the words which are shown.
 const Asked = graphql(
   `query AskedTask($id: ID!) {
     task(id: $id) {
-      id title description rules summary
-      creator { __typename id name }
-      attachments { ...Attachment }
-      runnerRequests { id version }
-      parent { id key title }
-      blockedBy { id key title }
-      subtasks(first: 50) { nodes { id key title } }
-      thread(last: 200) {
-        pageInfo { hasPreviousPage }
-        nodes {
-          __typename id
-          author { __typename id name }
-          ... on Comment { body options lines { path body } attachments { ...Attachment } }
-          ... on Change { field after }
-          ... on Notice { text }
-        }
-      }
+      id title description rules summary creator { __typename id name } attachments { ...Attachment }
+      runnerRequests { id version related }
+      thread(last: 200) { pageInfo { hasPreviousPage startCursor } nodes { ...Written } }
     }
   }`,
-  [Attachment],
+  [Attachment, Written],
 );
+
+const Earlier = graphql(
+  `query AskedEarlier($id: ID!, $before: String) {
+    task(id: $id) {
+      id thread(last: 200, before: $before) { pageInfo { hasPreviousPage startCursor } nodes { ...Written } }
+    }
+  }`,
+  [Written],
+);
+
 const Answer = graphql(`
   mutation AnswerRunnerRequest($request: ID!, $approve: Boolean!, $version: String, $reason: String) {
     answerRunnerRequest(request: $request, approve: $approve, version: $version, reason: $reason)
@@ -60,14 +66,14 @@ export function RunnerRequest({
   const answer = useAction(Answer);
   const [read, setRead] = useState<string>();
   const [reason, setReason] = useState<string>();
-  const version = data?.task.runnerRequests.find((each) => each.id === request)?.version;
+  const { version, related = [] } = data?.task.runnerRequests.find((each) => each.id === request) ?? {};
   if (read === undefined && version) setRead(version);
   if (id && !data) return <Waiting refusal={refusal} />;
   const hasGrown = version !== undefined && version !== read;
   return (
     <div className="stack">
       {data ? (
-        <Words task={data.task} />
+        <Words task={data.task} related={related} />
       ) : (
         <p className="muted">It reads the week's tasks, whoever wrote them.</p>
       )}
@@ -132,9 +138,7 @@ export function RunnerRequest({
   );
 }
 
-function Words({ task }: { task: Task }): ReactNode {
-  const viewer = useViewer();
-  const related = [task.parent ?? [], task.blockedBy, task.subtasks.nodes].flat();
+function Words({ task, related }: { task: Task; related: readonly string[] }): ReactNode {
   return (
     <section className="runner-words" aria-label="What the agent will read">
       <Said
@@ -144,14 +148,26 @@ function Words({ task }: { task: Task }): ReactNode {
       <FileList files={task.attachments} />
       <Said heading="Rules" text={task.rules} />
       <Said heading="Summary" text={task.summary} />
-      <Said heading="Related tasks" text={related.map(({ key, title }) => `${key} ${title}`).join("\n")} />
-      {task.thread.pageInfo.hasPreviousPage && (
-        <p className="faint">The task's page has the earlier entries.</p>
-      )}
-      {task.thread.nodes.map(
-        (entry) => entry.author?.id !== viewer.id && <Added key={entry.id} entry={entry} />,
-      )}
+      <Said heading="Related tasks" text={related.join("\n")} />
+      <Entries task={task.id} thread={task.thread} />
     </section>
+  );
+}
+
+/** One page of the thread, under all the pages before it. */
+function Entries({ task, thread: { pageInfo, nodes } }: { task: string; thread: Task["thread"] }): ReactNode {
+  const viewer = useViewer();
+  const { data, refusal } = useRead(
+    Earlier,
+    { id: task, before: pageInfo.startCursor },
+    { pause: !pageInfo.hasPreviousPage, on: [`edits:${task}`] },
+  );
+  return (
+    <>
+      {pageInfo.hasPreviousPage &&
+        (data ? <Entries task={task} thread={data.task.thread} /> : <Waiting refusal={refusal} />)}
+      {nodes.map((entry) => entry.author?.id !== viewer.id && <Added key={entry.id} entry={entry} />)}
+    </>
   );
 }
 

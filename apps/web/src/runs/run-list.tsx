@@ -5,7 +5,7 @@ import { paths } from "../shell/paths.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { duration, short } from "../ui/numbers.ts";
 import { Time } from "../ui/time.tsx";
-import { RunStatusChip, wakeNames } from "./run-status.tsx";
+import { RunStatusChip, reasonsOf } from "./run-status.tsx";
 
 export const RunRow = graphql(`
   fragment RunRow on Run {
@@ -38,7 +38,7 @@ export function RunList({ runs, brief, children }: RunListProps): ReactNode {
     <div className="rows">
       {runs.map((run) => {
         const tokens = run.inputTokens + run.outputTokens;
-        const reasons = run.reasons.map((reason) => wakeNames[reason]).join(", ");
+        const reasons = reasonsOf(run);
         return (
           <Link key={run.id} className="run-row" href={paths.run(run.project.key, run.id)} prefetch={false}>
             <Avatar of={run.agent} />

@@ -18,7 +18,7 @@ import { dollars, duration } from "../ui/numbers.ts";
 import { Empty, Waiting } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import { RunLog } from "./run-log.tsx";
-import { isLive, RunStatusChip, wakeNames } from "./run-status.tsx";
+import { isLive, RunStatusChip, reasonsOf } from "./run-status.tsx";
 import { StopRun } from "./stop-run.ts";
 
 const RunQuery = graphql(`
@@ -101,7 +101,7 @@ function Overview({ run }: { run: Run }): ReactNode {
     Cost: run.cost === null ? run.inputTokens + run.outputTokens > 0 && "Unknown" : dollars(run.cost) + mark,
   };
   const facts = [
-    run.reasons.map((reason) => wakeNames[reason]).join(", "),
+    reasonsOf(run),
     run.attempt > 1 && `attempt ${run.attempt}`,
     run.model,
     run.runner && `on ${run.runner.name}`,

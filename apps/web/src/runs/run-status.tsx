@@ -13,7 +13,7 @@ const looks: Record<RunStatus, { name: string; icon: LucideIcon; tone: string }>
   CANCELLED: { name: "Cancelled", icon: Ban, tone: "" },
 };
 
-export const wakeNames: Record<Enum<"WakeReason">, string> = {
+const wakeNames: Record<Enum<"WakeReason">, string> = {
   ASSIGNED: "Assigned",
   UNBLOCKED: "Unblocked",
   READY_FOR_REVIEW: "Ready for review",
@@ -31,6 +31,10 @@ export const wakeNames: Record<Enum<"WakeReason">, string> = {
   RETROSPECTIVE: "Retrospective",
   HISTORY: "Past reviews",
 };
+
+export function reasonsOf({ reasons }: { reasons: readonly Enum<"WakeReason">[] }): string {
+  return reasons.map((reason) => wakeNames[reason]).join(", ");
+}
 
 export function isLive({ status }: { status: RunStatus }): boolean {
   return status === "QUEUED" || status === "RUNNING";

@@ -110,7 +110,7 @@ export function Finder({
               </button>
             ))}
           </div>
-          {items.length === 0 && !searching && <p className="faint">{empty}</p>}
+          {items.length === 0 && !searching && !refusal && <p className="faint">{empty}</p>}
         </Dialog.Popup>
       </Dialog.Portal>
     </Dialog.Root>

@@ -66,10 +66,12 @@ export function SearchPage(): ReactNode {
       ) : searching ? (
         <Waiting />
       ) : (
-        <Empty icon={Search} title={text.trim() ? "Nothing found" : "Search everything"}>
-          Titles, descriptions, comments and the memory's files are searched. Try a few words, or a task's
-          key.
-        </Empty>
+        !refusal && (
+          <Empty icon={Search} title={text.trim() ? "Nothing found" : "Search everything"}>
+            Titles, descriptions, comments and the memory's files are searched. Try a few words, or a task's
+            key.
+          </Empty>
+        )
       )}
     </Page>
   );

@@ -3,6 +3,8 @@ import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql.ts";
 import { act, useAction } from "../api/use-action.ts";
 import { MergeRules } from "../checks/merge-rules.tsx";
+import { Tabs } from "../shell/page.tsx";
+import { paths } from "../shell/paths.ts";
 import { useParam, useSetParams } from "../shell/use-param.ts";
 import { useViewer } from "../shell/viewer.ts";
 import { Button } from "../ui/button.tsx";
@@ -58,17 +60,15 @@ export function Code({ project }: { project: Settings }): ReactNode {
     <>
       {repository && (repositories.length > 1 || globalAdmin) && (
         <div className="row">
-          <div className="tabs grow">
-            {repositories.map((each) => (
-              <button
-                key={each.name}
-                type="button"
-                aria-pressed={each === repository}
-                onClick={() => setParams({ repository: each.name })}
-              >
-                {each.name}
-              </button>
-            ))}
+          <div className="grow">
+            <Tabs
+              label="Repositories"
+              tabs={repositories.map((each) => ({
+                label: each.name,
+                href: `${paths.projectSettings(key)}?${new URLSearchParams({ tab: "code", repository: each.name })}`,
+                current: each === repository,
+              }))}
+            />
           </div>
           {globalAdmin && (
             <Button small icon={Plus} onClick={() => setEditing({})}>

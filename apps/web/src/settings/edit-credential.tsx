@@ -2,9 +2,8 @@ import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import type { Outcome } from "../api/refusal.ts";
 import { act } from "../api/use-action.ts";
-import { Dialog } from "../ui/dialog.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
 import { SelectField, TextField } from "../ui/fields.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
 import { NumberField } from "../ui/number-field.tsx";
 import { useForm } from "../ui/use-form.ts";
 
@@ -76,48 +75,41 @@ export function EditCredential({
     onClose();
   };
   return (
-    <Dialog title={`Edit ${name}`} onClose={cancel}>
-      <Form form={form}>
-        <div className="form-row">
-          <TextField label="Name" {...form.field("name")} />
-          <TextField label="Model" {...form.field("model")} />
-        </div>
-        <TextField label="Base URL" type="url" placeholder="The provider's own" {...form.field("baseUrl")} />
-        <TextField
-          label="API key"
-          type="password"
-          hint={credential.hasKey && "Empty keeps the saved one. A new one is tested before it is saved."}
-          {...form.field("apiKey")}
+    <FormDialog title={`Edit ${name}`} form={form} submit="Save" onClose={cancel}>
+      <div className="form-row">
+        <TextField label="Name" {...form.field("name")} />
+        <TextField label="Model" {...form.field("model")} />
+      </div>
+      <TextField label="Base URL" type="url" placeholder="The provider's own" {...form.field("baseUrl")} />
+      <TextField
+        label="API key"
+        type="password"
+        hint={credential.hasKey && "Empty keeps the saved one. A new one is tested before it is saved."}
+        {...form.field("apiKey")}
+      />
+      {others.length > 0 && (
+        <SelectField
+          label="Fallback"
+          hint="Takes over while this one is refused, spent, rate limited or down."
+          options={[
+            { value: "", label: "None" },
+            ...others.map((each) => ({ value: each.id, label: each.name })),
+          ]}
+          {...form.field("fallback")}
         />
-        {others.length > 0 && (
-          <SelectField
-            label="Fallback"
-            hint="Takes over while this one is refused, spent, rate limited or down."
-            options={[
-              { value: "", label: "None" },
-              ...others.map((each) => ({ value: each.id, label: each.name })),
-            ]}
-            {...form.field("fallback")}
-          />
-        )}
-        <div className="form-row">
-          <NumberField label="Runs at once" {...form.field("maxConcurrentRuns")} />
-          <NumberField
-            label="Context size in tokens"
-            placeholder="Optional"
-            {...form.field("contextTokens")}
-          />
-        </div>
-        <div className="form-row">
-          <NumberField label="Input price" step="any" {...form.field("input")} />
-          <NumberField label="Cached price" step="any" {...form.field("cachedInput")} />
-          <NumberField label="Output price" step="any" {...form.field("output")} />
-        </div>
-        <p className="field-note">
-          Prices are optional, in US dollars for a million tokens. They give each run its cost.
-        </p>
-        <FormActions form={form} submit="Save" onCancel={cancel} />
-      </Form>
-    </Dialog>
+      )}
+      <div className="form-row">
+        <NumberField label="Runs at once" {...form.field("maxConcurrentRuns")} />
+        <NumberField label="Context size in tokens" placeholder="Optional" {...form.field("contextTokens")} />
+      </div>
+      <div className="form-row">
+        <NumberField label="Input price" step="any" {...form.field("input")} />
+        <NumberField label="Cached price" step="any" {...form.field("cachedInput")} />
+        <NumberField label="Output price" step="any" {...form.field("output")} />
+      </div>
+      <p className="field-note">
+        Prices are optional, in US dollars for a million tokens. They give each run its cost.
+      </p>
+    </FormDialog>
   );
 }

@@ -4,9 +4,8 @@ import { act } from "../api/use-action.ts";
 import { homeProject } from "../shell/project.ts";
 import { useViewer } from "../shell/viewer.ts";
 import { ShownOnce } from "../ui/copyable.tsx";
-import { Dialog } from "../ui/dialog.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
 import { CheckField, SelectField, TextField } from "../ui/fields.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
 import { slug } from "../ui/slug.ts";
 import { useForm } from "../ui/use-form.ts";
 import { roleOptions, roles, standingOf } from "./person.ts";
@@ -53,45 +52,44 @@ export function Invite({ onClose }: { onClose(): void }): ReactNode {
   });
   if (made) return <SignInLink {...made} onClose={onClose} />;
   return (
-    <Dialog
+    <FormDialog
       title="Invite someone"
       description="You get a link to pass on. No mail is sent."
+      form={form}
+      submit="Create the link"
       onClose={onClose}
     >
-      <Form form={form}>
+      <div className="form-row">
+        <TextField label="Name" {...form.field("name")} />
+        <TextField label="Handle" placeholder={slug(form.values.name)} {...form.field("handle")} />
+      </div>
+      <TextField label="Email" type="email" {...form.field("email")} />
+      <CheckField
+        label="Global admin"
+        hint="Runs every project, and these settings."
+        {...form.field("globalAdmin")}
+      />
+      {!form.values.globalAdmin && (
         <div className="form-row">
-          <TextField label="Name" {...form.field("name")} />
-          <TextField label="Handle" placeholder={slug(form.values.name)} {...form.field("handle")} />
-        </div>
-        <TextField label="Email" type="email" {...form.field("email")} />
-        <CheckField
-          label="Global admin"
-          hint="Runs every project, and these settings."
-          {...form.field("globalAdmin")}
-        />
-        {!form.values.globalAdmin && (
-          <div className="form-row">
+          <SelectField
+            label="Project"
+            options={[
+              { value: "", label: "None yet" },
+              ...projects.map(({ key, name }) => ({ value: key, label: name })),
+            ]}
+            {...form.field("project")}
+          />
+          {form.values.project && (
             <SelectField
-              label="Project"
-              options={[
-                { value: "", label: "None yet" },
-                ...projects.map(({ key, name }) => ({ value: key, label: name })),
-              ]}
-              {...form.field("project")}
+              label="Role"
+              options={roleOptions}
+              hint={roles[form.values.role].hint}
+              {...form.field("role")}
             />
-            {form.values.project && (
-              <SelectField
-                label="Role"
-                options={roleOptions}
-                hint={roles[form.values.role].hint}
-                {...form.field("role")}
-              />
-            )}
-          </div>
-        )}
-        <FormActions form={form} submit="Create the link" onCancel={onClose} />
-      </Form>
-    </Dialog>
+          )}
+        </div>
+      )}
+    </FormDialog>
   );
 }
 
@@ -110,15 +108,13 @@ export function NewSignInLink({
   });
   if (made) return <SignInLink {...made} onClose={onClose} />;
   return (
-    <Dialog
+    <FormDialog
       title={`A new link for ${person.name}?`}
       description="It replaces an expired invitation or a forgotten password. Their earlier link stops working."
+      form={form}
+      submit="Create the link"
       onClose={onClose}
-    >
-      <Form form={form}>
-        <FormActions form={form} submit="Create the link" onCancel={onClose} />
-      </Form>
-    </Dialog>
+    />
   );
 }
 

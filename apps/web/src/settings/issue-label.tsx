@@ -1,4 +1,3 @@
-import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { graphql } from "../api/graphql.ts";
 import { act } from "../api/use-action.ts";
@@ -6,6 +5,7 @@ import { useRead } from "../api/use-read.ts";
 import { Card } from "../ui/card.tsx";
 import { TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
+import { Warning } from "../ui/problem.tsx";
 import { Waiting } from "../ui/states.tsx";
 import { toast } from "../ui/toast.tsx";
 import { useForm } from "../ui/use-form.ts";
@@ -35,12 +35,7 @@ export function IssueLabel({ project, repository }: Props): ReactNode {
     <Card title="Issues">
       {watched ? (
         <div className="stack">
-          {watched.issuesProblem && (
-            <p className="notice warn">
-              <TriangleAlert />
-              {watched.issuesProblem}
-            </p>
-          )}
+          {watched.issuesProblem && <Warning>{watched.issuesProblem}</Warning>}
           <LabelForm
             project={project}
             repository={repository}

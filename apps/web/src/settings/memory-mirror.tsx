@@ -1,4 +1,4 @@
-import { GitBranch, TriangleAlert } from "lucide-react";
+import { GitBranch } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { graphql, type ResultOf } from "../api/graphql.ts";
 import { announce } from "../api/topics.ts";
@@ -11,7 +11,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { TextField } from "../ui/fields.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
 import { counted } from "../ui/numbers.ts";
-import { Problem } from "../ui/problem.tsx";
+import { Problem, Warning } from "../ui/problem.tsx";
 import { Empty, Waiting } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import { useForm } from "../ui/use-form.ts";
@@ -104,12 +104,9 @@ function State({ mirror }: { mirror: Mirror }): ReactNode {
         </p>
       </div>
       {problem && (
-        <p className="notice warn">
-          <TriangleAlert />
-          <span>
-            {problem} Dugout tries again {retryAt && <Time coming at={retryAt} />}.
-          </span>
-        </p>
+        <Warning>
+          {problem} Dugout tries again {retryAt && <Time coming at={retryAt} />}.
+        </Warning>
       )}
       <Problem refusal={push.refusal} />
       <div className="row">

@@ -7,9 +7,8 @@ import { useViewer } from "../shell/viewer.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { ShownOnce } from "../ui/copyable.tsx";
-import { Dialog } from "../ui/dialog.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
 import { CheckField, SelectField, TextField } from "../ui/fields.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
 import { Empty, Waiting } from "../ui/states.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { formats, WebhookFields, WebhookRow } from "./webhook-row.tsx";
@@ -76,33 +75,30 @@ function NewWebhook({ onClose }: { onClose(): void }): ReactNode {
     );
   }
   return (
-    <Dialog title="Add a webhook" onClose={onClose}>
-      <Form form={form}>
-        <TextField label="Name" placeholder="Team channel" {...form.field("name")} />
-        <TextField label="URL" type="url" hint="Only its host is shown afterwards." {...form.field("url")} />
-        <div className="form-row">
-          <SelectField
-            label="Project"
-            options={[{ value: "", label: "All projects" }, ...projects]}
-            {...form.field("project")}
-          />
-          <SelectField
-            label="Format"
-            options={Object.entries(formats).map(([value, label]) => ({
-              value: value as Enum<"WebhookFormat">,
-              label,
-            }))}
-            {...form.field("format")}
-          />
-        </div>
-        <CheckField
-          label="Inbox items"
-          hint="Questions, holds, proposals and whatever else needs a person."
-          {...form.field("inbox")}
+    <FormDialog title="Add a webhook" form={form} submit="Add webhook" onClose={onClose}>
+      <TextField label="Name" placeholder="Team channel" {...form.field("name")} />
+      <TextField label="URL" type="url" hint="Only its host is shown afterwards." {...form.field("url")} />
+      <div className="form-row">
+        <SelectField
+          label="Project"
+          options={[{ value: "", label: "All projects" }, ...projects]}
+          {...form.field("project")}
         />
-        <CheckField label="Task events" hint="Every change, comment and run." {...form.field("taskEvents")} />
-        <FormActions form={form} submit="Add webhook" onCancel={onClose} />
-      </Form>
-    </Dialog>
+        <SelectField
+          label="Format"
+          options={Object.entries(formats).map(([value, label]) => ({
+            value: value as Enum<"WebhookFormat">,
+            label,
+          }))}
+          {...form.field("format")}
+        />
+      </div>
+      <CheckField
+        label="Inbox items"
+        hint="Questions, holds, proposals and whatever else needs a person."
+        {...form.field("inbox")}
+      />
+      <CheckField label="Task events" hint="Every change, comment and run." {...form.field("taskEvents")} />
+    </FormDialog>
   );
 }

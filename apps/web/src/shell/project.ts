@@ -8,7 +8,7 @@ export const ProjectQuery = graphql(`
       id key name timeZone archived
       labels { __typename id name colour }
       members { role person { __typename id handle name } }
-      viewerCanComment viewerCanEditTasks viewerCanSteer viewerCanAdminister
+      viewerCanComment viewerCanEditTasks viewerCanSteer viewerCanCancelOutright viewerCanAdminister
       agents { __typename id handle name connected runner { id } }
       reviewers { __typename id handle name }
       repositories { name }

@@ -62,7 +62,7 @@ export function PasswordSignIn({ problem }: { problem?: Refusal }): ReactNode {
       </Form>
       <p className="faint">
         No password yet, or forgotten it? Ask an admin for a sign-in link, or run <code>dugout link</code> on
-        the server.
+        the server (<code>npx dugout link</code> in a checkout).
       </p>
     </>
   );

@@ -1,4 +1,4 @@
-import { ArrowRight, ExternalLink, GitMerge, TriangleAlert } from "lucide-react";
+import { ArrowRight, ExternalLink, GitMerge } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql.ts";
@@ -11,6 +11,7 @@ import { Button, LinkButton } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Confirm } from "../ui/dialog.tsx";
 import { counted } from "../ui/numbers.ts";
+import { Warning } from "../ui/problem.tsx";
 import { BranchMenu } from "./branch-menu.tsx";
 
 const Merge = graphql(
@@ -103,18 +104,8 @@ export function BranchState({
         )}
       </p>
       <Checks task={task} branch={branch} />
-      {branch.strayWork && (
-        <p className="notice warn">
-          <TriangleAlert />
-          The checkout holds {branch.strayWork}, which no merge delivers.
-        </p>
-      )}
-      {branch.problem && (
-        <p className="notice warn">
-          <TriangleAlert />
-          {branch.problem}
-        </p>
-      )}
+      {branch.strayWork && <Warning>The checkout holds {branch.strayWork}, which no merge delivers.</Warning>}
+      {branch.problem && <Warning>{branch.problem}</Warning>}
     </div>
   );
 }

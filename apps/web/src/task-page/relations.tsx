@@ -5,8 +5,7 @@ import { CadenceField } from "../tasks/cadence-field.tsx";
 import { TaskLink } from "../tasks/task-link.tsx";
 import { updateTask } from "../tasks/update-task.ts";
 import { Button, IconButton } from "../ui/button.tsx";
-import { Dialog } from "../ui/dialog.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
 import { Time } from "../ui/time.tsx";
 
 import { Property } from "./property.tsx";
@@ -138,17 +137,16 @@ export function Schedule({ task }: { task: Task }): ReactNode {
         </span>
       )}
       {editing && (
-        <Dialog
+        <FormDialog
           title="Repeat this task"
           description="It stays open, and each round becomes a sub-task with a thread of its own."
+          form={form}
+          submit="Save"
           onClose={close}
         >
-          <Form form={form}>
-            <CadenceField {...form.field("text")} />
-            <Overtaken edit={edit} shown={name} />
-            <FormActions form={form} submit="Save" onCancel={close} />
-          </Form>
-        </Dialog>
+          <CadenceField {...form.field("text")} />
+          <Overtaken edit={edit} shown={name} />
+        </FormDialog>
       )}
     </Property>
   );

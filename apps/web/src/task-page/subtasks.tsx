@@ -7,6 +7,7 @@ import { TaskLine } from "../tasks/task-line.tsx";
 import { TaskRow } from "../tasks/task-row.ts";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
+import { Problem } from "../ui/problem.tsx";
 import { addSubtask } from "./task-actions.tsx";
 import type { Task } from "./task-query.ts";
 
@@ -56,7 +57,8 @@ function SubtaskCard({ task, kind }: { task: Task; kind?: "ROUND" | "WORK" }): R
   const closedCount =
     closed.data?.task.subtasks.totalCount ?? nodes.filter(({ status }) => isClosed(status)).length;
   const count = (first.data?.task.subtasks.totalCount ?? 0) + (many ? closedCount : 0);
-  if (kind && count === 0) return null;
+  const refusal = first.refusal ?? closed.refusal;
+  if (kind && count === 0 && !refusal) return null;
   const [done, all] = kind
     ? [closedCount, count]
     : [task.subtaskCount - task.openSubtaskCount, task.subtaskCount];
@@ -80,6 +82,11 @@ function SubtaskCard({ task, kind }: { task: Task; kind?: "ROUND" | "WORK" }): R
         {(first.hasMore ? first.nodes : nodes).map((subtask) => (
           <TaskLine key={subtask.id} task={subtask} />
         ))}
+        {refusal && (
+          <div>
+            <Problem refusal={refusal} />
+          </div>
+        )}
         {unfinished && (
           <div>
             <Button small look="quiet" onClick={unfinished.more}>

@@ -1,4 +1,4 @@
-import { Ban, CornerDownRight, Ellipsis, Link2, Play, Square, Trash2, Undo2 } from "lucide-react";
+import { Ban, CornerDownRight, Ellipsis, Play, Square, Trash2, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql.ts";
 import { act, useAction } from "../api/use-action.ts";
@@ -10,13 +10,12 @@ import { CancelDialog } from "../tasks/cancel-task.tsx";
 import { RunNow } from "../tasks/run-now.ts";
 import { isClosed } from "../tasks/status.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
-import { Dialog } from "../ui/dialog.tsx";
+import { CopyLink } from "../ui/copy-link.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
 import { TextArea } from "../ui/fields.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
 import { HeaderProblem } from "../ui/header-problem.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { useJustChanged } from "../ui/stray-clicks.ts";
-import { toast } from "../ui/toast.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { DeleteTaskDialog } from "./organising.tsx";
 import type { Task } from "./task-query.ts";
@@ -39,8 +38,6 @@ export function TaskActions({ task }: { task: Task }): ReactNode {
   const current = live.find(({ status }) => status === "RUNNING") ?? live[0];
   const swapped = useJustChanged(Boolean(current));
   const open = !isClosed(task.status);
-  const copyLink = (): Promise<void> =>
-    navigator.clipboard.writeText(location.origin + location.pathname).then(() => toast("Link copied."));
 
   return (
     <>
@@ -68,11 +65,7 @@ export function TaskActions({ task }: { task: Task }): ReactNode {
       )}
       <HeaderProblem action={runNow.refusal ? runNow : stop} />
       <Menu align="end" trigger={<IconButton small label="More actions" icon={Ellipsis} />}>
-        {navigator.clipboard && (
-          <MenuItem icon={Link2} onClick={copyLink}>
-            Copy link
-          </MenuItem>
-        )}
+        <CopyLink />
         {task.viewerCanEdit && (
           <MenuItem icon={CornerDownRight} onClick={() => addSubtask(task)}>
             Add sub-task
@@ -109,15 +102,14 @@ function HandBackDialog({ task, onClose }: { task: Task; onClose(): void }): Rea
     onDone: onClose,
   });
   return (
-    <Dialog
+    <FormDialog
       title={`Hand ${task.key} back`}
       description={`${task.assignee.name} clears up what it made and cancels the task, or argues for finishing it.${task.openSubtaskCount > 0 ? " Its open sub-tasks are handed back with it." : ""}`}
+      form={form}
+      submit="Hand back"
       onClose={onClose}
     >
-      <Form form={form}>
-        <TextArea label="Why should it stop?" {...form.field("reason")} />
-        <FormActions form={form} submit="Hand back" onCancel={onClose} />
-      </Form>
-    </Dialog>
+      <TextArea label="Why should it stop?" {...form.field("reason")} />
+    </FormDialog>
   );
 }

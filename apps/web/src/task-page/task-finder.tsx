@@ -38,8 +38,9 @@ export function TaskFinder({ label, except, onPick, onClose }: TaskFinderProps):
   }));
   return (
     <Finder
-      {...{ label, text, items, refusal, onClose }}
-      searching={searching || !newest.data}
+      {...{ label, text, items, onClose }}
+      refusal={text.trim() ? refusal : newest.refusal}
+      searching={text.trim() ? searching : !newest.data && !newest.refusal}
       onText={setText}
     />
   );

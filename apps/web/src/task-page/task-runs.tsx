@@ -3,10 +3,11 @@ import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql.ts";
 import { usePages } from "../api/use-pages.ts";
 import { RunList, RunRow } from "../runs/run-list.tsx";
-import { RunStatusChip, wakeNames } from "../runs/run-status.tsx";
+import { RunStatusChip, reasonsOf } from "../runs/run-status.tsx";
 import { paths } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
+import { ShowMore } from "../ui/show-more.tsx";
 import { Waiting } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import type { Task } from "./task-query.ts";
@@ -33,8 +34,7 @@ export function TaskRuns({ task }: { task: Task }): ReactNode {
         <Link key={run.id} className="row" href={paths.run(task.project.key, run.id)} prefetch={false}>
           <RunStatusChip status={run.status} iconOnly />
           <span className="grow truncate">
-            {run.agent.name}{" "}
-            <span className="faint">{run.reasons.map((reason) => wakeNames[reason]).join(", ")}</span>
+            {run.agent.name} <span className="faint">{reasonsOf(run)}</span>
           </span>
           <span className="faint">
             <Time at={run.createdAt} />
@@ -51,7 +51,7 @@ export function TaskRuns({ task }: { task: Task }): ReactNode {
           <div className="card clipped">
             {all.data ? <RunList runs={all.nodes} /> : <Waiting refusal={all.refusal} />}
           </div>
-          {all.hasMore && <Button onClick={all.more}>Show more</Button>}
+          {all.data && <ShowMore of={all} />}
         </Dialog>
       )}
     </section>

@@ -24,11 +24,11 @@ const OpenSubtasks = graphql(`
 
 /** Changes a task's status, but asks first where that would cancel its sub-tasks. There is then no outcome. */
 export function useMoveTask(): (task: TaskRow, status: Status) => Promise<Outcome | undefined> {
-  const { viewerCanAdminister } = useProject();
+  const { viewerCanCancelOutright } = useProject();
   return async (task, status) => {
     if (status !== "CANCELLED") return updateTask(task, { status });
     // Others can take only a standing task's round with it. The server tells them so.
-    const takesSubtasks = viewerCanAdminister || task.kind === "STANDING";
+    const takesSubtasks = viewerCanCancelOutright || task.kind === "STANDING";
     if (!takesSubtasks) return updateTask(task, { status });
     if (task.openSubtaskCount === 0) {
       const outcome = await updateTask(task, { status, openSubtaskCount: 0 });

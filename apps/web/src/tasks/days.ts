@@ -14,6 +14,11 @@ const format = { month: "short", day: "numeric", timeZone: "UTC" } as const;
 const thisYear = new Intl.DateTimeFormat(undefined, format);
 const anyYear = new Intl.DateTimeFormat(undefined, { ...format, year: "numeric" });
 
+/** "Mar 14". A day parses as its midnight in UTC. */
+export function shortDayName(day: string): string {
+  return thisYear.format(new Date(day));
+}
+
 /** "Mar 14", with its year unless that is this one. What is no day is given back as it is. */
 export function dayName(day: string): string {
   if (Number.isNaN(Date.parse(day))) return day;

@@ -49,7 +49,10 @@ function inTurn(url: Parameters<typeof fetch>[0], options?: RequestInit): Promis
     if (version !== null) body.variables.input.version = Math.max(version, ownVersions.get(key) ?? 0);
     const answer = await fetch(url, { ...options, body: JSON.stringify(body) });
     // Read before urql has the answer, since it aborts the request, and any copy with it, once it is done.
-    const { data } = await answer.clone().json();
+    const { data } = await answer
+      .clone()
+      .json()
+      .catch(() => ({}));
     if (data) ownVersions.set(key, data.updateTask.version);
     return answer;
   });

@@ -1,4 +1,4 @@
-import { CornerUpLeft, Ellipsis, Link2, Pencil, Reply, Trash2 } from "lucide-react";
+import { CornerUpLeft, Ellipsis, Pencil, Reply, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { CommentSource } from "../checks/comment-source.tsx";
@@ -8,10 +8,10 @@ import { useProject } from "../shell/project.ts";
 import { useViewer } from "../shell/viewer.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { IconButton } from "../ui/button.tsx";
+import { CopyLink } from "../ui/copy-link.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { Time } from "../ui/time.tsx";
-import { toast } from "../ui/toast.tsx";
 import { useReturningFocus } from "../ui/use-returning-focus.ts";
 import { CommentEditor, CommentHistory, DeleteComment, useCommentEdit } from "./comment-editor.tsx";
 import type { Quote } from "./composer.tsx";
@@ -42,10 +42,6 @@ export function CommentEntry({ comment, onReply, children }: CommentEntryProps):
   const menu = useReturningFocus(editing);
   const [dialog, setDialog] = useState<"delete" | "history">();
   const close = (): void => setDialog(undefined);
-  const copyLink = (): Promise<void> =>
-    navigator.clipboard
-      .writeText(`${location.origin}${location.pathname}#${id}`)
-      .then(() => toast("Link copied."));
   return (
     <article className="comment" aria-label={`${imported ? "Imported comment" : "Comment"} by ${name}`}>
       <header className="row">
@@ -73,11 +69,7 @@ export function CommentEntry({ comment, onReply, children }: CommentEntryProps):
         {onReply && <IconButton small label="Reply" icon={Reply} onClick={onReply} />}
         {(own || viewerCanAdminister || navigator.clipboard) && (
           <Menu align="end" trigger={<IconButton ref={menu} small label="More" icon={Ellipsis} />}>
-            {navigator.clipboard && (
-              <MenuItem icon={Link2} onClick={copyLink}>
-                Copy link
-              </MenuItem>
-            )}
+            <CopyLink part={id} />
             {own && !editing && (
               <MenuItem icon={Pencil} onClick={() => edit.begin()}>
                 Edit

@@ -146,7 +146,7 @@ export function Composer({
           submit={submit}
           disabled={uploads.pending || blank}
           others={
-            <>
+            <div className="row wrap composer-verdicts">
               {task.status === "IN_REVIEW" && task.viewerCanEdit && (
                 <Button icon={Undo2} {...extra} onClick={send({ status: "IN_PROGRESS" })}>
                   Send back
@@ -175,7 +175,7 @@ export function Composer({
                   Tell the Coach
                 </Button>
               )}
-            </>
+            </div>
           }
         >
           <AttachButton uploads={uploads} />

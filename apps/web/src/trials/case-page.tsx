@@ -1,4 +1,4 @@
-import { GitCommitHorizontal, TriangleAlert } from "lucide-react";
+import { GitCommitHorizontal } from "lucide-react";
 import Link from "next/link";
 import Router from "next/router";
 import { type ReactNode, useState } from "react";
@@ -14,7 +14,7 @@ import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { ConfirmButton } from "../ui/confirm-button.tsx";
 import { Form, FormActions } from "../ui/form.tsx";
-import { Problem, Sentence } from "../ui/problem.tsx";
+import { Problem, Sentence, Warning } from "../ui/problem.tsx";
 import { Waiting } from "../ui/states.tsx";
 import { useForm } from "../ui/use-form.ts";
 import { CaseRow, CaseState, CheckFields } from "./case-query.tsx";
@@ -136,12 +136,9 @@ function About({ found }: { found: Case }): ReactNode {
           )}
           {command && <pre className="plain-text">{command}</pre>}
           {problem && (
-            <p className="notice warn">
-              <TriangleAlert />
-              <span>
-                <Sentence text={problem} />
-              </span>
-            </p>
+            <Warning>
+              <Sentence text={problem} />
+            </Warning>
           )}
           {rule && (
             <p className="muted">

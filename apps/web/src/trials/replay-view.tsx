@@ -2,6 +2,7 @@ import { Check, CircleHelp, Clock, LoaderCircle, type LucideIcon, Square, X } fr
 import { type ReactNode, useState } from "react";
 import { type Enum, graphql } from "../api/graphql.ts";
 import { useRead } from "../api/use-read.ts";
+import { countLines } from "../diff/count-lines.ts";
 import type { FileChange } from "../diff/file-diffs.tsx";
 import { LogSteps } from "../runs/log-steps.tsx";
 import { Button } from "../ui/button.tsx";
@@ -114,14 +115,10 @@ function Log({ id, after, live }: { id: string; after: number | null; live: bool
 }
 
 function filesIn(diff: string): FileChange[] {
-  return diff.split(/^(?=diff --git )/m).map((patch) => {
-    const lines = patch.slice(patch.indexOf("\n@@"));
-    return {
-      path: /^diff --git .* "?b\/(.*?)"?$/m.exec(patch)?.[1] ?? "The branch",
-      patch,
-      additions: lines.match(/^\+/gm)?.length ?? 0,
-      deletions: lines.match(/^-/gm)?.length ?? 0,
-      binary: /^Binary files /m.test(patch),
-    };
-  });
+  return diff.split(/^(?=diff --git )/m).map((patch) => ({
+    path: /^diff --git .* "?b\/(.*?)"?$/m.exec(patch)?.[1] ?? "The branch",
+    patch,
+    ...countLines(patch),
+    binary: /^Binary files /m.test(patch),
+  }));
 }

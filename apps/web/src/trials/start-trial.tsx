@@ -6,8 +6,7 @@ import { act } from "../api/use-action.ts";
 import { useRead } from "../api/use-read.ts";
 import { paths } from "../shell/paths.ts";
 import { Button } from "../ui/button.tsx";
-import { Dialog } from "../ui/dialog.tsx";
-import { Form, FormActions } from "../ui/form.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
 import { NumberField } from "../ui/number-field.tsx";
 import { counted, dollars, short } from "../ui/numbers.ts";
 import { Problem } from "../ui/problem.tsx";
@@ -69,34 +68,38 @@ function StartTrial({
   const estimate = refusal ? undefined : data?.trialEstimate;
   const tooMuch = estimate && estimate.tokens > estimate.tokensLeft;
   return (
-    <Dialog title={title} description={description} onClose={onClose}>
-      <Form form={form} held={!estimate}>
-        <NumberField
-          label="Repeats"
-          min={1}
-          hint="Of each case on each side. Five find a large effect, and a small one takes far more."
-          {...form.field("repeats")}
-        />
-        <div className="trial-estimate" aria-live="polite">
-          {estimate && (
-            <p className={tooMuch ? "notice warn" : "notice"}>
-              <Coins />
-              <span>
-                {props.input.bisect || props.input.prune ? "Up to " : ""}
-                {counted(estimate.replays, "replay")} of {counted(estimate.cases.length, "case")}:{" "}
-                <strong>
-                  about {short(estimate.tokens)} tokens
-                  {estimate.cost !== null && ` (${dollars(estimate.cost)})`}
-                </strong>
-                . Today's budget has {short(estimate.tokensLeft)} left.
-                {tooMuch && " Once that is spent, the trial and all real work wait until tomorrow."}
-              </span>
-            </p>
-          )}
-          {!estimate && (refusal ? <Problem refusal={refusal} /> : <Waiting />)}
-        </div>
-        <FormActions form={form} submit="Start the trial" disabled={!estimate} onCancel={onClose} />
-      </Form>
-    </Dialog>
+    <FormDialog
+      title={title}
+      description={description}
+      form={form}
+      submit="Start the trial"
+      disabled={!estimate}
+      onClose={onClose}
+    >
+      <NumberField
+        label="Repeats"
+        min={1}
+        hint="Of each case on each side. Five find a large effect, and a small one takes far more."
+        {...form.field("repeats")}
+      />
+      <div className="trial-estimate" aria-live="polite">
+        {estimate && (
+          <p className={tooMuch ? "notice warn" : "notice"}>
+            <Coins />
+            <span>
+              {props.input.bisect || props.input.prune ? "Up to " : ""}
+              {counted(estimate.replays, "replay")} of {counted(estimate.cases.length, "case")}:{" "}
+              <strong>
+                about {short(estimate.tokens)} tokens
+                {estimate.cost !== null && ` (${dollars(estimate.cost)})`}
+              </strong>
+              . Today's budget has {short(estimate.tokensLeft)} left.
+              {tooMuch && " Once that is spent, the trial and all real work wait until tomorrow."}
+            </span>
+          </p>
+        )}
+        {!estimate && (refusal ? <Problem refusal={refusal} /> : <Waiting />)}
+      </div>
+    </FormDialog>
   );
 }

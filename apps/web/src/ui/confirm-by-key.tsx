@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
 import type { Outcome } from "../api/refusal.ts";
-import { Dialog } from "./dialog.tsx";
+import { FormDialog } from "./dialog.tsx";
 import { TextField } from "./fields.tsx";
-import { Form, FormActions } from "./form.tsx";
 import { useForm } from "./use-form.ts";
 
 interface ConfirmByKeyProps {
@@ -22,15 +21,12 @@ export function ConfirmByKey({ action, expected, onConfirm, ...dialog }: Confirm
     onDone: dialog.onClose,
   });
   return (
-    <Dialog {...dialog}>
-      <Form form={form}>
-        <TextField
-          label={`Type ${expected} to confirm`}
-          autoCapitalize="characters"
-          {...form.field("confirm")}
-        />
-        <FormActions form={form} submit={action} danger cancel="Keep it" onCancel={dialog.onClose} />
-      </Form>
-    </Dialog>
+    <FormDialog {...dialog} form={form} submit={action} danger cancel="Keep it">
+      <TextField
+        label={`Type ${expected} to confirm`}
+        autoCapitalize="characters"
+        {...form.field("confirm")}
+      />
+    </FormDialog>
   );
 }

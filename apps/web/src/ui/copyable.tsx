@@ -33,7 +33,9 @@ interface ShownOnceProps {
 export function ShownOnce({ title, secret, onClose, children }: ShownOnceProps): ReactNode {
   return (
     <Dialog title={title} description={<>{children} Copy it now: it is shown this once.</>} onClose={onClose}>
-      <Copyable label={title} text={secret} />
+      <div data-unkept>
+        <Copyable label={title} text={secret} />
+      </div>
       <div className="row">
         <span className="grow" />
         <Button look="primary" onClick={onClose}>

@@ -4,9 +4,9 @@ import { Problem } from "./problem.tsx";
 import { Unsaved } from "./unsaved.tsx";
 import type { FormState } from "./use-form.ts";
 
-type Submittable = Pick<
+export type Submittable = Pick<
   FormState<object>,
-  "submit" | "pending" | "generalRefusal" | "isSetting" | "dirty" | "restore" | "reset"
+  "submit" | "pending" | "generalRefusal" | "isSetting" | "dirty" | "unkept" | "restore" | "reset"
 >;
 
 interface FormProps {
@@ -24,6 +24,7 @@ export function Form({ form, label, className = "form", held, children }: FormPr
     <form
       className={className}
       aria-label={label}
+      data-unkept={form.unkept || undefined}
       noValidate
       onSubmit={(event) => {
         event.preventDefault();

@@ -1,4 +1,4 @@
-import { CircleAlert } from "lucide-react";
+import { CircleAlert, TriangleAlert } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { plainWords } from "../api/plain-words.ts";
 import type { Refusal } from "../api/refusal.ts";
@@ -18,6 +18,16 @@ export function Problem({ refusal, label }: { refusal: Refusal | undefined; labe
       <span>
         <Sentence text={plainWords(refusal, label)} />
       </span>
+    </p>
+  );
+}
+
+/** Something that is amiss, and that no control of this page has caused. */
+export function Warning({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <p className="notice warn">
+      <TriangleAlert />
+      <span>{children}</span>
     </p>
   );
 }

@@ -27,7 +27,13 @@ export function Empty({ icon: Icon, title, children, action }: EmptyProps): Reac
 }
 
 /** Stands in for a reading without data: its refusal, or a spinner that shows only if the wait is noticeable. */
-export function Waiting({ refusal }: { refusal?: Refusal }): ReactNode {
+export function Waiting({
+  refusal,
+  retry = () => announce("everything"),
+}: {
+  refusal?: Refusal;
+  retry?(): void;
+}): ReactNode {
   if (!refusal) {
     return (
       <div className="waiting" role="status" aria-label="Loading">
@@ -40,7 +46,7 @@ export function Waiting({ refusal }: { refusal?: Refusal }): ReactNode {
     <Empty
       icon={missing ? SearchX : CloudOff}
       title={missing ? "Not found" : "This could not be loaded"}
-      action={!missing && <Button onClick={() => announce("everything")}>Try again</Button>}
+      action={!missing && <Button onClick={retry}>Try again</Button>}
     >
       <Sentence text={refusal.message} />
     </Empty>

@@ -16,6 +16,8 @@ export interface FormState<Values> {
   field<Name extends keyof Values & string>(name: Name): Binding<Values[Name]>;
   /** Something has been typed and not saved. */
   dirty: boolean;
+  /** Some of that is in no draft, and would go with the form. */
+  unkept: boolean;
   pending: boolean;
   refusal: Refusal | undefined;
   /** The refusal, unless a control shows it. */
@@ -85,6 +87,7 @@ export function useForm<Values extends object, Data>(options: FormOptions<Values
     pending,
     refusal,
     dirty: drafted !== undefined || unstored !== undefined,
+    unkept: unstored !== undefined,
     isSetting: options.setting !== undefined,
     restore: options.setting && stored.value && !unstored ? () => setUnstored(stored.value) : undefined,
     get generalRefusal() {
