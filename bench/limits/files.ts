@@ -96,6 +96,13 @@ export async function pushes(server: Capped, bench: Bench): Promise<void> {
   );
   await server.refuses("320 MB", () => send("1".repeat(40), "2".repeat(40), spaces(320)), refused);
   await server.refuses("320 MB that pack into 1 MB", await push([files(320, () => "x".repeat(MB))]), refused);
+  await push([files(45, () => randomBytes(MB).toString("base64"))]);
+  // Git sends all of a push before it reads the answer, and must still print it.
+  await server.accepts(
+    "the reason that `git push` prints for 45 MB",
+    () => git(folder, "push", remote, "large:main").catch(String),
+    /TOO_LARGE: A push holds at most 32 MB/,
+  );
   await server.accepts(`a push of ${bench.size(5000)} commits`, await push(edits(bench.size(5000))), taken);
   await server.refuses("50,000 commits", await push(edits(50_000)), refused);
   await server.accepts(

@@ -23,6 +23,8 @@ import { identifyByToken } from "./identify.ts";
 import { type Route, statusFor } from "./routes.ts";
 
 const PATH = "/memory.git";
+/** Enough for the refs at a push's start, which its refusal must name. */
+const COMMANDS_BYTES = 65_536;
 
 /** Git's smart HTTP protocol. Errors are plain text, which the `git` program prints. */
 export function memoryGitRoute(core: Core): Route {
@@ -123,16 +125,19 @@ async function receive(caller: Caller, request: IncomingMessage): Promise<string
   }
 }
 
-/** What is past the limit is read and dropped, since Git hears no answer until it has sent everything. */
+/** Of a body past the limit it returns the start, at once. The rest is dropped as it comes, since Git sends it all. */
 async function readBody(request: IncomingMessage): Promise<{ body: Buffer; cut: boolean }> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of request as AsyncIterable<Buffer>) {
-    if (size <= MAX_PUSH_BYTES) chunks.push(chunk);
+  const wanted = Number(request.headers["content-length"]) > MAX_PUSH_BYTES ? COMMANDS_BYTES : MAX_PUSH_BYTES;
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    chunks.push(chunk);
     size += chunk.length;
+    if (size > wanted) break;
   }
+  request.resume();
   const body = Buffer.concat(chunks);
-  if (request.headers["content-encoding"] !== "gzip") return { body, cut: size > MAX_PUSH_BYTES };
+  if (request.headers["content-encoding"] !== "gzip") return { body, cut: size > wanted };
   try {
     return { body: gunzipSync(body, { maxOutputLength: MAX_PUSH_BYTES }), cut: false };
   } catch {

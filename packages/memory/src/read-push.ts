@@ -3,7 +3,9 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { FileChange, FileVersion } from "./file-change.ts";
 import { GitFailure } from "./git-program.ts";
+import { inSlices } from "./give-way.ts";
 import { type GitObject, NO_COMMIT } from "./objects.ts";
+import { countPack } from "./pack-contents.ts";
 import { type ParsedCommit, parseCommit } from "./parse-commit.ts";
 import type { RefUpdate } from "./protocol.ts";
 import type { Repository } from "./repository.ts";
@@ -33,6 +35,7 @@ export async function readPush(
   pack: Buffer,
   limits: PushLimits,
 ): Promise<PushedCommit[]> {
+  requireWithin(limits, await inSlices(countPack(pack, limits)));
   const objects = await mkdtemp(join(tmpdir(), "dugout-push-"));
   const git: Git = (args, input = []) =>
     repository.run(args, {
@@ -54,6 +57,13 @@ export async function readPush(
   }
 }
 
+function requireWithin(limits: PushLimits, { commits = 0, bytes = 0 }: Partial<PushLimits>): void {
+  if (commits > limits.commits)
+    throw new PushFault(`A push holds at most ${limits.commits} commits. Push them in parts.`);
+  if (bytes > limits.bytes)
+    throw new PushFault(`A push holds at most ${limits.bytes / 2 ** 20} MB of files. Push it in parts.`);
+}
+
 async function readCommits(git: Git, { from, to }: RefUpdate, limits: PushLimits): Promise<PushedCommit[]> {
   const listed = await git([
     "rev-list",
@@ -64,8 +74,7 @@ async function readCommits(git: Git, { from, to }: RefUpdate, limits: PushLimits
     `^${from}`,
   ]);
   const oids = listed.toString().split("\n").slice(0, -1);
-  if (oids.length > limits.commits)
-    throw new PushFault(`A push holds at most ${limits.commits} commits. Push them in parts.`);
+  requireWithin(limits, { commits: oids.length });
   const objects = await readObjects(git, oids);
   const commits = oids.map((oid) => {
     const bytes = objects.get(oid) as Buffer;
@@ -140,8 +149,7 @@ async function readBlobs(git: Git, entries: Entry[], limits: PushLimits): Promis
   if (sizes.size < oids.length)
     throw new PushFault("This push names files that it does not hold. Run `git fsck` in your clone.");
   const total = entries.reduce((sum, { after }) => sum + (sizes.get(after.oid) ?? 0), 0);
-  if (total > limits.bytes)
-    throw new PushFault(`A push holds at most ${limits.bytes / 2 ** 20} MB of files. Push it in parts.`);
+  requireWithin(limits, { bytes: total });
   return readObjects(git, oids);
 }
 
