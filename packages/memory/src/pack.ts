@@ -11,12 +11,14 @@ const MAX_INSERT = 127;
  * the difference is kept: isomorphic-git would write and compress the whole tree every time.
  */
 export class Pack {
-  private readonly entries = new Map<string, Buffer>();
+  private readonly added = new Set<string>();
+  private readonly entries: Buffer[] = [];
   private readonly bases = new Set<string>();
 
   add({ oid, type, bytes, like }: GitObject): void {
     // An object that a delta already leans on is there, and adding it again could close a circle.
-    if (this.entries.has(oid) || this.bases.has(oid)) return;
+    if (this.added.has(oid) || this.bases.has(oid)) return;
+    this.added.add(oid);
     if (like) this.bases.add(like.oid);
     const body = like ? delta(like.bytes, bytes) : bytes;
     const code = like ? REF_DELTA : TYPE_CODES[type];
@@ -26,13 +28,22 @@ export class Pack {
       ...(more ? varint(body.length >> 4) : []),
     ];
     const deflated = deflateSync(body, { level: body.length < 256 ? 0 : 1 });
-    this.entries.set(oid, Buffer.concat([Buffer.from(head), Buffer.from(like?.oid ?? "", "hex"), deflated]));
+    this.entries.push(Buffer.concat([Buffer.from(head), Buffer.from(like?.oid ?? "", "hex"), deflated]));
+  }
+
+  /** Hands over the objects since the last call, for a pack that is too large to hold. */
+  take(): Buffer {
+    return Buffer.concat(this.entries.splice(0));
+  }
+
+  header(): Buffer {
+    const header = Buffer.from("PACK\0\0\0\x02\0\0\0\0", "latin1");
+    header.writeUInt32BE(this.added.size, 8);
+    return header;
   }
 
   encode(): Buffer {
-    const header = Buffer.from("PACK\0\0\0\x02\0\0\0\0", "latin1");
-    header.writeUInt32BE(this.entries.size, 8);
-    const content = Buffer.concat([header, ...this.entries.values()]);
+    const content = Buffer.concat([this.header(), ...this.entries]);
     return Buffer.concat([content, createHash("sha1").update(content).digest()]);
   }
 }

@@ -100,10 +100,9 @@ async function* membersOf(
 ): AsyncGenerator<Member> {
   const mask = await maskOfProject(core, directory, project);
   yield { path: "dugout.json", bytes: json(manifestOf(directory, project, core.clock.now())) };
-  const bundle = await bundleProject(core, project, mask);
-  for (const [path, file] of [...bundle.files].sort(([a], [b]) => (a < b ? -1 : 1)))
-    yield { path: `memory/${path}`, ...file };
-  yield { path: "memory.bundle", bytes: bundle.encode() };
+  const memory = await bundleProject(core, project, mask, scratch);
+  for await (const file of memory.files) yield { ...file, path: `memory/${file.path}` };
+  yield { path: "memory.bundle", ...memory.bundle };
 
   const { prisma } = core.db;
   for (let after = 0; ; ) {

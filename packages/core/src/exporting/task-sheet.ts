@@ -2,7 +2,9 @@ import { DateTime } from "luxon";
 import { z } from "zod";
 import { filterAcrossProjects, labelsOf, listTasksAcross, taskKey, taskOrderInput } from "../board/index.ts";
 import { type Caller, type Core, inLists, MAX_PAGE, parseInput, type Task } from "../kernel/index.ts";
+import type { Mask } from "../runs/index.ts";
 import { creatorOf } from "./archive-task.ts";
+import { maskOfProject } from "./known-secrets.ts";
 import { asText } from "./sheet-text.ts";
 
 const sheetInput = z.object({
@@ -35,8 +37,9 @@ export async function taskSheet(caller: Caller, request: unknown): Promise<Async
   let page = await listTasksAcross(caller, asked, {});
   async function* rows(): AsyncGenerator<string[]> {
     yield HEADINGS;
+    const masks = new Map<string, Mask>();
     for (;;) {
-      yield* await rowsOf(caller.core, page.nodes);
+      yield* await rowsOf(caller.core, page.nodes, masks);
       if (!page.pageInfo.hasNextPage) return;
       page = await listTasksAcross(caller, { ...asked, after: page.pageInfo.endCursor }, {});
     }
@@ -44,9 +47,13 @@ export async function taskSheet(caller: Caller, request: unknown): Promise<Async
   return rows();
 }
 
-async function rowsOf(core: Core, tasks: Task[]): Promise<string[][]> {
+/** `masks` keeps each project's from page to page. */
+async function rowsOf(core: Core, tasks: Task[], masks: Map<string, Mask>): Promise<string[][]> {
   const [numbers, directory] = [await numbersOf(core, tasks), await core.directories.fresh()];
+  for (const { projectId: id } of tasks)
+    if (!masks.has(id)) masks.set(id, await maskOfProject(core, directory, directory.project(id)));
   return tasks.map((task) => {
+    const cell = (text: string): string => asText((masks.get(task.projectId) as Mask)(text));
     const zone = directory.project(task.projectId).timeZone;
     const time = (at: Date | null): string =>
       at ? DateTime.fromJSDate(at, { zone }).toFormat("yyyy-MM-dd HH:mm:ss") : "";
@@ -68,11 +75,11 @@ async function rowsOf(core: Core, tasks: Task[]): Promise<string[][]> {
         labels.join(", "),
         keys([task.parentId]),
         keys(task.blockerIds),
-      ].map(asText),
+      ].map(cell),
       task.dueOn ?? "",
-      asText(creatorOf(directory, task) ?? ""),
+      cell(creatorOf(directory, task) ?? ""),
       ...[task.createdAt, task.updatedAt, task.closedAt].map(time),
-      ...[task.description, task.summary].map(asText),
+      ...[task.description, task.summary].map(cell),
     ];
   });
 }

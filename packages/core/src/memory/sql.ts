@@ -220,12 +220,20 @@ export const revisionsOfCommits = statement<
     sql`SELECT ${storedFile}, executable FROM "Revision" WHERE number > ${after} AND number <= ${upTo}`,
 );
 
-export const revisionsInFolder = statement<
-  { numbers: number[]; prefix: string },
-  StoredFile & { executable: boolean }
->(
+/** A revision without its content, and how large its file is. */
+export type SizedRevision = FileState & { number: number; bytes: number };
+
+export const revisionsInFolder = statement<{ numbers: number[]; prefix: string }, SizedRevision>(
   ({ numbers, prefix }) => sql`
-    SELECT ${storedFile}, executable FROM "Revision" WHERE number = ANY(${numbers}::int[]) AND starts_with(path, ${prefix})`,
+    SELECT number, path, after, executable,
+      coalesce(octet_length(content), 0) + coalesce("keptHead" + "keptTail", 0) AS bytes
+    FROM "Revision" WHERE number = ANY(${numbers}::int[]) AND starts_with(path, ${prefix}) ORDER BY number`,
+);
+
+export const storedRevisions = statement<{ numbers: number[]; paths: string[] }, StoredFile>(
+  ({ numbers, paths }) => sql`
+    SELECT ${storedFile} FROM unnest(${numbers}::int[], ${paths}::text[]) wanted(number, path)
+    JOIN "Revision" USING (number, path)`,
 );
 
 /** Newest first, without those that delete it. */
