@@ -3,7 +3,7 @@ import type { Bench } from "./harness/bench.ts";
 import { Capped } from "./harness/capped.ts";
 import { answers, bodies, queries, texts } from "./limits/api.ts";
 import { attachments, pushes } from "./limits/files.ts";
-import { archives, imports, skills } from "./limits/moving.ts";
+import { archives, bundles, imports, oversizedImports, skills } from "./limits/moving.ts";
 
 export default async function limits(bench: Bench): Promise<void> {
   const only = new RegExp(process.env.BENCH_ONLY ?? "");
@@ -15,7 +15,9 @@ export default async function limits(bench: Bench): Promise<void> {
     attachments,
     pushes,
     imports,
+    oversizedImports,
     archives,
+    bundles,
     skills,
   })) {
     if (!only.test(name)) continue;

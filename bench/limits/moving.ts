@@ -8,34 +8,50 @@ import type { Bench } from "../harness/bench.ts";
 import { BYTES, type Capped, MB, spaces } from "../harness/capped.ts";
 import { Prose } from "../harness/prose.ts";
 
+/** The most that a server with this heap takes. */
+const MOST = { tasks: 100_000, commentsEach: 5 };
+
+/** Writes the file now, so that the call times only the server. */
+async function importOf(
+  server: Capped,
+  query: string,
+  head: string,
+  count: number,
+  line: (index: number) => string,
+): Promise<() => Promise<string>> {
+  const file = join(temporaryFolder(), "tasks");
+  await pipeline(function* () {
+    yield head;
+    for (let from = 0; from < count; from += 500)
+      yield Array.from({ length: Math.min(500, count - from) }, (_, at) => line(from + at + 1)).join("");
+  }, createWriteStream(file));
+  const path = `/import?project=WEB&${query}&size=${statSync(file).size}`;
+  return () => server.send(path, createReadStream(file), BYTES);
+}
+
+/** One file that is at the limits of bytes, tasks, comments and links together. */
 export async function imports(server: Capped, bench: Bench): Promise<void> {
   const prose = new Prose();
-  const descriptions = Array.from({ length: 1000 }, () =>
-    prose.next(1950).replace(/["\n]/g, " ").slice(0, 1950),
-  );
-  async function sheet(rows: number, describe: (index: number) => string): Promise<() => Promise<string>> {
-    const file = join(temporaryFolder(), "tasks.csv");
-    await pipeline(function* () {
-      yield "Key,Title,Description\n";
-      for (let from = 0; from < rows; from += 500)
-        yield Array.from(
-          { length: Math.min(500, rows - from) },
-          (_, at) => `T-${from + at + 1},Task ${from + at},"${describe(at)}"\n`,
-        ).join("");
-    }, createWriteStream(file));
-    return () =>
-      server.send(
-        `/import?project=WEB&name=tasks.csv&size=${statSync(file).size}`,
-        createReadStream(file),
-        BYTES,
-      );
-  }
-  const count = bench.size(250_000);
-  const name = `an import of ${count.toLocaleString("en")} tasks in ${count / 500} MB`;
+  const texts = (length: number): string[] =>
+    Array.from({ length: 1000 }, () =>
+      prose
+        .next(2 * length)
+        .replace(/[^\w,.]/g, " ")
+        .slice(0, length),
+    );
+  const [descriptions, comments] = [texts(3900), texts(200)];
+  const count = bench.size(MOST.tasks);
+  const row = (number: number): string => {
+    const said = Array.from({ length: MOST.commentsEach }, (_, at) => `"${comments[(number + at) % 1000]}"`);
+    return `T-${number},Task ${number},"${descriptions[number % 1000]}",T-${number - 1},${said}\n`;
+  };
+  const head = `Key,Title,Description,Blocked by${",Comment".repeat(MOST.commentsEach)}\n`;
   await server.accepts(
-    name,
-    await sheet(count, (at) => descriptions[at] as string),
-    new RegExp(`"added":\\{"tasks":${count}\\b`),
+    `an import of ${count.toLocaleString("en")} tasks, each with five comments and a blocker, in ${count / 200} MB`,
+    await importOf(server, "name=tasks.csv", head, count, row),
+    new RegExp(
+      `"added":\\{"tasks":${count},"comments":${count * MOST.commentsEach},.*"blockers":${count - 1}\\}`,
+    ),
   );
   await server.accepts(
     "its export",
@@ -47,10 +63,26 @@ export async function imports(server: Capped, bench: Bench): Promise<void> {
     () => server.send("/tasks.csv"),
     new RegExp(`^200 .*"WEB-${count}"`, "s"),
   );
+}
+
+export async function oversizedImports(server: Capped): Promise<void> {
   await server.refuses("an import of 5,000 MB", () =>
     server.send(`/import?project=WEB&name=tasks.csv&size=${5e9}`, spaces(4768), BYTES),
   );
-  await server.refuses("2,500,000 tasks", await sheet(2_500_000, () => ""));
+  const sheet = (head: string, rows: number, cells: string): Promise<() => Promise<string>> =>
+    importOf(server, "name=tasks.csv", `Title${head}\n`, rows, (number) => `Task ${number}${cells}\n`);
+  await server.refuses("2,500,000 tasks", await sheet("", 2_500_000, ""), /100,000 tasks/);
+  const fifty = (cell: string): string => `,${cell}`.repeat(50);
+  await server.refuses(
+    "5,000,000 comments",
+    await sheet(fifty("Comment"), 100_000, fifty("Yes")),
+    /500,000 comments/,
+  );
+  await server.refuses(
+    "5,000,000 links",
+    await sheet(fifty("Blocked by"), 100_000, fifty("A")),
+    /100,000 parents/,
+  );
   const endless =
     (name: string, start: string): (() => Promise<string>) =>
     () =>
@@ -59,15 +91,11 @@ export async function imports(server: Capped, bench: Bench): Promise<void> {
         [start, ...spaces(400)],
         BYTES,
       );
-  await server.refuses(
-    "one cell of 400 MB",
-    endless("tasks.csv", 'Title,Description\nA task,"x'),
-    /TOO_LARGE|BAD_INPUT/,
-  );
+  await server.refuses("one cell of 400 MB", endless("tasks.csv", 'Title,Description\nA task,"x'), /5 MB/);
   await server.refuses(
     "one JSON text of 400 MB",
     endless("issues.json", '[{"number":1,"title":"A task","body":"x'),
-    /TOO_LARGE|BAD_INPUT/,
+    /5 MB/,
   );
 }
 
@@ -79,9 +107,11 @@ export async function archives(server: Capped, bench: Bench): Promise<void> {
     const answer = await server.send("/files?project=WEB&name=large.bin", randomBytes(25 * MB), BYTES);
     attachments.push(JSON.parse(answer.slice(4)).id);
   }
-  await ask("mutation ($input: CreateTaskInput!) { createTask(input: $input) { id } }", {
-    input: { project: "WEB", title: "Large", status: "BACKLOG", attachments },
-  });
+  // The thread comes first in the archive, so that its refusal shows whether the server waits for the files.
+  for (const task of [{ title: "Long" }, { title: "Large", attachments }])
+    await ask("mutation ($input: CreateTaskInput!) { createTask(input: $input) { id } }", {
+      input: { project: "WEB", status: "BACKLOG", ...task },
+    });
   await ask("mutation ($input: AddCommentInput!) { addComment(input: $input) { id } }", {
     input: { task: "WEB-1", body: `${"Long words. ".repeat(8333)}語` },
   });
@@ -103,6 +133,26 @@ export async function archives(server: Capped, bench: Bench): Promise<void> {
   await server.refuses("its import, which is too long for this heap", tooLong, /^1 .*tasks\/WEB-1\.json/s);
   const longest = await exportWith(165, "the same with a thread of 16 MB");
   await server.accepts("its import", longest, /^0 .*"comments": ?165\b/s);
+}
+
+/** A memory that the server could not hold together with its bundle. */
+export async function bundles(server: Capped, bench: Bench): Promise<void> {
+  const { ask } = server.instance;
+  const commits = bench.size(40);
+  for (let commit = 0; commit < commits; commit++) {
+    const files = Array.from({ length: 7 }, (_, index) => ({
+      path: `projects/web/docs/${commit}-${index}.md`,
+      content: randomBytes(750_000).toString("base64"),
+    }));
+    await ask("mutation ($input: WriteMemoryInput!) { writeMemory(input: $input) { commit { oid } } }", {
+      input: { base: await ask("{ memoryHead }"), message: "Large", files },
+    });
+  }
+  await server.accepts(
+    `an export of ${commits * 7} MB of documents with their history`,
+    () => server.command("export", join(temporaryFolder(), "web.tar.gz"), "--project", "WEB"),
+    /^0 /,
+  );
 }
 
 export async function skills(server: Capped, bench: Bench): Promise<void> {

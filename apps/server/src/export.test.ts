@@ -223,6 +223,9 @@ describe("a project's archive", () => {
       JSON.parse((await unpacked(await exported(admin, "WEB")))["tasks/WEB-4.json"].toString()).status,
     ).toBe("BACKLOG");
     await refused(imported(old.admin, "WEB", archive), "CONFLICT");
+
+    await admin.ask('mutation { deleteTask(task: "WEB-1", confirm: "WEB-1") { id } }');
+    expect(Object.values((await imported(admin, "WEB", archive)).added).filter(Boolean)).toEqual([]);
   });
 
   test("is refused where it is damaged or hostile, and changes nothing", async () => {
@@ -301,6 +304,11 @@ describe("a project's archive", () => {
 describe("a list as CSV", () => {
   const sheet = (client: Client, filter: object, more = "") =>
     get(client, `/tasks.csv?${new URLSearchParams({ filter: JSON.stringify(filter) })}${more}`);
+
+  test("masks what the archive masks", async () => {
+    await old.admin.createTask({ project: "WEB", title: `Use ${SECRET}`, description: `Or ${memberToken}` });
+    expect(await (await sheet(old.admin, {})).text()).toMatch(/"Use \[secret\]".*"Or \[secret\]"/);
+  });
 
   test("has every page of the filter, and its text stays text", async () => {
     const key = await old.project({ key: "MAR", timeZone: "Asia/Tokyo" });

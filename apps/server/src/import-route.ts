@@ -70,7 +70,9 @@ class Lines {
 
   constructor(private readonly response: ServerResponse) {}
 
+  /** Not before the upload's end, since a proxy may stop passing it on once the answer has begun. */
   begin(): void {
+    if (this.response.headersSent || this.response.destroyed) return;
     const headers = { "content-type": LINES, "x-content-type-options": "nosniff", "x-accel-buffering": "no" };
     this.response.writeHead(200, { ...headers, "cache-control": "no-transform" });
     this.timer = setInterval(() => this.tell(this.progress), SILENCE_MS);
@@ -81,6 +83,7 @@ class Lines {
   readonly tell = (progress: Progress): void => {
     const isNewStep = progress.step !== this.progress.step;
     this.progress = progress;
+    if (!this.timer || this.response.writableEnded) return;
     if (!isNewStep && performance.now() - this.toldAt < PROGRESS_MS) return;
     this.toldAt = performance.now();
     this.response.write(`${JSON.stringify({ progress })}\n`);

@@ -112,6 +112,32 @@ it("closes a socket that sends them, and takes a text that only looks like them"
   expect((await file("docs/data.md", '\\"[{,\\\\'.repeat(100_000))).commit.oid).toBeDefined();
 });
 
+const IMPORT = `/import?project=WEB&name=large&size=${400 * MB}`;
+const PUSH = `${"1".repeat(40)} ${"2".repeat(40)} refs/heads/main\0 report-status`;
+it.each([
+  ["too many rows", IMPORT, () => `Title\n${"A\n".repeat(400_000)}`, /100,000 tasks/],
+  ["an endless cell", IMPORT, () => 'Title,Notes\nÉ,"'.padEnd(7 * MB), /row 2 .* 5 MB/],
+  ["a row of endless empty cells", IMPORT, () => "Title,Notes\nA".padEnd(7 * MB, ","), /row 2 .* 5 MB/],
+  ["an endless JSON text", IMPORT, () => '[{"number":1,"title":"'.padEnd(7 * MB), /5 MB/],
+  ["a JSON object of many long texts", IMPORT, () => `{${`"a":"${" ".repeat(MB)}",`.repeat(7)}`, /5 MB/],
+  [
+    "a push",
+    "/memory.git/git-receive-pack",
+    () => `00${(PUSH.length + 4).toString(16)}${PUSH}0000`.padEnd(33 * MB),
+    /ng refs\/heads\/main TOO_LARGE/,
+  ],
+])("refuses %s without waiting for the rest of the upload", async (_, path, start, cause) => {
+  const headers = {
+    authorization: `Bearer ${admin.token}`,
+    "content-type": "application/x-git-receive-pack-request",
+  };
+  const outgoing = request(dugout.url + path, { method: "POST", headers });
+  outgoing.write(start());
+  const [response] = await once(outgoing, "response");
+  expect(await text(response)).toMatch(cause);
+  outgoing.on("error", () => {}).destroy();
+});
+
 it("refuses a push with a file of ten times the limit", async () => {
   const clone = temporaryFolder();
   await git(clone, "clone", "-q", `${dugout.url.replace("//", `//git:${admin.token}@`)}/memory.git`, ".");

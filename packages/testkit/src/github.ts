@@ -26,7 +26,7 @@ export async function standInGitHub<Remote extends BareRepository>(
     remote,
     input: {},
     pulls: [] as any[],
-    /** All are open, and labelled by their `labeller`. */
+    /** All are open, and labelled by their `labeller`. `said` has their comments. */
     issues: [] as any[],
     /** By commit. */
     statuses: new Map<string, object[]>(),
@@ -82,7 +82,7 @@ export async function standInGitHub<Remote extends BareRepository>(
     const issue = kind === "issues" && github.issues.find(({ number }) => number === Number(id));
     if (issue && part === "events")
       return [{ event: "labeled", label: { name: "dugout" }, actor: { login: issue.labeller } }];
-    if (issue) return part ? [] : issue;
+    if (issue) return part ? (issue.said ?? []) : issue;
     if (kind === "issues") {
       const { comments, html_url } = github.pulls[Number(id) - 1];
       if (method === "GET") return comments;

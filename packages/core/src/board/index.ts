@@ -72,7 +72,14 @@ export { owedReminder, remindersReached, remindOfDueDate } from "./tasks/due-dat
 export { editUnlessOvertaken } from "./tasks/edit-conflicts.ts";
 export { fileTask } from "./tasks/file-task.ts";
 export { findTask, findTasks, locateTask } from "./tasks/find-task.ts";
-export { type Imported, importedOf, importKey } from "./tasks/imported.ts";
+export {
+  deletedImports,
+  type Imported,
+  importedOf,
+  importKey,
+  rememberDeleted,
+  threadKeys,
+} from "./tasks/imported.ts";
 export { MAX_LEVELS, promoteTask } from "./tasks/move-task.ts";
 export { firstRank } from "./tasks/place-task.ts";
 export { requestStatus } from "./tasks/request-status.ts";

@@ -1,4 +1,4 @@
-import { importKey } from "../board/index.ts";
+import { threadKeys } from "../board/index.ts";
 import type { ScratchFile } from "../kernel/index.ts";
 import type { Planned } from "./check-records.ts";
 import type { ImportedEntry, ImportedTask } from "./records.ts";
@@ -56,14 +56,9 @@ function* threadOf(planned: Planned, task: ImportedTask | null, spool: ScratchFi
   for (const entry of keyed(looseEntriesOf(planned, spool))) if (!within.has(entry.key)) yield entry;
 }
 
-/** Entries that share an id are told apart by their order. */
 function* keyed(entries: Iterable<ImportedEntry>): Generator<KeyedEntry> {
-  const seen = new Map<string, number>();
-  for (const entry of entries) {
-    const earlier = seen.get(entry.id) ?? 0;
-    seen.set(entry.id, earlier + 1);
-    yield { ...entry, key: importKey(earlier ? `${entry.id} (${earlier})` : entry.id) };
-  }
+  const keyOf = threadKeys();
+  for (const entry of entries) yield { ...entry, key: keyOf(entry.id) };
 }
 
 function* looseEntriesOf({ loose }: Planned, spool: ScratchFile): Generator<ImportedEntry> {

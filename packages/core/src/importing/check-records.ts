@@ -1,18 +1,16 @@
-import { importKey, labelKey } from "../board/index.ts";
-import type { ScratchFile } from "../kernel/index.ts";
-import { type Label, refuse } from "../kernel/index.ts";
-import { MAX_TASKS, tooMany } from "./counts.ts";
+import { deletedImports, importKey, labelKey } from "../board/index.ts";
+import { type Label, refuse, type ScratchFile } from "../kernel/index.ts";
+import { Counts } from "./counts.ts";
 import { fitEntry, fitTask } from "./fit-task.ts";
 import type { Job } from "./job.ts";
 import type { ImportedTask, Link, Note, Records } from "./records.ts";
 import { addNote, nameOf } from "./report.ts";
 import { tasksWithKeys } from "./sql.ts";
 
-const MAX_ENTRIES = 2_500_000;
-const MAX_LINKS = 1_000_000;
 /** A larger one is some other kind of id. */
 const MAX_NUMBER = 10_000_000;
 const LOOKED_UP_AT_ONCE = 500;
+const NAME_LENGTH = 200;
 
 export interface WantedLabel {
   name: string;
@@ -41,13 +39,15 @@ export interface Planned {
 export interface PlannedLink {
   kind: "parent" | "blockedBy" | "blocks";
   from: Planned;
-  to: Link;
+  /** The `importKey` of the id that it leads to, and that task's name for a message. */
+  to: string;
+  name: string;
 }
 
 export interface Plan {
   /** In the order of writing. */
   tasks: Planned[];
-  /** By id and by alias. */
+  /** By the `importKey` of its id and of each alias, which is short however long those are. */
   named: Map<string, Planned>;
   links: PlannedLink[];
 }
@@ -69,15 +69,21 @@ export async function checkRecords(job: Job, records: Records, spool: ScratchFil
   }
   await spool.flush();
   const { plan } = planner;
-  await findStored(job, plan.tasks);
-  return { ...plan, tasks: inOrder(plan.tasks.filter((task) => isWritable(job, task))) };
+  const deleted = await findStored(job, plan.tasks);
+  for (const { name } of deleted)
+    planner.note({ what: "Tasks that have been deleted here are left out.", where: name });
+  return {
+    named: plan.named,
+    tasks: inOrder(plan.tasks.filter((task) => !deleted.has(task) && isWritable(job, task))),
+    links: plan.links.filter(({ from }) => !deleted.has(from)),
+  };
 }
 
 class Planner {
   readonly plan: Plan = { tasks: [], named: new Map(), links: [] };
   readonly note = (note: Note): void => addNote(this.job.report, note);
   private readonly labels = new Map<string, WantedLabel>();
-  private entries = 0;
+  private readonly counts = new Counts();
 
   constructor(
     private readonly job: Job,
@@ -86,11 +92,12 @@ class Planner {
 
   planned(id: string): Planned {
     const { tasks, named } = this.plan;
-    const known = named.get(id);
+    const key = importKey(id);
+    const known = named.get(key);
     if (known) return known;
-    if (tasks.length === MAX_TASKS) tooMany(MAX_TASKS, "tasks");
+    this.counts.add("tasks", 1);
     const planned: Planned = {
-      key: importKey(id),
+      key,
       name: id.slice(id.indexOf(" ") + 1),
       record: null,
       loose: [],
@@ -102,7 +109,7 @@ class Planner {
       taskId: null,
     };
     tasks.push(planned);
-    named.set(id, planned);
+    named.set(key, planned);
     return planned;
   }
 
@@ -126,17 +133,21 @@ class Planner {
       this.note({ what, where: `${from.name}: ${task.createdAt}` });
     }
     const { named, links, tasks } = this.plan;
-    for (const alias of aliases) if (!named.has(alias)) named.set(alias, from);
-    if (parent) links.push({ kind: "parent", from, to: parent });
-    for (const to of blockedBy) links.push({ kind: "blockedBy", from, to });
-    for (const to of blocks) links.push({ kind: "blocks", from, to });
-    if (links.length > MAX_LINKS) tooMany(MAX_LINKS, "parents and blockers");
+    for (const alias of aliases.map(importKey)) if (!named.has(alias)) named.set(alias, from);
+    const link = (kind: PlannedLink["kind"], { id, name }: Link): void => {
+      this.counts.add("links", 1);
+      // A copy, since a slice would keep the whole text in memory.
+      const short = name.length > NAME_LENGTH ? structuredClone(name.slice(0, NAME_LENGTH)) : name;
+      links.push({ kind, from, to: importKey(id), name: short });
+    };
+    if (parent) link("parent", parent);
+    for (const to of blockedBy) link("blockedBy", to);
+    for (const to of blocks) link("blocks", to);
     this.job.tell("reading", tasks.length, null);
   }
 
   async keep(record: object, entries: number): Promise<[start: number, length: number]> {
-    this.entries += entries;
-    if (this.entries > MAX_ENTRIES) tooMany(MAX_ENTRIES, "comments");
+    this.counts.add("comments", entries);
     const [start, bytes] = [this.spool.size, Buffer.from(JSON.stringify(record))];
     await this.spool.append(bytes);
     return [start, bytes.length];
@@ -170,13 +181,23 @@ function timeOf({ createdAt }: { createdAt?: string | null }): number {
   return createdAt ? Date.parse(createdAt) : 0;
 }
 
-async function findStored(job: Job, tasks: Planned[]): Promise<void> {
+/** Gives each task that is here its id. Returns those that were here, and have been deleted. */
+async function findStored(job: Job, tasks: Planned[]): Promise<Set<Planned>> {
+  const deleted = new Set<Planned>();
   for (let from = 0; from < tasks.length; from += LOOKED_UP_AT_ONCE) {
     const some = tasks.slice(from, from + LOOKED_UP_AT_ONCE);
     const ids = await storedTaskIds(job, some);
     for (const task of some) task.taskId = ids.get(task.key) ?? null;
+    const absent = some.filter(({ taskId }) => !taskId);
+    const gone = await deletedImports(
+      job.caller.core,
+      job.project.id,
+      absent.map(({ key }) => key),
+    );
+    for (const task of absent) if (gone.has(task.key)) deleted.add(task);
     await job.giveWay();
   }
+  return deleted;
 }
 
 export async function storedTaskIds(

@@ -2,11 +2,12 @@ import { z } from "zod";
 import { type Caller, line, parseInput, refuse, ScratchFile, timeZoneInput } from "../kernel/index.ts";
 import { isArchive } from "./archive/archive-members.ts";
 import { readArchive } from "./archive/read-archive.ts";
+import { ArrivingFiles, type Content } from "./arriving-files.ts";
 import { importTasks } from "./import-tasks.ts";
 import { type ImportOptions, projectToImportInto } from "./job.ts";
 import { readFiles } from "./read-files.ts";
 import { dateOrders } from "./readers/dates.ts";
-import type { UploadedFile } from "./records.ts";
+import type { ImportRecord, Source, UploadedFile } from "./records.ts";
 import type { ImportReport } from "./report.ts";
 
 const MAX_IMPORT_BYTES = 500_000_000;
@@ -28,11 +29,7 @@ export interface Upload extends ImportOptions {
 }
 
 /** Imports exported files. `content` is their bytes, one file after the other. */
-export async function importFiles(
-  caller: Caller,
-  upload: Upload,
-  content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-): Promise<ImportReport> {
+export async function importFiles(caller: Caller, upload: Upload, content: Content): Promise<ImportReport> {
   const project = projectToImportInto(caller, upload.project);
   const { files, dateOrder, timeZone } = upload;
   const input = parseInput(uploadInput, { files, dateOrder, timeZone });
@@ -42,33 +39,22 @@ export async function importFiles(
     refuse("TOO_LARGE", message, { limit: MAX_IMPORT_BYTES });
   }
 
+  const choices = { dateOrder: input.dateOrder ?? null, timeZone: input.timeZone ?? project.timeZone };
+  async function read(uploaded: UploadedFile[]): Promise<Source> {
+    for (const file of uploaded) if (await isArchive(file)) return readArchive(caller, project, uploaded);
+    return readFiles(uploaded, choices);
+  }
   return ScratchFile.use(caller.core, async (scratch) => {
-    for await (const bytes of content) {
-      await scratch.append(bytes);
-      if (scratch.size > size) break;
+    const arriving = new ArrivingFiles(scratch, input.files, content, upload.signal);
+    async function* untilComplete({ records }: Source): AsyncGenerator<ImportRecord> {
+      yield* records;
+      await arriving.complete;
     }
-    if (scratch.size !== size)
-      refuse("BAD_INPUT", "What was sent is not as long as the files' sizes say. Send the files again.");
-    await scratch.flush();
-    let offset = 0;
-    const uploaded = input.files.map(({ name, size }): UploadedFile => {
-      const start = offset;
-      offset += size;
-      return {
-        name,
-        size,
-        async *bytes(from = 0, to = size) {
-          for await (const chunk of scratch.chunks(start + from, start + Math.min(to, size))) {
-            upload.signal?.throwIfAborted();
-            yield chunk;
-          }
-        },
-      };
-    });
-    for (const file of uploaded)
-      if (await isArchive(file))
-        return importTasks(caller, upload, await readArchive(caller, project, uploaded));
-    const choices = { dateOrder: input.dateOrder ?? null, timeZone: input.timeZone ?? project.timeZone };
-    return importTasks(caller, upload, await readFiles(uploaded, choices));
+    try {
+      const source = await read(arriving.files);
+      return await importTasks(caller, upload, { ...source, records: untilComplete(source) });
+    } finally {
+      arriving.dropRest();
+    }
   });
 }

@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { request } from "node:http";
 import { refused } from "@dugout/testkit/client";
 import { Coached, Reviewing } from "@dugout/testkit/coach";
@@ -150,6 +150,20 @@ it("adds only what is new, and leaves alone what people have changed or deleted 
     6: { parent: 9 },
   });
   expect(JSON.stringify(board)).not.toContain("Wet; and dry");
+});
+
+it("leaves out a task that was deleted here, with its comments and links, but only in that project", async () => {
+  const [key, other] = [await dugout.project(), await dugout.project()];
+  await importAs(admin, key, { "a.csv": csv(jira) });
+  await admin.ask(`mutation { deleteTask(task: "${key}-2", confirm: "${key}-2") { id } }`);
+  const board = await importedBoard(admin, key);
+  for (const preview of [true, false]) {
+    const report = await importAs(admin, key, { "a.csv": csv(jira) }, { preview });
+    expect(Object.values(report.added)).toEqual([0, 0, 0, 0, 0]);
+    expect(noted(report, /deleted here/).sort()).toEqual(["BIKE-1", "BIKE-2"]);
+  }
+  expect(await importedBoard(admin, key)).toEqual(board);
+  expect((await importAs(admin, other, { "a.csv": csv(jira) })).added.tasks).toBe(6);
 });
 
 it("keeps old numbers that the project has not passed, and goes on after them", async () => {
@@ -313,4 +327,33 @@ it("answers a plain request, and refuses too large a file before its first byte"
   const [{ statusCode }] = await once(large, "response");
   large.on("error", () => {}).destroy();
   expect(statusCode).toBe(413);
+});
+
+it("writes nothing of an upload that breaks off, though it has read the start", async () => {
+  const key = await dugout.project();
+  const bytes = Buffer.from('[{"number":1,"title":"A"}]'.padEnd(600_000));
+  const reading = new EventEmitter();
+  async function* content() {
+    const read = once(reading, "task");
+    yield bytes;
+    await read;
+    throw new Error("Cut off");
+  }
+  const files = [{ name: "a", size: bytes.length + 1 }];
+  const upload = { project: key, files, onProgress: () => void reading.emit("task") };
+  await expect(importFiles(await authenticate(dugout.core, admin.token), upload, content())).rejects.toThrow(
+    "Cut off",
+  );
+  expect(await importedBoard(admin, key)).toEqual({});
+});
+
+it("finds a file's encoding where its first accent comes late, and refuses one that changes", async () => {
+  const start = `Title,Description\nPlain,${"x".repeat(70_000)}\n`;
+  for (const encoding of ["utf8", "latin1"] as const) {
+    const file = { "a.csv": Buffer.from(`${start}Café,\n`, encoding) };
+    const { sample } = await importAs(admin, "HQ", file, { preview: true });
+    expect(sample.map(({ title }) => title)).toEqual(["Plain", "Café"]);
+  }
+  const mixed = Buffer.concat([Buffer.from(start.replace("Plain", "Thé")), Buffer.from("Café,", "latin1")]);
+  expect((await refused(importAs(admin, "HQ", { mixed }), "BAD_INPUT")).message).toContain("Line 3");
 });

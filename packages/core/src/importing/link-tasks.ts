@@ -1,4 +1,4 @@
-import { gainSubtask, importKey, isOpen, MAX_LEVELS } from "../board/index.ts";
+import { gainSubtask, isOpen, MAX_LEVELS } from "../board/index.ts";
 import type { Draft, Task } from "../kernel/index.ts";
 import type { Plan, Planned } from "./check-records.ts";
 import { announceEvents, recordEvent } from "./insert-rows.ts";
@@ -108,10 +108,10 @@ async function edgesOf(job: Job, { links, named }: Plan, stored: Map<string, str
   const idOf = ({ taskId, key }: Planned): string => taskId ?? key;
   const edges = new Map<string, Edge>();
   const parentOf = new Map<string, string>();
-  for (const { kind, from, to } of links) {
-    const target = named.get(to.id);
-    const id = target ? idOf(target) : (stored.get(importKey(to.id)) ?? to.id);
-    const name = target?.name ?? to.name;
+  for (const { kind, from, to, name: given } of links) {
+    const target = named.get(to);
+    const id = target ? idOf(target) : (stored.get(to) ?? to);
+    const name = target?.name ?? given;
     const edge: Edge =
       kind === "blocks"
         ? { kind: "blockers", task: id, other: idOf(from), names: [name, from.name] }

@@ -62,7 +62,8 @@ async function newsIn(job: Job, batch: Piece[]): Promise<News[]> {
   return batch.map(({ planned, task, entries }) => ({
     planned,
     taskId: ids.get(planned.key) ?? null,
-    task: ids.has(planned.key) ? null : task,
+    // One that had an id, and has none now, has been deleted since the import began.
+    task: ids.has(planned.key) || planned.taskId ? null : task,
     entries: entries.filter((entry) => !stored.has(entry)),
   }));
 }

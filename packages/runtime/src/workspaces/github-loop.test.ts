@@ -3,6 +3,7 @@ import { disconnectAfterEach, plainRemote } from "@dugout/testkit/code";
 import { removeTemporaryFolders } from "@dugout/testkit/command";
 import { useDugout } from "@dugout/testkit/dugout";
 import { standInGitHub } from "@dugout/testkit/github";
+import { importAs } from "@dugout/testkit/imports";
 import { CodeTask } from "@dugout/testkit/pull-requests";
 import { afterAll, expect, test } from "vitest";
 
@@ -243,4 +244,27 @@ test("a labelled issue keeps the task that an import has made of it, and a look 
   // The stranger's label is read twice, and the others once.
   expect(asked("/events")).toHaveLength(4);
   expect(asked("/issues").filter(({ status }) => status !== 304)).toHaveLength(1);
+});
+
+test("an import adds only the comments that a labelled issue's task lacks", async () => {
+  const [github, team] = [await standInGitHub(dugout, await plainRemote()), await dugout.team()];
+  const [html_url, created_at] = ["https://github.example/team/app/issues/1", "2030-01-01T00:00:00Z"];
+  const by = (login: string) => ({ user: { login }, html_url, created_at, updated_at: created_at });
+  const issue = { ...by("ada"), id: 801, number: 1, title: "Crash", body: "Words", state: "open" };
+  // All within one second.
+  const said = ["ada", "eve", "ada"].map((login, id) => ({
+    ...by(login),
+    id: id + 1,
+    issue_url: html_url,
+    body: `Remark ${id + 1}`,
+  }));
+  github.issues.push({ ...issue, labeller: "ada", said: said.slice(0, 2) });
+  await admin.mutate("setRepository", { project: team.key, ...github.input }, "id");
+  const count = async () =>
+    (await admin.ask(`{ project(key: "${team.key}") { tasks { totalCount } } }`)).tasks.totalCount;
+  await expect.poll(() => dugout.advance({ minutes: 1 }).then(count)).toBe(1);
+
+  await importAs(admin, team.key, { issues: [issue], said });
+  const thread = JSON.stringify(await admin.thread(`${team.key}-1`));
+  expect(thread.match(/Remark \d/g)).toEqual(["Remark 1", "Remark 2", "Remark 3"]);
 });

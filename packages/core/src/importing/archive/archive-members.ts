@@ -84,10 +84,14 @@ export async function* membersOf(file: UploadedFile): AsyncGenerator<Member> {
   }
 }
 
-export function bytesOf(file: UploadedFile, { path, size, chunks }: Member, limit: number): Promise<Buffer> {
+export function requireSize(file: UploadedFile, { path, size }: Member, limit: number): void {
   if (size > limit)
     refuseArchive(file, `holds ${quoted(path)}, which is larger than ${Math.round(limit / 2 ** 20)} MB`);
-  return buffer(chunks);
+}
+
+export function bytesOf(file: UploadedFile, member: Member, limit: number): Promise<Buffer> {
+  requireSize(file, member, limit);
+  return buffer(member.chunks);
 }
 
 export async function jsonOf(file: UploadedFile, member: Member, limit: number): Promise<unknown> {

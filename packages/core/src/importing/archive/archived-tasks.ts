@@ -1,5 +1,12 @@
 import { getHeapStatistics } from "node:v8";
-import { type Imported, importKey, isOpen, nextRoundAfter, parseCadence } from "../../board/index.ts";
+import {
+  deletedImports,
+  type Imported,
+  importKey,
+  isOpen,
+  nextRoundAfter,
+  parseCadence,
+} from "../../board/index.ts";
 import {
   type ArchivedEntry,
   type ArchivedTask,
@@ -14,7 +21,8 @@ import type { ArchivedFiles } from "./archived-files.ts";
 import type { Team } from "./archived-team.ts";
 
 /** A task is held whole, and several times over, so a server with a small heap takes less. */
-const MAX_TASK_BYTES = Math.min(64, Math.floor(getHeapStatistics().heap_size_limit / 2 ** 24)) * 2 ** 20;
+export const MAX_TASK_BYTES =
+  Math.min(64, Math.floor(getHeapStatistics().heap_size_limit / 2 ** 24)) * 2 ** 20;
 const NOT_HERE =
   "People and retired agents do not come with an archive. Their tasks are the Captain's, and name no reviewer or taker.";
 
@@ -26,6 +34,10 @@ interface Arrival {
   files: ArchivedFiles;
 }
 
+export function isTaskFile(path: string): boolean {
+  return /^tasks\/[^/.][^/]*\.json$/.test(path);
+}
+
 export async function* taskRecords(arrival: Arrival): AsyncGenerator<ImportRecord> {
   const { core, project, archive, team } = arrival;
   const wasEmpty = !(await core.db.prisma.task.findFirst({
@@ -33,13 +45,18 @@ export async function* taskRecords(arrival: Arrival): AsyncGenerator<ImportRecor
     select: { id: true },
   }));
   for await (const member of membersOf(archive)) {
-    if (!/^tasks\/[^/.][^/]*\.json$/.test(member.path)) continue;
+    if (!isTaskFile(member.path)) continue;
     const task = checked(archive, member.path, archivedTask, await jsonOf(archive, member, MAX_TASK_BYTES));
     const fault = faultOf(task, core.clock.now());
     if (fault) refuseArchive(archive, `has a fault in ${quoted(member.path)}: ${fault}`);
     const needsIds =
       task.files.length > 0 || task.thread.some(({ replyTo, files }) => replyTo || files.length > 0);
     const stored = needsIds && !wasEmpty ? await storedEntries(core, project, task) : null;
+    if (needsIds && !stored && (await deletedImports(core, project.id, [importKey(task.id)])).size > 0) {
+      // It will be left out, so its files must not be stored.
+      yield { task: recordOf(arrival, { ...task, files: [], thread: [] }, member.path, null) };
+      continue;
+    }
     const absent = [task.assignee, task.reviewer, task.takenBy].filter(
       (handle) => handle && !team.agentIds.has(handle),
     );

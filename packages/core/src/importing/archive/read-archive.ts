@@ -1,10 +1,11 @@
 import { FORMAT, type Manifest, manifest, VERSION } from "../../exporting/index.ts";
 import { type Caller, type Project, quoted, refuse, rehearse } from "../../kernel/index.ts";
 import { type FileEdit, projectFolder } from "../../memory/index.ts";
+import { Counts } from "../counts.ts";
 import type { ImportRecord, Note, Source, UploadedFile } from "../records.ts";
-import { bytesOf, checked, jsonOf, membersOf, refuseArchive } from "./archive-members.ts";
+import { bytesOf, checked, jsonOf, membersOf, refuseArchive, requireSize } from "./archive-members.ts";
 import { ArchivedFiles } from "./archived-files.ts";
-import { taskRecords } from "./archived-tasks.ts";
+import { isTaskFile, MAX_TASK_BYTES, taskRecords } from "./archived-tasks.ts";
 import { planTeam, restoreTeam } from "./archived-team.ts";
 
 const MAX_MANIFEST_BYTES = 4 * 2 ** 20;
@@ -54,12 +55,17 @@ async function survey(
   let about: Manifest | undefined;
   const memory: FileEdit[] = [];
   const sizes = new Map<string, number>();
+  const counts = new Counts();
   let room = MAX_MEMORY_BYTES;
   for await (const member of membersOf(file)) {
     const { path, size, executable } = member;
     if (path.startsWith("files/")) {
       if (sizes.has(path)) refuseArchive(file, `holds ${quoted(path)} twice`);
       sizes.set(path, size);
+    } else if (isTaskFile(path)) {
+      // Tasks are read in a second pass, which a refusal need not wait for.
+      counts.add("tasks", 1);
+      requireSize(file, member, MAX_TASK_BYTES);
     } else if (path.startsWith("memory/")) {
       room -= size;
       if (room < 0) refuseArchive(file, `holds more than ${MAX_MEMORY_BYTES / 2 ** 20} MB of memory files`);

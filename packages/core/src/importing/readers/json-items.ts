@@ -68,16 +68,17 @@ class Scanner {
   async *object(): AsyncGenerator<JsonItem> {
     const place = this.nextPlace();
     const members = new Map<string, unknown>();
+    const own = { length: 0 };
     await this.expect("{");
     if (!(await this.skip("}"))) {
       do {
         if ((await this.peek()) !== '"') this.fault("a name in quotation marks is missing");
-        const name = String(await this.value());
+        const name = String(await this.value(own));
         await this.expect(":");
         if (LISTS.includes(name) && (await this.skip("["))) {
           members.set(name, []);
           yield* this.list(name, false);
-        } else members.set(name, await this.value());
+        } else members.set(name, await this.value(own));
         if (members.size > 1000) this.fault("an object has more members than any export's");
       } while (await this.skip(","));
       await this.expect("}");
@@ -109,7 +110,8 @@ class Scanner {
     this.fault(found ? `${JSON.stringify(found)} stands where "${sign}" should` : "the file breaks off");
   }
 
-  private async value(): Promise<unknown> {
+  /** `item` counts the characters of the item that the value is part of. */
+  private async value(item = { length: 0 }): Promise<unknown> {
     await this.peek();
     const state = { depth: 0, inString: false, escaped: false, lines: 0 };
     let json = "";
@@ -117,10 +119,12 @@ class Scanner {
       const end = endOfValue(this.text, this.at, state);
       json += this.text.slice(this.at, end ?? undefined);
       this.at = end ?? this.text.length;
-      if (json.length > MAX_RECORD_MB * 1e6) this.fault(`an item is larger than ${MAX_RECORD_MB} MB`);
+      if (item.length + json.length > MAX_RECORD_MB * 1e6)
+        this.fault(`an item is larger than ${MAX_RECORD_MB} MB`);
       if (end !== null) break;
       if (!(await this.readOn())) this.fault("the file breaks off in what begins there");
     }
+    item.length += json.length;
     try {
       const value = JSON.parse(json);
       this.line += state.lines;

@@ -12,6 +12,8 @@ const NO_SEPARATOR = "\x1f";
 const ROWS_ABOVE_HEADER = 20;
 /** A spreadsheet has no more. */
 const MAX_COLUMNS = 16_384;
+/** More than the streams hold before the parser has seen it. */
+const READ_AHEAD = 500_000;
 
 const OPTIONS = { record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true } satisfies Options;
 
@@ -33,6 +35,11 @@ export class Row {
   /** The field's cells that are not empty. */
   all(field: Field): string[] {
     return this.header.columnsOf(field).flatMap((column) => this.cell(column) || []);
+  }
+
+  /** How many they are. */
+  filled(field: Field): number {
+    return this.header.columnsOf(field).filter((column) => this.cells[column]?.trim()).length;
   }
 
   one(field: Field): string {
@@ -89,8 +96,19 @@ export class Sheet {
       relax_quotes: lenient,
       max_record_size: MAX_RECORD_MB * 1e6,
     });
+    // The parser's own limit counts only what is in the cells, and so would let a row of separators fill the memory.
+    async function* bounded(): AsyncGenerator<string> {
+      let [records, length] = [0, 0];
+      for await (const text of file.chunks()) {
+        if (parser.info.records > records) [records, length] = [parser.info.records, 0];
+        length += text.length;
+        if (length > MAX_RECORD_MB * 1e6 + READ_AHEAD)
+          throw new CsvError("CSV_MAX_RECORD_SIZE", "The row is too long.", undefined, { records });
+        yield text;
+      }
+    }
     // A failure of either stream comes out of the loop below.
-    pipeline(Readable.from(file.chunks(), { highWaterMark: 1 }), parser, () => {});
+    pipeline(Readable.from(bounded(), { highWaterMark: 1 }), parser, () => {});
     let [header, number] = [this.header, 0];
     try {
       for await (const cells of parser as AsyncIterable<string[]>) {

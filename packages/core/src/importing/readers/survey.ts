@@ -1,5 +1,5 @@
 import { quoted, refuse } from "../../kernel/index.ts";
-import { MAX_TASKS, tooMany } from "../counts.ts";
+import { Counts } from "../counts.ts";
 import type { Field } from "./columns.ts";
 import { type DateOrder, orderShownBy, readTime } from "./dates.ts";
 import { type Row, type Sheet, StrayQuote } from "./sheet.ts";
@@ -21,10 +21,13 @@ type Dated = { text: string; place: string };
 export async function survey(sheet: Sheet, chosen: DateOrder | null, lenient = false): Promise<Survey> {
   const [people, unread] = [new Map<string, string>(), new Set<string>()];
   const shown: Partial<Record<DateOrder | "either", Dated>> = {};
-  let rows = 0;
+  // Here too, since the rows are counted long before they have all been converted.
+  const counts = new Counts();
   try {
     for await (const row of sheet.rows(lenient)) {
-      if (++rows > MAX_TASKS) tooMany(MAX_TASKS, "tasks");
+      counts.add("tasks", 1);
+      counts.add("comments", row.filled("comment"));
+      counts.add("links", Math.min(1, row.filled("parent")) + row.filled("blockedBy") + row.filled("blocks"));
       const { header, place } = row;
       for (const column of header.unread)
         if (row.cells[column]?.trim()) unread.add(header.headings[column]?.trim() || `Column ${column + 1}`);

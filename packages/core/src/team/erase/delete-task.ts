@@ -9,6 +9,7 @@ import {
   personStepsIn,
   preloadForChange,
   promoteTask,
+  rememberDeleted,
   taskKey,
 } from "../../board/index.ts";
 import {
@@ -73,6 +74,7 @@ export async function eraseTask(draft: Draft, { taskId }: FollowUps["eraseTask"]
   for (const statement of erasing.tasks(idsOf(tasks), draft.directory.hq.id)) draft.execute(statement);
   for (const each of tasks) {
     draft.insert("Deletion", { id: each.id });
+    await rememberDeleted(draft, each);
     draft.emit("DELETED", deletedTask(draft.directory, each));
   }
   for (const { id } of draft.directory.people) draft.signal(`inbox:${id}`);

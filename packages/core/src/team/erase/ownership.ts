@@ -31,6 +31,7 @@ export const ownership: { [T in Table]: Ties<T> } = {
   Sequence: { of: { id: "Project" } },
   FollowUp: ofProject,
   Deletion: ofNeither,
+  DeletedImport: ofProject,
   Actor: ofProject,
   Membership: ofProject,
   Token: { of: { projectId: "Project", actorId: "Actor" } },

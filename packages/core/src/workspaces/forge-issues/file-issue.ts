@@ -6,6 +6,7 @@ import {
   isOpen,
   postNotice,
   setStatus,
+  threadKeys,
 } from "../../board/index.ts";
 import { type CodeRepository, type Draft, type Entry, type Task, textLimits } from "../../kernel/index.ts";
 import { shortened } from "../../runs/index.ts";
@@ -91,12 +92,20 @@ export async function fileIssue(
 
   if (!opening.writer) {
     const body = quotation(shortened(`${title}\n\n${opening.body}`.trim(), STRANGERS_REPORT_CHARACTERS));
-    addNote(draft, task, number, opening, { body, lines: null });
+    addNote(draft, task, number, opening, { body, lines: null, idempotencyKey: null });
   }
+  // An import knows a comment by its time, and adds none whose key is on the thread.
+  const keyOf = threadKeys();
+  const keys = new Map(
+    task.idempotencyKey ? comments.map((note) => [note, keyOf(new Date(note.at).toJSON() ?? "undated")]) : [],
+  );
   let strangers = 0;
   for (const remark of remarksOf(comments))
     if (remark.first.writer || ++strangers <= STRANGERS_COMMENTS)
-      addNote(draft, task, number, remark.first, contentOf(remark));
+      addNote(draft, task, number, remark.first, {
+        ...contentOf(remark),
+        idempotencyKey: keys.get(remark.first) ?? null,
+      });
   if (strangers > STRANGERS_COMMENTS)
     postNotice(
       draft,
@@ -110,7 +119,7 @@ function addNote(
   task: Task,
   number: number,
   { login, url, writer }: ForgeNote,
-  content: Pick<Entry, "body" | "lines">,
+  content: Pick<Entry, "body" | "lines" | "idempotencyKey">,
 ): void {
   const forge: ForgeOrigin = { login, url, pull: number, onIssue: true, thread: null };
   addEntry(draft, task, { kind: "COMMENT", ...content, source: writer ? "WRITER" : "STRANGER", forge });
