@@ -37,6 +37,7 @@ interface Job {
 
 type Done = { work: Work; command: CommandResult | null };
 
+const DATABASE_AWAY: ReplayEnding = { outage: "The database was out of service." };
 const undecided = (reason: string): ReplayEnding => ({ outcome: "UNDECIDED", reason });
 
 /** Takes a replay that has started to its end, whatever happens on the way. */
@@ -124,6 +125,8 @@ async function workAgain({ core, replay, scene, stages, stop, log }: Job): Promi
     }).finally(() => clearTimeout(late));
     stop.signal.throwIfAborted();
 
+    // The agent is only told that a tool failed, and what it then does says nothing about its prompt.
+    if (then.core.fork.metOutage) return DATABASE_AWAY;
     if (outcome.status === "FAILED" && !outcome.byAgent) {
       const credential = await then.core.db.prisma.credential.findUnique({
         where: { id: player.credential.id },
@@ -160,7 +163,7 @@ async function takeStoredWork({ core, replay, scene, stages, stop, log }: Job): 
 function endingOf(core: Core, error: unknown): ReplayEnding {
   if (error instanceof Refusal && error.code === "UNAVAILABLE") return { outage: error.message };
   if (error instanceof Refusal || error instanceof RunFailure) return undecided(error.message);
-  if (outageOf(error)) return { outage: "The database was out of service." };
+  if (outageOf(error)) return DATABASE_AWAY;
   core.log.error({ err: error }, "a replay failed");
   return undecided("The server met an error. Its log has the cause.");
 }

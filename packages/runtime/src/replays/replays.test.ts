@@ -187,6 +187,33 @@ describe("what decides nothing", () => {
 });
 
 describe("the queue", () => {
+  it("starts a replay again whose tool met the database's outage, and does not judge what it did then", async () => {
+    const { tried, task, script } = await started();
+    const sql = (text: string) => runSql(dugout.settings.databaseUrl, text);
+    const here = "database = (SELECT oid FROM pg_database WHERE datname = current_database())";
+    const locks = `pg_locks WHERE relation = '"Entry"'::regclass AND ${here}`;
+    let outage: Promise<unknown> | undefined;
+    script(
+      async () => {
+        if (outage) return call("read_thread", { task });
+        // Holds the table until the replay's read waits for it, and then cuts that read's connection.
+        outage = sql(`LOCK "Entry"; DO $$ BEGIN LOOP
+          PERFORM pg_sleep(0.01), pg_stat_clear_snapshot();
+          PERFORM pg_terminate_backend(pid) FROM pg_stat_activity
+          WHERE pid IN (SELECT pid FROM ${locks} AND NOT granted) AND query LIKE 'WITH "% then"%';
+          EXIT WHEN FOUND; END LOOP; END $$`);
+        await expect
+          .poll(() => sql(`SELECT FROM ${locks} AND granted AND mode = 'AccessExclusiveLock'`))
+          .toHaveLength(1);
+        return call("read_thread", { task });
+      },
+      ({ results }) =>
+        call("add_comment", { body: results[0].startsWith("UNAVAILABLE") ? "No idea." : "It is 300 cents." }),
+    );
+    expect(await replay(dugout, tried.id)).toMatchObject({ outcome: "PASSED" });
+    await outage;
+  });
+
   it("hangs up on a replay that is stopped, and starts one again after a restart", async () => {
     const { tried, taught, script, asked } = await started();
     script(hang);

@@ -6,6 +6,8 @@ import { git } from "../memory.ts";
 import { ScriptedProvider } from "../provider.ts";
 import { verifyImports } from "./imports.ts";
 import { adminOf, PROJECT, startLoad } from "./load.ts";
+import { pages, until } from "./reading.ts";
+import { isOfTrial } from "./trials.ts";
 import { startVictims } from "./victims.ts";
 
 const TASK = `key title status runState { retryAt } review { summary { body } commit { oid } proposals { status } run { status note } }
@@ -86,7 +88,8 @@ async function verify(admin, nodes, record, provider: ScriptedProvider) {
     );
 
   // A briefing carries its run's mark, so two first requests with one briefing would be one run started twice.
-  const starts = [...externalRuns, ...provider.requestsOf({ step: 0 }).map((request) => request.briefing)];
+  const hosted = provider.requestsOf({ step: 0 }).filter((request) => !isOfTrial(request));
+  const starts = [...externalRuns, ...hosted.map((request) => request.briefing)];
   const twice = starts.filter((start, index) => starts.indexOf(start) < index);
   assert.equal(
     twice.length,
@@ -130,6 +133,7 @@ async function verify(admin, nodes, record, provider: ScriptedProvider) {
     commits,
     events,
     runs: starts.length,
+    ...(await record.trials.verify(admin)),
   };
 }
 
@@ -138,26 +142,4 @@ function requireInOrder(stored: string[], rounds: string[][]): void {
   const left = [...stored];
   for (const round of rounds) assert.deepEqual(left.splice(0, round.length).sort(), round);
   assert.deepEqual(left, []);
-}
-
-async function pages(admin, root: string, list: string, selection: string): Promise<any[]> {
-  const query = `query ($after: String) { ${root} { ${list}(first: 100, after: $after) {
-    nodes { ${selection} } pageInfo { hasNextPage endCursor } } } }`;
-  const all: any[] = [];
-  for (let page: any; !page || page.pageInfo.hasNextPage; all.push(...page.nodes)) {
-    page = (await admin.ask(query, { after: page?.pageInfo.endCursor }))[list];
-  }
-  return all;
-}
-
-async function until(goal: string, check: () => unknown): Promise<void> {
-  const deadline = Date.now() + 100_000;
-  for (;;) {
-    const outcome = await Promise.resolve()
-      .then(check)
-      .catch((error) => error);
-    if (outcome === true) return;
-    assert.ok(Date.now() < deadline, `Gave up waiting until ${goal}: ${outcome}`);
-    await delay(500);
-  }
 }

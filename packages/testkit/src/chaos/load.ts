@@ -5,11 +5,12 @@ import { ApiError, Client } from "../client.ts";
 import { call, type ScriptedProvider, type Step } from "../provider.ts";
 import { importNamed, MOVED } from "./imports.ts";
 import { scriptedRunner } from "./scripted-runner.ts";
+import { Trials } from "./trials.ts";
 
 export const PROJECT = "CHAOS";
 const WRITE = "mutation ($input: WriteMemoryInput!) { writeMemory(input: $input) { commit { oid } } }";
 
-/** Writers, imports, subscribers, an external agent on each node, a runner, and hosted agents and a Coach, with a record of what each saw. */
+/** Writers, imports, trials, subscribers, an external agent on each node, a runner, and hosted agents and a Coach, with a record of what each saw. */
 export async function startLoad(admins: Client[], provider: ScriptedProvider, random: () => number) {
   const [admin] = admins;
   await admin.mutate("createCredential", provider.credential({ maxConcurrentRuns: 6 }), "id");
@@ -31,7 +32,11 @@ export async function startLoad(admins: Client[], provider: ScriptedProvider, ra
   // After an outage it submits the same again. Past its script, the provider would submit a review with no file.
   provider.script({ agent: "coach" }, ...Array(200).fill(submit));
 
+  const trials = new Trials(provider);
+  await trials.prepare(admin);
+
   const record = {
+    trials,
     acknowledged: {
       tasks: [] as string[][],
       comments: [] as string[][],
@@ -84,6 +89,10 @@ export async function startLoad(admins: Client[], provider: ScriptedProvider, ra
     ),
     writer("comments", 8, 60, (client, body) => client.comment(talk, body, { idempotencyKey: body })),
     writer("imports", 1, 700, (client, name) => importNamed(client, name)),
+    (async () => {
+      do await insist((client) => trials.keepOneGoing(client));
+      while (await delay(1500, true, { signal: writing.signal }).catch(() => false));
+    })(),
     writer("files", 4, 300, async (client, name) => {
       const files = [{ path: `projects/chaos/docs/${name}.md`, content: name }];
       await client.ask(WRITE, { input: { base: await client.ask("{ memoryHead }"), message: name, files } });

@@ -1,5 +1,6 @@
 import pg from "pg";
 import { Prisma } from "../../generated/prisma/client.ts";
+import { outageOf } from "./outage.ts";
 import type { Row, Table } from "./rows.ts";
 import { columnsOf, type Sql, sql, verbatim } from "./sql.ts";
 import { encode, type RowChanges } from "./write-statement.ts";
@@ -21,6 +22,8 @@ const READS = /^[\s(]*(SELECT|WITH)\b/i;
  * read more than the views show or store anything.
  */
 export class Fork {
+  /** A read has found the database out of service, even if its caller went on without the answer. */
+  metOutage = false;
   /** By id, or by the row itself in a table without ids. Null for one that is deleted. */
   private readonly changed = new Map<Table, Map<unknown, Record<string, unknown> | null>>();
 
@@ -44,7 +47,14 @@ export class Fork {
     }
   }
 
-  async query(config: pg.QueryConfig, given: unknown[] = config.values ?? []): Promise<unknown> {
+  query(config: pg.QueryConfig, given: unknown[] = config.values ?? []): Promise<unknown> {
+    return this.read(config, given).catch((error) => {
+      if (outageOf(error)) this.metOutage = true;
+      throw error;
+    });
+  }
+
+  private async read(config: pg.QueryConfig, given: unknown[]): Promise<unknown> {
     if (!READS.test(config.text) || WRITES.test(config.text)) return { rows: [], fields: [], rowCount: 0 };
     const named = new Set<Table>();
     const text = config.text
