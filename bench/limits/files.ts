@@ -57,7 +57,7 @@ export async function pushes(server: Capped, bench: Bench): Promise<void> {
   const folder = temporaryFolder();
   await git(folder, "clone", "-q", "--bare", remote, ".");
 
-  /** Makes the commits and their pack now, so that the call times only the server. */
+  /** Makes the commits now, and their pack in the form that `git push` sends, so that the call times only the server. */
   async function push(commits: [path: string, content: string][][]): Promise<() => Promise<string>> {
     await git(folder, "fetch", "-q", remote, "+main:main");
     const from = (await git(folder, "rev-parse", "main")).trim();
@@ -69,11 +69,15 @@ export async function pushes(server: Capped, bench: Bench): Promise<void> {
     ]);
     execFileSync("git", ["fast-import", "--quiet", "--force"], { cwd: folder, input: input.join("") });
     const to = (await git(folder, "rev-parse", "large")).trim();
-    const pack = execFileSync("git", ["pack-objects", "-q", "--revs", "--stdout", "--window=0"], {
-      cwd: folder,
-      input: `${to}\n^${from}\n`,
-      maxBuffer: 2 ** 30,
-    });
+    const pack = execFileSync(
+      "git",
+      ["pack-objects", "-q", "--revs", "--stdout", "--window=0", "--delta-base-offset"],
+      {
+        cwd: folder,
+        input: `${to}\n^${from}\n`,
+        maxBuffer: 2 ** 30,
+      },
+    );
     return () => send(from, to, [pack]);
   }
   function send(from: string, to: string, pack: Iterable<Buffer>): Promise<string> {
