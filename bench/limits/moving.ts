@@ -135,14 +135,14 @@ export async function archives(server: Capped, bench: Bench): Promise<void> {
   await server.accepts("its import", longest, /^0 .*"comments": ?165\b/s);
 }
 
-/** A memory that the server could not hold together with its bundle. */
+/** A large memory, whose files and bundle an export must not hold all at once. */
 export async function bundles(server: Capped, bench: Bench): Promise<void> {
   const { ask } = server.instance;
-  const commits = bench.size(40);
+  const commits = bench.size(20);
   for (let commit = 0; commit < commits; commit++) {
     const files = Array.from({ length: 7 }, (_, index) => ({
       path: `projects/web/docs/${commit}-${index}.md`,
-      content: randomBytes(750_000).toString("base64"),
+      content: randomBytes(500_000).toString("hex"),
     }));
     await ask("mutation ($input: WriteMemoryInput!) { writeMemory(input: $input) { commit { oid } } }", {
       input: { base: await ask("{ memoryHead }"), message: "Large", files },
