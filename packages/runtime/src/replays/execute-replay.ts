@@ -108,7 +108,7 @@ async function workAgain({ core, replay, scene, stages, stop, log }: Job): Promi
 
   const { runMinutes, taskTokens } = limitsOf(directory.project(replay.projectId));
   const then = await runThen(core, scene, setup, player);
-  return stages.use(then, scene, null, async () => {
+  return stages.use(then, scene, null, async (giveBack) => {
     let spent = 0;
     const late = setTimeout(
       () => stop.abort(undecided(`It reached the limit of ${runMinutes} minutes.`)),
@@ -139,7 +139,7 @@ async function workAgain({ core, replay, scene, stages, stop, log }: Job): Promi
     }
     // The check's sandbox starts while the work is gathered. Both end before the stage goes.
     const work = replayedWork(then.core, scene);
-    const command = runCheckCommand(then, replay, work, stop.signal, log);
+    const command = runCheckCommand(then, replay, work, stop.signal, log).finally(giveBack);
     await Promise.allSettled([work, command]);
     return { work: await work, command: await command };
   });

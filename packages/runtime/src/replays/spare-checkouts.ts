@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, rename, stat, utimes } from "node:fs/promises";
+import { cp, mkdir, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type CodeRepository, type Core, refuse } from "@dugout/core/kernel";
 import { gitsWords } from "../forges/mirror.ts";
-import { UPDATE } from "../workspaces/checkout.ts";
+import { PRELUDE, UPDATE } from "../workspaces/checkout.ts";
 import { localMachine } from "../workspaces/local-machine.ts";
 import { removeTree } from "../workspaces/task-folder.ts";
 import type { Packs } from "./packs.ts";
@@ -14,19 +14,26 @@ import { SealedMirror } from "./sealed-mirror.ts";
 const SECONDS = 600;
 const MOST_KEPT = 4;
 
-/**
- * Arguments: the branch and its commit. The `.git` folder is new, and holds at most an index that no agent has
- * touched. With that, Git writes only the files that differ from the commit.
- */
-const RESET = `set -e
-find . -mindepth 2 -name .git -prune -exec rm -rf {} +
+/** With an index that no agent has touched, Git writes only the files that differ from the commit. */
+const RESET_FILES = `git -c checkout.workers=0 read-tree --reset -u "$2"
+git clean -ffdxq`;
+const REMOVE_REPOSITORIES = "find . -name .git -prune -exec rm -rf {} +";
+
+/** Arguments of both: the branch and its commit. */
+const CHECK_OUT = `set -e
+${REMOVE_REPOSITORIES}
 git init --quiet --template= --initial-branch="$1"
 mkdir -p .git/objects/info
 echo ../../../origin.git/objects > .git/objects/info/alternates
+[ ! -f ../origin.git/untouched/index ] || cp -p ../origin.git/untouched/index .git
 git update-ref HEAD "$2"
-git -c checkout.workers=0 read-tree --reset -u "$2"
-git clean -ffdxq
+${RESET_FILES}
 ${UPDATE}`;
+
+const CHECK_OUT_AGAIN = `${PRELUDE}
+${REMOVE_REPOSITORIES}
+cp -Rp ../origin.git/untouched .git
+${RESET_FILES}`;
 
 /** What a checkout is to hold. */
 export interface Code {
@@ -41,7 +48,7 @@ export interface Loan {
   giveBack(): Promise<void>;
 }
 
-/** Its folder holds `work` and, beside it where no agent can reach, a copy of its index. */
+/** Its folder holds `work` and, where no agent can reach, `origin.git` with a copy of the `.git` folder as it was lent. */
 interface Spare {
   code: Code;
   folder: string;
@@ -75,7 +82,7 @@ export class SpareCheckouts {
           // Such as a folder that its agent has made read-only.
           return removeTree(folder);
         }
-        this.spares.push({ code, folder, ready: this.renew(folder, code) });
+        this.spares.push({ code, folder, ready: succeeds(this.reset(folder, code, CHECK_OUT_AGAIN)) });
         for (const oldest of this.spares.splice(0, this.spares.length - MOST_KEPT)) {
           await oldest.ready;
           await removeTree(oldest.folder);
@@ -95,8 +102,8 @@ export class SpareCheckouts {
     if (!spare) return undefined;
     this.spares.splice(this.spares.indexOf(spare), 1);
     const { folder } = spare;
-    if ((await spare.ready) && (isDeepStrictEqual(spare.code, code) || (await this.renew(folder, code))))
-      return folder;
+    const fits = isDeepStrictEqual(spare.code, code);
+    if ((await spare.ready) && (fits || (await succeeds(this.checkOut(folder, code))))) return folder;
     await removeTree(folder);
     return undefined;
   }
@@ -104,45 +111,37 @@ export class SpareCheckouts {
   private async makeNew(code: Code): Promise<string> {
     const folder = join(this.folder, randomUUID());
     await mkdir(join(folder, "work"), { recursive: true, mode: 0o700 });
-    await this.reset(folder, code);
+    await this.checkOut(folder, code);
     return folder;
   }
 
-  private async renew(folder: string, code: Code): Promise<boolean> {
-    const git = join(folder, "work", ".git");
-    try {
-      await removeTree(git);
-      await mkdir(git);
-      await rename(join(folder, "index"), join(git, "index"));
-      await this.reset(folder, code);
-      return true;
-    } catch {
-      return false;
-    }
+  /** From a repository of its own, since that of a replay gets the commits which its agent makes. */
+  private async checkOut(folder: string, code: Code): Promise<void> {
+    const { repository, refs } = code;
+    const origin = join(folder, "origin.git");
+    for (const part of ["objects", "refs"]) await removeTree(join(origin, part));
+    const source = (await localMachine(this.core)).mirror(repository.id);
+    await new SealedMirror(origin, source, this.packs).fill(refs, repository.defaultBranch);
+    await this.reset(folder, code, CHECK_OUT);
   }
 
-  /** From a repository of its own, since that of a replay gets the commits which its agent makes. */
-  private async reset(folder: string, { repository, refs, branch, head }: Code): Promise<void> {
-    const machine = await localMachine(this.core);
-    const mirror = new SealedMirror(join(folder, "origin.git"), machine.mirror(repository.id), this.packs);
-    await mirror.fill(refs, repository.defaultBranch);
-    const work = join(folder, "work");
-    const { code, stderr } = await machine.sandboxes.runOnce(
-      { work, mirror: mirror.folder },
-      ["sh", "-c", RESET, "sh", branch, head],
-      SECONDS,
-    );
+  private async reset(folder: string, { branch, head }: Code, script: string): Promise<void> {
+    const [work, mirror] = [join(folder, "work"), join(folder, "origin.git")];
+    const { sandboxes } = await localMachine(this.core);
+    const command = ["sh", "-c", script, "sh", branch, head];
+    const { code, stderr } = await sandboxes.runOnce({ work, mirror }, command, SECONDS);
     if (code !== 0) refuse("UNAVAILABLE", `Git cannot check the run's code out: ${gitsWords(stderr)}.`);
-    await Promise.all([
-      copyWithTime(join(work, ".git", "index"), join(folder, "index")),
-      removeTree(mirror.folder),
-    ]);
+    const changed = script === CHECK_OUT ? "" : "index";
+    const copy = join(mirror, "untouched", changed);
+    await removeTree(copy);
+    // Git compares by content each file that is no older than its index, and must go on doing so.
+    await cp(join(work, ".git", changed), copy, { recursive: true, preserveTimestamps: true });
   }
 }
 
-/** Git compares by content each file that is no older than its index, and must go on doing so. */
-async function copyWithTime(from: string, to: string): Promise<void> {
-  const { atime, mtime } = await stat(from);
-  await copyFile(from, to);
-  await utimes(to, atime, mtime);
+function succeeds(work: Promise<void>): Promise<boolean> {
+  return work.then(
+    () => true,
+    () => false,
+  );
 }

@@ -31,11 +31,24 @@ export class Stages {
     this.checkouts = new SpareCheckouts(core, folder, this.packs);
   }
 
-  /** Gives the fork its machine, and the code of the run's start or else of `state`. Releases the fork afterwards. */
-  async use<T>(then: RunThen, scene: Scene, state: CodeState | null, work: () => Promise<T>): Promise<T> {
+  /**
+   * Gives the fork its machine, and the code of the run's start or else of `state`. Releases the fork afterwards.
+   * `work` may give the checkout back sooner, which is then reset while it goes on.
+   */
+  async use<T>(
+    then: RunThen,
+    scene: Scene,
+    state: CodeState | null,
+    work: (giveBack: () => Promise<void>) => Promise<T>,
+  ): Promise<T> {
     const { core: forked, task } = then;
     const dataDir = join(this.folder, randomUUID());
     let loan: Loan | undefined;
+    const giveBack = async (): Promise<void> => {
+      const lent = loan;
+      loan = undefined;
+      await lent?.giveBack();
+    };
     try {
       forked.settings.dataDir = dataDir;
       const apart = async (): Promise<LocalMachine> =>
@@ -57,10 +70,10 @@ export class Stages {
           machine.staged = code.head;
         }
       }
-      return await work();
+      return await work(giveBack);
     } finally {
       forked.release();
-      await loan?.giveBack();
+      await giveBack();
       const removal = removeTree(dataDir)
         .catch((err) => this.core.log.warn({ err }, "a replay's folder was not removed"))
         .finally(() => this.clearing.delete(removal));

@@ -77,6 +77,8 @@ const REF_WORDS: Record<string, string> = { HEAD: "commits on a detached HEAD", 
 export class Checkout {
   /** The head that was last found, and the stamp that its ref then had. */
   private known: { head: string; stamp: string | null } | undefined;
+  /** What `headByCapturing` has begun, for the next `capture`. */
+  private early: { stamp: string; captured: Promise<string> } | undefined;
 
   constructor(
     private readonly sandboxes: Sandboxes,
@@ -120,6 +122,17 @@ export class Checkout {
     return head;
   }
 
+  /** Like `head`, for a caller who will capture a new one. Capturing tells the head too, which spares a sandbox. */
+  async headByCapturing(branch: string): Promise<string | null> {
+    const stamp = await this.stampOf(branch);
+    if (stamp && stamp !== this.known?.stamp) {
+      this.early = { stamp, captured: this.copyToMirror(branch) };
+      const head = await this.early.captured.catch(() => null);
+      if (head) this.known = { head, stamp };
+    }
+    return this.head(branch);
+  }
+
   /** Only while nothing runs in the checkout. */
   protected async note(branch: string, head: string): Promise<string> {
     this.known = { head, stamp: await this.stampOf(branch) };
@@ -133,8 +146,15 @@ export class Checkout {
     return file?.isFile() && file.size === REF_BYTES ? `${file.ino} ${file.ctimeNs}` : null;
   }
 
-  /** Copies the branch into the mirror as from any stranger: over Git's protocol, with every object checked. */
+  /** Brings the branch into the mirror, and returns its head. */
   async capture(branch: string): Promise<string> {
+    const { early } = this;
+    this.early = undefined;
+    return early && early.stamp === (await this.stampOf(branch)) ? early.captured : this.copyToMirror(branch);
+  }
+
+  /** As from any stranger: over Git's protocol, with every object checked. */
+  private async copyToMirror(branch: string): Promise<string> {
     const server = await this.sandboxes.commandLine(this.folders(), ["sh", "-c", "exec git upload-pack ."]);
     const uploadPack = server.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
     const options = [

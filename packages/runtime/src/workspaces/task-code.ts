@@ -67,10 +67,11 @@ export class TaskCode extends TaskBranch {
   /** Pushes whatever was committed since the last call. Returns the fault, which is on the thread by then. */
   save(): Promise<string | null> {
     return inTurn(this.work, async () => {
-      const head = await this.checkout.head(this.name);
+      const { checkout, name } = this;
+      const head = await (this.branch ? checkout.headByCapturing(name) : checkout.head(name));
       if (!head || head === this.last) return null;
       this.last = head;
-      return this.receive(head, this.checkout);
+      return this.receive(head, checkout);
     });
   }
 

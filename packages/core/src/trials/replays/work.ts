@@ -6,6 +6,7 @@ import {
   type Entry,
   idsOf,
   inSlices,
+  notFound,
   type Run,
   refuse,
   type Task,
@@ -111,6 +112,7 @@ async function workOf(board: Core, core: Core, runs: Run[], code: CodeState | nu
     core.db.prisma.proposal.findMany({ where: { id: since, runId }, orderBy: { id: "asc" } }),
   ]);
   const tasks = await board.db.byIds("Task", [
+    first.taskId,
     ...entries.map(({ taskId }) => taskId),
     ...made.map(({ parentId }) => parentId),
   ]);
@@ -157,13 +159,7 @@ async function workOf(board: Core, core: Core, runs: Run[], code: CodeState | nu
       title,
       text: shortened(text, TEXT_CHARACTERS),
     })),
-    diff:
-      code &&
-      (await diffOf(
-        core,
-        await board.db.prisma.task.findUniqueOrThrow({ where: { id: first.taskId as string } }),
-        code,
-      )),
+    diff: code && (await diffOf(core, tasks.get(first.taskId) ?? notFound("task", `${first.taskId}`), code)),
   };
 }
 

@@ -91,22 +91,29 @@ const REWOUND: Record<string, [field: TaskField, earlier: Sql]> = {
   ],
 };
 
-/** On a task that has changed since, a column that cannot be wound back has the value of a new task, given as JSON. */
+/**
+ * On a task that has changed since, a column that cannot be wound back has the value of a new task, given as JSON.
+ * Planning is most of what this view costs, and OFFSET keeps the planner from copying `since` into every column.
+ */
 export const tasksThen = statement<Cut & { blank: string }>((cut) => {
   const columns = Object.keys(Prisma.TaskScalarFieldEnum).map((name) => {
     const [column, stored] = [verbatim(`"${name}"`), verbatim(`task."${name}"`)];
-    const [field, earlier] = REWOUND[name] ?? [];
-    const changes = sql`${laterEntries(cut)} AND later.field = ${verbatim(`'${field}'`)}`;
     if (FIXED.includes(name)) return stored;
     if (name === "updatedAt") return sql`least(${stored}, ${cut.time}) AS ${column}`;
     // It changes without a word on the thread, and names files of later work.
     if (name === "strayWork") return sql`NULL::text AS ${column}`;
-    return field
-      ? sql`CASE WHEN EXISTS (SELECT ${changes}) THEN (SELECT ${earlier} ${changes} ORDER BY later.seq LIMIT 1) ELSE ${stored} END AS ${column}`
-      : sql`CASE WHEN ${hasChanged(cut)} THEN blank.${column} ELSE ${stored} END AS ${column}`;
+    const [field, earlier] = REWOUND[name] ?? [];
+    if (!field)
+      return sql`CASE WHEN since.edited OR since.fields <> '{}' THEN blank.${column} ELSE ${stored} END AS ${column}`;
+    const named = verbatim(`'${field}'`);
+    const first = sql`SELECT ${earlier} ${laterEntries(cut)} AND later.field = ${named} ORDER BY later.seq LIMIT 1`;
+    return sql`CASE WHEN ${named} = ANY(since.fields) THEN (${first}) ELSE ${stored} END AS ${column}`;
   });
   return sql`
-    SELECT ${joined(columns, ", ")} FROM "Task" task, json_populate_record(NULL::"Task", ${cut.blank}) blank
+    SELECT ${joined(columns, ", ")} FROM "Task" task, json_populate_record(NULL::"Task", ${cut.blank}) blank,
+      LATERAL (
+        SELECT task."updatedAt" > ${cut.time} AS edited, ARRAY(SELECT DISTINCT later.field ${laterEntries(cut)}) AS fields
+        OFFSET 0) since
     WHERE ${existed(cut)}`;
 });
 
