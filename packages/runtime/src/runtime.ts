@@ -27,6 +27,8 @@ export interface Turn {
 export interface Books {
   log(lines: string[]): Promise<void>;
   usage(used: ModelUsage): Promise<void>;
+  /** The agent is done, and its equipment is about to be put away. */
+  turnEnded(): void;
 }
 
 export interface Reporter {

@@ -28,7 +28,7 @@ const LONGEST_TEXT = 2 ** 20;
 const lengths = new Map([
   ...["body", "description"].map((name) => [name, textLimits.comment] as const),
   ...["summary", "rules"].map((name) => [name, textLimits.summary] as const),
-  ...["key", "title", "handle", "name", "oid", "path", "cursor", "startCursor", "endCursor"].map(
+  ...["key", "title", "handle", "name", "oid", "excerpt", "path", "cursor", "startCursor", "endCursor"].map(
     (name) => [name, 1000] as const,
   ),
 ]);

@@ -34,7 +34,7 @@ export async function executeRun(
     const caller = await authenticate(core, begun.token);
     const turn = await prepare(caller, begun, interruption, books);
     reporter = turn.reporter;
-    outcome = await takeTurn(caller, turn, interruption);
+    outcome = await takeTurn(caller, turn, interruption, books);
   } catch (error) {
     outcome = interruption.outcome ?? failureOf(core, error);
   } finally {
@@ -99,7 +99,12 @@ async function accessFor(core: Core, credential: Credential, model: string): Pro
   }
 }
 
-async function takeTurn(caller: Caller, turn: Turn, interruption: Interruption): Promise<Outcome> {
+async function takeTurn(
+  caller: Caller,
+  turn: Turn,
+  interruption: Interruption,
+  books: Books | undefined,
+): Promise<Outcome> {
   const runtime = await runtimeFor(turn.agent);
   turn.signal.throwIfAborted();
   const equipment = await equip(turn);
@@ -117,6 +122,7 @@ async function takeTurn(caller: Caller, turn: Turn, interruption: Interruption):
   } catch (error) {
     outcome = interruption.outcome ?? failureOf(turn.core, error);
   }
+  books?.turnEnded();
   try {
     await equipment?.close();
     await keepEnd?.();

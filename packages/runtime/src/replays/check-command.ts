@@ -21,11 +21,14 @@ export function setUpAlone(then: RunThen, signal: AbortSignal, log: Log): Promis
   return withoutAgent(then, signal, log, async (turn) => (await equipWorkspace(turn, then.grants)).close());
 }
 
-/** In the folder as the agent left it, and in a new sandbox, so that none of the agent's processes takes part. */
+/**
+ * In the folder as the agent left it, and in a new sandbox, so that none of the agent's processes takes part.
+ * The sandbox starts at once. The command waits for `work`, and is not run if there is none.
+ */
 export async function runCheckCommand(
   then: RunThen,
   { command, seconds }: Replay,
-  work: Promise<Work>,
+  work: Promise<Work | null>,
   signal: AbortSignal,
   log: Log,
 ): Promise<CommandResult | null> {
@@ -40,6 +43,7 @@ export async function runCheckCommand(
     );
     try {
       const sandbox = await workspace.sandboxAsLeft();
+      if (!(await work)) return null;
       const path = await sandbox.addFile("work.json", JSON.stringify(await work));
       const { ok, cutOff, text } = await runShell(
         sandbox,

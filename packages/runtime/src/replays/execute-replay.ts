@@ -7,9 +7,11 @@ import {
   checksOf,
   endReplay,
   judge,
+  type Player,
   plainSetup,
   playerOf,
   type ReplayEnding,
+  type RunThen,
   renewReplay,
   replayedWork,
   runThen,
@@ -96,7 +98,8 @@ async function decide(
 }
 
 /** The ordinary run, on a fork of the past. */
-async function workAgain({ core, replay, scene, stages, stop, log }: Job): Promise<Done | ReplayEnding> {
+async function workAgain(job: Job): Promise<Done | ReplayEnding> {
+  const { core, replay, scene, stages, stop, log } = job;
   const standing = standingOf(replay, await checksOf(core, [replay.digest]));
   if (standing.state === "CHECKING") return { postponed: true };
   if (standing.state !== "COUNTS")
@@ -106,43 +109,54 @@ async function workAgain({ core, replay, scene, stages, stop, log }: Job): Promi
   const player = playerOf(directory, scene.run, setup);
   if (typeof player === "string") return undecided(player);
 
-  const { runMinutes, taskTokens } = limitsOf(directory.project(replay.projectId));
   const then = await runThen(core, scene, setup, player);
   return stages.use(then, scene, null, async (giveBack) => {
-    let spent = 0;
-    const late = setTimeout(
-      () => stop.abort(undecided(`It reached the limit of ${runMinutes} minutes.`)),
-      Math.min(runMinutes * 60_000, 2 ** 31 - 1),
-    );
-    const outcome = await executeRun(then.core, then, stop.signal, {
-      log,
-      async usage(used) {
-        spent += countedTokens(used);
-        if (!(await bookReplay(core, replay, { agentId: scene.run.agentId, model: player.model }, used)))
-          stop.abort({ postponed: true });
-        if (spent > taskTokens) stop.abort(undecided("It reached the task's token ceiling."));
-      },
-    }).finally(() => clearTimeout(late));
-    stop.signal.throwIfAborted();
-
-    // The agent is only told that a tool failed, and what it then does says nothing about its prompt.
-    if (then.core.fork.metOutage) return DATABASE_AWAY;
-    if (outcome.status === "FAILED" && !outcome.byAgent) {
-      const credential = await then.core.db.prisma.credential.findUnique({
-        where: { id: player.credential.id },
-      });
-      if (outcome.failure === "permanent" || credential?.fault) return undecided(outcome.error);
-      const { rateLimitedAt: from, rateLimitedUntil: until } = credential ?? {};
-      const seconds =
-        outcome.failure === "credential" && from && until ? (until.getTime() - from.getTime()) / 1000 : 0;
-      return { outage: outcome.error, seconds };
-    }
-    // The check's sandbox starts while the work is gathered. Both end before the stage goes.
-    const work = replayedWork(then.core, scene);
-    const command = runCheckCommand(then, replay, work, stop.signal, log).finally(giveBack);
+    // The check's sandbox starts while the run is put away and its work is gathered. All end before the stage goes.
+    let checking: Promise<CommandResult | null> | undefined;
+    const check = (): Promise<CommandResult | null> =>
+      (checking ??= runCheckCommand(then, replay, work, stop.signal, log));
+    const cutShort = runAgent(job, then, player, () => void check().catch(() => {}));
+    const work = cutShort.then((ending) => (ending ? null : replayedWork(then)));
+    const command = cutShort.then(check, check).finally(giveBack);
     await Promise.allSettled([work, command]);
-    return { work: await work, command: await command };
+    return (await cutShort) ?? { work: (await work) as Work, command: await command };
   });
+}
+
+/** Null where the agent has come to an end of its own, which can be checked. */
+async function runAgent(
+  { core, replay, scene, stop, log }: Job,
+  then: RunThen,
+  player: Player,
+  turnEnded: () => void,
+): Promise<ReplayEnding | null> {
+  const { runMinutes, taskTokens } = limitsOf((await core.directories.known()).project(replay.projectId));
+  let spent = 0;
+  const late = setTimeout(
+    () => stop.abort(undecided(`It reached the limit of ${runMinutes} minutes.`)),
+    Math.min(runMinutes * 60_000, 2 ** 31 - 1),
+  );
+  const outcome = await executeRun(then.core, then, stop.signal, {
+    log,
+    turnEnded,
+    async usage(used) {
+      spent += countedTokens(used);
+      if (!(await bookReplay(core, replay, { agentId: scene.run.agentId, model: player.model }, used)))
+        stop.abort({ postponed: true });
+      if (spent > taskTokens) stop.abort(undecided("It reached the task's token ceiling."));
+    },
+  }).finally(() => clearTimeout(late));
+  stop.signal.throwIfAborted();
+  // The agent is only told that a tool failed, and what it then does says nothing about its prompt.
+  if (then.core.fork.metOutage) return DATABASE_AWAY;
+  if (outcome.status !== "FAILED" || outcome.byAgent) return null;
+
+  const credential = await then.core.db.prisma.credential.findUnique({ where: { id: player.credential.id } });
+  if (outcome.failure === "permanent" || credential?.fault) return undecided(outcome.error);
+  const { rateLimitedAt: from, rateLimitedUntil: until } = credential ?? {};
+  const seconds =
+    outcome.failure === "credential" && from && until ? (until.getTime() - from.getTime()) / 1000 : 0;
+  return { outage: outcome.error, seconds };
 }
 
 /** What was really done. Only a command needs a workspace for it. */

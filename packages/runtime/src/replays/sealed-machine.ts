@@ -14,8 +14,8 @@ import { SealedMirror } from "./sealed-mirror.ts";
 
 /** The machine of a fork. It has the node's sandboxes, and one repository, from which nothing later can be reached. */
 export class SealedMachine extends LocalMachine {
-  /** The commit at which the task's folder has been made ready. */
-  staged: string | null = null;
+  /** The commit at which the task's folder is being made ready. */
+  staged: Promise<string> | null = null;
   private sealed: { source: GitRemote; mirror: SealedMirror } | undefined;
 
   constructor(
@@ -50,14 +50,14 @@ export class SealedMachine extends LocalMachine {
 
 class StagedCheckout extends Checkout {
   constructor(
-    private readonly staged: string | null,
+    private readonly staged: Promise<string> | null,
     ...rest: ConstructorParameters<typeof Checkout>
   ) {
     super(...rest);
   }
 
-  override update(branch: string, target: string, safe: (string | null)[]): Promise<string> {
-    return target === this.staged ? this.note(branch, target) : super.update(branch, target, safe);
+  override async update(branch: string, target: string, safe: (string | null)[]): Promise<string> {
+    return target === (await this.staged) ? this.note(branch, target) : super.update(branch, target, safe);
   }
 }
 

@@ -14,12 +14,9 @@ import { SealedMirror } from "./sealed-mirror.ts";
 const SECONDS = 600;
 const MOST_KEPT = 4;
 
-/** With an index that no agent has touched, Git writes only the files that differ from the commit. */
-const RESET_FILES = `git -c checkout.workers=0 read-tree --reset -u "$2"
-git clean -ffdxq`;
 const REMOVE_REPOSITORIES = "find . -name .git -prune -exec rm -rf {} +";
 
-/** Arguments of both: the branch and its commit. */
+/** Arguments: the branch and its commit. With an index that no agent has touched, Git writes only the files that differ. */
 const CHECK_OUT = `set -e
 ${REMOVE_REPOSITORIES}
 git init --quiet --template= --initial-branch="$1"
@@ -27,13 +24,15 @@ mkdir -p .git/objects/info
 echo ../../../origin.git/objects > .git/objects/info/alternates
 [ ! -f ../origin.git/untouched/index ] || cp -p ../origin.git/untouched/index .git
 git update-ref HEAD "$2"
-${RESET_FILES}
+git -c checkout.workers=0 read-tree --reset -u "$2"
+git clean -ffdxq
 ${UPDATE}`;
 
 const CHECK_OUT_AGAIN = `${PRELUDE}
 ${REMOVE_REPOSITORIES}
 cp -Rp ../origin.git/untouched .git
-${RESET_FILES}`;
+git checkout-index --all --force --index
+git clean -ffdxq`;
 
 /** What a checkout is to hold. */
 export interface Code {

@@ -43,11 +43,11 @@ export class Stages {
   ): Promise<T> {
     const { core: forked, task } = then;
     const dataDir = join(this.folder, randomUUID());
-    let loan: Loan | undefined;
+    let loan: Promise<Loan> | undefined;
     const giveBack = async (): Promise<void> => {
-      const lent = loan;
+      const lent = loan?.catch(() => undefined);
       loan = undefined;
-      await lent?.giveBack();
+      await (await lent)?.giveBack();
     };
     try {
       forked.settings.dataDir = dataDir;
@@ -63,11 +63,11 @@ export class Stages {
         placeCode(then, repository, code.branch);
         if (then.grants.workspace && code.head) {
           const folder = taskFolder(machine.root, repositoryIdOf(task), task.id).work;
-          loan = await this.checkouts.lend(
-            { repository, refs: code.refs, branch: code.name, head: code.head },
-            folder,
-          );
-          machine.staged = code.head;
+          const { refs, name: branch, head } = code;
+          loan = this.checkouts.lend({ repository, refs, branch, head }, folder);
+          // The run gets ready meanwhile, and meets a failure when it needs the checkout.
+          machine.staged = loan.then(() => head);
+          machine.staged.catch(() => {});
         }
       }
       return await work(giveBack);

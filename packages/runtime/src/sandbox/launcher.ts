@@ -4,18 +4,30 @@ import { Readable } from "node:stream";
 
 const IDLE_MILLISECONDS = 5000;
 
+/** Git removes its lock files on SIGTERM, and a sandbox dies with the process that started it. Its text is part of `SOURCE`. */
+export function endGroup(child: ChildProcess | undefined): void {
+  try {
+    if (child?.pid) process.kill(-child.pid, "SIGTERM");
+  } catch {
+    // It has gone by itself.
+  }
+  child?.stdout?.destroy();
+  child?.stderr?.destroy();
+}
+
 /** Kept as text because it runs apart from the server's code. It ends when the server lets go of it, or dies. */
 const SOURCE = `
 const { spawn } = require("node:child_process");
 process.on("disconnect", () => process.exit()).on("SIGINT", () => {});
 const children = new Map();
 process.on("message", ({ id, program, args, env, input }) => {
-  if (!program) return end(children.get(id));
+  if (!program) return (${endGroup})(children.get(id));
   const tell = (event, value) => process.send([id, event, value], () => {});
   const fail = ({ code, message }) => tell("error", { code, message });
   try {
     const child = spawn(program, args, { env, cwd: "/", detached: true });
     children.set(id, child);
+    if (child.pid) tell("start", child.pid);
     child.on("error", fail).on("close", (code) => children.delete(id) && tell("close", code));
     child.stdin.on("error", () => {}).end(input);
     for (const name of ["stdout", "stderr"]) child[name].on("data", (bytes) => tell(name, bytes));
@@ -24,16 +36,9 @@ process.on("message", ({ id, program, args, env, input }) => {
     tell("close", null);
   }
 });
-function end(child) {
-  try {
-    process.kill(-child.pid, "SIGTERM");
-  } catch {}
-  child?.stdout?.destroy();
-  child?.stderr?.destroy();
-}
 `;
 
-/** A program that was started in a process group of its own. It emits "error" and "close" as a child process does. */
+/** A program that was started in a process group of its own. It emits "start" with its id, and "error" and "close" as a child process does. */
 export interface Launched extends EventEmitter {
   stdout: Readable;
   stderr: Readable;
@@ -41,11 +46,11 @@ export interface Launched extends EventEmitter {
   end(): void;
 }
 
-type Report = [id: number, event: "stdout" | "stderr" | "error" | "close", value: never];
+type Report = [id: number, event: "start" | "stdout" | "stderr" | "error" | "close", value: never];
 
 /**
  * A small process that starts programs for this one. Starting one copies the map of all its parent's memory, during which
- * a server answers nobody, and Git is started many times for each run.
+ * a server answers nobody, and Git and sandboxes are started many times for each run.
  */
 class Launcher {
   private readonly child: ChildProcess = spawn(process.execPath, ["-e", SOURCE], {
@@ -82,8 +87,8 @@ class Launcher {
     const launched = this.running.get(id);
     if (!launched) return;
     if (event === "stdout" || event === "stderr") launched[event].push(value);
-    else if (event === "error") launched.emit("error", value);
-    else this.close(id, launched, value);
+    else if (event === "close") this.close(id, launched, value);
+    else launched.emit(event, value);
   }
 
   private close(id: number, launched: Launched, code: number | null): void {

@@ -18,9 +18,11 @@ export class ProcessTable {
   /** Each is read once: a sandbox's orphans pass to its first process, so none ever leaves it. */
   private readonly roots = new Map<number, { root: number | null; depth: number }>();
   private reading: Promise<void> | undefined;
+  /** A sandbox may have been seen before it was followed, and taken for something else. */
+  private mistaken = false;
 
-  /** Call it before the process can have been seen, that is, in the turn in which it was spawned. */
   follow(pid: number): void {
+    this.mistaken ||= this.roots.has(pid) || this.reading !== undefined;
     this.roots.set(pid, { root: pid, depth: 0 });
   }
 
@@ -57,7 +59,9 @@ export class ProcessTable {
 
   private async read(): Promise<void> {
     const alive = new Set(readdirSync("/proc").map(Number).filter(Boolean));
-    for (const pid of this.roots.keys()) if (!alive.has(pid)) this.roots.delete(pid);
+    for (const [pid, { root }] of this.roots)
+      if (!alive.has(pid) || (this.mistaken && root === null)) this.roots.delete(pid);
+    this.mistaken = false;
     const parents = new Map<number, number>();
     for (const pid of alive) {
       if (this.roots.has(pid)) continue;
@@ -66,7 +70,7 @@ export class ProcessTable {
     }
     const place = (pid: number): { root: number | null; depth: number } | undefined => {
       const parent = parents.get(pid);
-      if (parent === undefined) return this.roots.get(pid);
+      if (parent === undefined || this.roots.has(pid)) return this.roots.get(pid);
       parents.delete(pid);
       // One whose parent has just gone is placed at the next reading.
       const above = parent === 0 ? { root: null, depth: 0 } : place(parent);

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
-import { type Launched, launch } from "./launcher.ts";
+import { endGroup, type Launched, launch } from "./launcher.ts";
 
 export interface ProgramResult {
   /** Null where it was ended, or could not start. */
@@ -20,7 +20,7 @@ export interface ProgramOptions {
   /** Takes the output, which is then neither kept nor limited. */
   output?: Writable | undefined;
   signal?: AbortSignal | undefined;
-  onStart?(pid: number | undefined): void;
+  onStart?(pid: number): void;
 }
 
 /** Runs a program to its end, within limits of time and output. Ending it ends its process group. */
@@ -32,8 +32,9 @@ export function runProgram(
   if (signal?.aborted)
     return Promise.resolve({ code: null, stdout: Buffer.alloc(0), stderr: "It was stopped.", cut: false });
   return new Promise((resolve) => {
-    const ownChild = typeof input === "object" || output || options.onStart;
+    const ownChild = typeof input === "object" || output;
     const child = ownChild ? spawnHere(program, args, options) : launch(program, args, env, input);
+    if (options.onStart) child.on("start", options.onStart);
     const chunks: Buffer[] = [];
     let size = 0;
     let stderr = "";
@@ -73,23 +74,13 @@ export function runProgram(
   });
 }
 
-/** For a program whose streams are paced, or that must be watched from its first moment. */
-function spawnHere(program: string, args: string[], { env, input, onStart }: ProgramOptions): Launched {
+/** For a program whose streams are paced. */
+function spawnHere(program: string, args: string[], { env, input }: ProgramOptions): Launched {
   const child = spawn(program, args, { env, cwd: "/", detached: true, stdio: "pipe" });
   // A program may end without reading all of it.
   child.stdin.on("error", () => {});
   if (typeof input === "object") input.on("error", () => child.stdin.destroy()).pipe(child.stdin);
   else child.stdin.end(input);
-  onStart?.(child.pid);
-  const end = (): void => {
-    try {
-      // Git removes its lock files on SIGTERM, and a sandbox dies with the process that started it.
-      if (child.pid) process.kill(-child.pid, "SIGTERM");
-    } catch {
-      // It has gone by itself.
-    }
-    child.stdout.destroy();
-    child.stderr.destroy();
-  };
-  return Object.assign(child, { end });
+  child.on("spawn", () => child.emit("start", child.pid));
+  return Object.assign(child, { end: () => endGroup(child) });
 }

@@ -56,9 +56,9 @@ export async function equipWorkspace(
       if (error instanceof Refusal) await tell(turn, `@${turn.agent.handle} has no shell. ${error.message}`);
       throw error;
     });
-  const own = codingAgent
-    ? []
-    : [shellTool(sandbox, async () => workspace.code?.save() ?? null), ...fileTools(sandbox)];
+  // Nobody waits for a replay's commits, so they are taken only when a tool needs them, and at its end.
+  const save = async (): Promise<string | null> => (core.fork ? null : (workspace.code?.save() ?? null));
+  const own = codingAgent ? [] : [shellTool(sandbox, save), ...fileTools(sandbox)];
   turn.tools = turn.tools.map((tool) => withSandboxFiles(turn, tool, sandbox, workspace.files));
   turn.tools = turn.tools.map((tool) =>
     (tool.readOnly && tool.name !== "read_diff") || !workspace.code ? tool : savingFirst(workspace, tool),

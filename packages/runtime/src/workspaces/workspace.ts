@@ -58,7 +58,10 @@ export class Workspace {
     return this.opening;
   }
 
-  /** For a check of what a run has left: nothing in the folder is updated first, and nothing is pushed afterwards. */
+  /**
+   * For a check of what a replay has left: nothing in the folder is updated first, and nothing is pushed afterwards.
+   * It can start while the replay's own workspace closes, so the caller must wait for that before any command.
+   */
   sandboxAsLeft(): Promise<Sandbox> {
     this.opening ??= this.open({ asLeft: true });
     return this.opening;
@@ -86,9 +89,10 @@ export class Workspace {
   private async open({ asLeft = false } = {}): Promise<Sandbox> {
     const { turn, folder, task, codingAgent } = this;
     await this.machine.sandboxes.confinement();
-    this.release = await takeFolder(turn.core, folder);
+    this.release = asLeft ? () => {} : await takeFolder(turn.core, folder);
     turn.signal.throwIfAborted();
-    const [home, tmp] = [join(folder.state, `home-${turn.agent.id}`), join(folder.state, "tmp")];
+    const home = join(folder.state, `home-${turn.agent.id}`);
+    const tmp = join(folder.state, asLeft ? "tmp-of-check" : "tmp");
     for (const each of [home, tmp, folder.work]) await mkdir(each, { recursive: true, mode: 0o700 });
     await rm(keptMark(folder), { force: true });
     await this.files.lay(this.given);

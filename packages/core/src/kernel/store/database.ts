@@ -27,6 +27,8 @@ interface Delegate {
 type ForkSlot = { fork: Fork; db: Database; idle?: NodeJS.Timeout };
 
 const MAX_PREPARED = 1000;
+/** These are ten times as long as others. */
+const MAX_PREPARED_IN_FORKS = 150;
 const SPARE_FORK_MS = 10_000;
 /** Prisma builds so many rows in about 10 ms, during which nothing else is served. */
 export const MAX_LIST = 256;
@@ -36,6 +38,7 @@ export class Database {
   readonly prisma: PrismaClient;
   private spareForks: ForkSlot[] = [];
   private readonly nameOf = statementNamer();
+  private readonly nameInFork = statementNamer(MAX_PREPARED_IN_FORKS);
 
   private constructor(
     readonly pool: pg.Pool,
@@ -128,7 +131,7 @@ export class Database {
    * every query anew, so after `release` this one serves the next fork.
    */
   fork(views: Views): { db: Database; fork: Fork; release(): void } {
-    const fork = new Fork(this.pool, this.schema, views);
+    const fork = new Fork(this.pool, this.schema, views, this.nameInFork);
     const slot: ForkSlot = this.spareForks.pop() ?? {
       fork,
       db: new Database(
@@ -158,10 +161,10 @@ export class Database {
 }
 
 /** Each prepared statement costs memory on every connection, so later shapes get no name and run unprepared. */
-function statementNamer(): (text: string) => string {
+function statementNamer(most = MAX_PREPARED): (text: string) => string {
   const names = new Map<string, string>();
   return (text) => {
-    if (!names.has(text) && names.size < MAX_PREPARED) names.set(text, hash("sha1", text));
+    if (!names.has(text) && names.size < most) names.set(text, hash("sha1", text));
     return names.get(text) ?? "";
   };
 }

@@ -31,6 +31,8 @@ export class Fork {
     private readonly stored: pg.Pool,
     private readonly schema: string,
     private readonly views: Views,
+    /** The name under which a statement is prepared. Planning a view takes longer than reading it. */
+    private readonly nameOf: (text: string) => string,
   ) {}
 
   /** Adds rows, in place of any with the same id. */
@@ -75,7 +77,7 @@ export class Fork {
     const whole = `${parts.length > 0 ? `WITH ${parts.join(", ")} ` : ""}SELECT * FROM (${text}) forked`;
     const client = await this.stored.connect();
     try {
-      return await client.query({ ...config, name: "", text: whole, values });
+      return await client.query({ ...config, name: this.nameOf(whole), text: whole, values });
     } finally {
       client.release();
     }

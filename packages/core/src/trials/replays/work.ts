@@ -6,7 +6,6 @@ import {
   type Entry,
   idsOf,
   inSlices,
-  notFound,
   type Run,
   refuse,
   type Task,
@@ -15,6 +14,7 @@ import { changesOf, proposedChanges } from "../../memory/index.ts";
 import { shortened } from "../../runs/index.ts";
 import { branchOf, missingCommit, type Remote, remoteOf, versionsOf } from "../../workspaces/index.ts";
 import { boardThen } from "./past/board-then.ts";
+import type { RunThen } from "./past/run-then.ts";
 import type { CodeState, Scene } from "./scene.ts";
 
 /** One thing that an agent wrote on the board or in the memory. */
@@ -31,10 +31,17 @@ const TEXT_CHARACTERS = 50_000;
 const DIFF_CHARACTERS = 200_000;
 
 /** What the agent of a replay has left in its fork. */
-export async function replayedWork(forked: Core, { run: { id, taskId } }: Scene): Promise<Work> {
-  const run = await forked.db.prisma.run.findUniqueOrThrow({ where: { id } });
-  const branch = await branchOf(forked, taskId as string);
-  return workOf(forked, forked, [run], branch?.deleted ? null : (branch ?? null));
+export async function replayedWork({ core: forked, run: { id }, task }: RunThen): Promise<Work> {
+  const [run, branch] = await Promise.all([
+    forked.db.prisma.run.findUniqueOrThrow({ where: { id } }),
+    branchOf(forked, task.id),
+  ]);
+  const code = branch && !branch.deleted ? branch : null;
+  const [writes, diff] = await Promise.all([
+    writesOf(forked, forked, [run], code),
+    code && diffOf(forked, task, code),
+  ]);
+  return { writes, diff };
 }
 
 /** What the run really did or, with `acceptedSeq`, what its agent did from then until the task was finished. */
@@ -65,7 +72,10 @@ export async function storedWork(
   const moment = { projectId, seq: end?.seq ?? last.wokenTo ?? 0, time: last.endedAt ?? core.clock.now() };
   const board = await boardThen(core, await core.directories.current(), moment);
   try {
-    return { work: await workOf(board, core, runs, state), code: state };
+    if (runs.length === 0) return { work: { writes: [], diff: null }, code: state };
+    const task = state && (await board.db.prisma.task.findUniqueOrThrow({ where: { id: taskId as string } }));
+    const diff = task && (await diffOf(core, task, state));
+    return { work: { writes: await writesOf(board, core, runs, state), diff }, code: state };
   } finally {
     board.release();
   }
@@ -82,10 +92,9 @@ async function codeAt(core: Core, { taskId }: Run, seq: number): Promise<CodeSta
     : null;
 }
 
-/** `board` has the tasks and threads, and `core` the memory and the code. */
-async function workOf(board: Core, core: Core, runs: Run[], code: CodeState | null): Promise<Work> {
-  const [first] = runs;
-  if (!first) return { writes: [], diff: null };
+/** `board` has the tasks and threads, and `core` the memory. */
+async function writesOf(board: Core, core: Core, runs: Run[], code: CodeState | null): Promise<Written[]> {
+  const [first] = runs as [Run];
   const directory = await board.directories.known();
   // Ids sort by age, which spares a look at anything older than the runs.
   const since = { gt: first.id };
@@ -112,7 +121,6 @@ async function workOf(board: Core, core: Core, runs: Run[], code: CodeState | nu
     core.db.prisma.proposal.findMany({ where: { id: since, runId }, orderBy: { id: "asc" } }),
   ]);
   const tasks = await board.db.byIds("Task", [
-    first.taskId,
     ...entries.map(({ taskId }) => taskId),
     ...made.map(({ parentId }) => parentId),
   ]);
@@ -154,13 +162,10 @@ async function workOf(board: Core, core: Core, runs: Run[], code: CodeState | nu
   // A merge is somebody else's act, and would tell accepted work from a replay's.
   const offered = code?.pullState === "OPEN" || code?.pullState === "MERGED";
   const pull = offered ? [{ title: "The branch has a pull request", text: "" }] : [];
-  return {
-    writes: [...onBoard, ...files, ...pull, ...endings].map(({ title, text }) => ({
-      title,
-      text: shortened(text, TEXT_CHARACTERS),
-    })),
-    diff: code && (await diffOf(core, tasks.get(first.taskId) ?? notFound("task", `${first.taskId}`), code)),
-  };
+  return [...onBoard, ...files, ...pull, ...endings].map(({ title, text }) => ({
+    title,
+    text: shortened(text, TEXT_CHARACTERS),
+  }));
 }
 
 function describeNewTask(directory: Directory, task: Task, nameOf: (id: string | null) => string): Written {
