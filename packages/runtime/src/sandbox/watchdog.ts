@@ -38,17 +38,17 @@ export class Watchdog {
     const cgroup = parent ? await Cgroup.make(parent, this.limits) : null;
     const watch = new Watch({ ...this.limits }, folders, cgroup, this.table);
     this.watches.add(watch);
-    this.timer ??= setInterval(() => {
-      for (const each of this.watches) void each.look();
-    }, LOOK_MILLISECONDS).unref();
-    watch.closed.addEventListener("abort", () => {
-      this.watches.delete(watch);
-      if (this.watches.size > 0) return;
-      clearInterval(this.timer);
-      this.timer = undefined;
-      this.table.forget();
-    });
+    this.timer ??= setInterval(() => this.look(), LOOK_MILLISECONDS).unref();
+    watch.closed.addEventListener("abort", () => this.watches.delete(watch));
     return watch;
+  }
+
+  private look(): void {
+    for (const each of this.watches) void each.look();
+    if (this.watches.size > 0) return;
+    clearInterval(this.timer);
+    this.timer = undefined;
+    this.table.forget();
   }
 }
 
