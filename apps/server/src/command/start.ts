@@ -10,7 +10,8 @@ import { staySmall } from "./stay-small.ts";
 import { stopSignal } from "./stop-signal.ts";
 
 export async function start(settings: CommandSettings, sample: boolean): Promise<void> {
-  staySmall();
+  let started: RunningServer | undefined;
+  staySmall(() => started?.core.db.closeIdleConnections());
   // The server's code loads while PostgreSQL starts in its own process.
   const [database, { startServer }] = await Promise.all([
     ownDatabase(settings),
@@ -32,6 +33,7 @@ export async function start(settings: CommandSettings, sample: boolean): Promise
     const before = backups && (await backUpBeforeUpgrade(backups));
     if (before) console.log(`Upgrading the data. The backup from before is ${before}`);
     const server = await startServer({ ...settings, databaseUrl: database.url, secretKey, adminToken });
+    started = server;
     const url = settings.publicUrl ?? server.url;
     database.holder.url = url;
 

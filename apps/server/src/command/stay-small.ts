@@ -11,15 +11,15 @@ const WORTH_A_COLLECTION_BYTES = 8 * MB;
 
 /**
  * Keeps the server's memory near what it uses. Node's own options cannot: docs/performance.md has the figures.
- * Call it once, before the server's code loads and any WebAssembly is compiled.
+ * Call it once, before the server's code loads and any WebAssembly is compiled. `giveBack` is called when a busy spell is over.
  */
-export function staySmall(): void {
+export function staySmall(giveBack: () => unknown): void {
   // Optimizing Prisma's query compiler, whose plans are cached anyway, takes memory that is never given back.
   setFlagsFromString("--liftoff-only");
   // On a machine with much memory V8 lets the heap grow fourfold between collections, so streaming would look like holding.
   setFlagsFromString("--heap-growing-percent=30");
   boundYoungGeneration();
-  shrinkAtRest();
+  shrinkAtRest(giveBack);
 }
 
 /** `--max-semi-space-size` would do, but only on Node's command line. */
@@ -35,7 +35,7 @@ function boundYoungGeneration(): void {
 }
 
 /** V8 collects when it needs room, so what a busy spell left would stay for as long as the server rests. */
-function shrinkAtRest(): void {
+function shrinkAtRest(giveBack: () => unknown): void {
   let [lastLook, shrunkTo] = [performance.eventLoopUtilization(), 0];
   const look = async (): Promise<void> => {
     const { utilization } = performance.eventLoopUtilization(lastLook);
@@ -45,6 +45,7 @@ function shrinkAtRest(): void {
       getHeapStatistics().total_physical_size < shrunkTo + WORTH_A_COLLECTION_BYTES
     )
       return;
+    await giveBack();
     const session = new (await import("node:inspector/promises")).Session();
     session.connect();
     await session.post("HeapProfiler.collectGarbage");

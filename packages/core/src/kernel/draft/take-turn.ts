@@ -42,7 +42,9 @@ export async function takeTurn<T>(attempt: Attempt<T>): Promise<Decided<T>> {
 function canFollow({ core, writer, alone }: Attempt<unknown>): boolean {
   if (alone || !writer.isForeseeable) return false;
   if (writer.isContested) return writer.open?.lock !== undefined;
-  return [writer, ...sharedLanesOf(core)].some((lane) => lane.sent || lane.open);
+  // While another write has a shared lane's turn, its group is about to be there.
+  const isBusy = (lane: Lane): boolean => lane.groups.length > 0 || lane.turn.isLocked();
+  return writer.groups.length > 0 || [...sharedLanesOf(core)].some(isBusy);
 }
 
 /** Behind writes that are not stored yet. Undefined where the handler needs to see them in the database. */

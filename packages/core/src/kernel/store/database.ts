@@ -150,6 +150,13 @@ export class Database {
     return { db: slot.db, fork, release };
   }
 
+  /** PostgreSQL keeps every plan that a connection has made, some 15 MB after a busy spell, for as long as it is open. */
+  async closeIdleConnections(): Promise<void> {
+    const idle = Array.from({ length: this.pool.idleCount }, () => this.pool.connect());
+    for (const each of await Promise.allSettled(idle))
+      if (each.status === "fulfilled") each.value.release(true);
+  }
+
   async close(): Promise<void> {
     await this.prisma.$disconnect();
     await this.pool.end();
