@@ -1,22 +1,10 @@
-import { configDefaults, defineConfig } from "vitest/config";
-
-/** Slow tests of whole stories. `npm run test:long` runs them, so that `.ci/run` stays under 20 minutes. */
-export const longTests = [
-  "packages/core/src/coach/reviews/killed-review.test.ts",
-  "packages/core/src/memory/commits/concurrent-writes.test.ts",
-  "packages/core/src/schedule/idle-week.test.ts",
-  "packages/core/src/trials/searches/searches.test.ts",
-  "packages/eval/src/eval.test.ts",
-  "packages/runtime/src/replays/sealed-past.test.ts",
-  "packages/runtime/src/workspaces/{carrier,fill-in,forge-loop,github-loop,prune-mirror,ship-code}.test.ts",
-];
+import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   // One copy of graphql, the one that Node gives the libraries.
   resolve: { alias: [{ find: /^graphql$/, replacement: "graphql/index.js" }] },
   test: {
     include: ["{apps,packages}/*/src/**/*.test.ts", "{scripts,examples,docs}/**/*.test.ts"],
-    exclude: [...configDefaults.exclude, ...longTests],
     globalSetup: "packages/testkit/src/cluster.ts",
     // Each file has its own server and database, so loading the code once for each worker is safe.
     isolate: false,
