@@ -43,7 +43,7 @@ export { appendLog, shortened } from "./log/append-log.ts";
 export { dropWakesOf, eraseFromLog, eraseFromRuns } from "./log/erase-from-runs.ts";
 export { maskInput } from "./log/mask-input.ts";
 export { instanceSecrets, type Mask, maskFor, maskOf } from "./log/mask-secrets.ts";
-export { mayReadLog, readLog, watchLog } from "./log/run-log.ts";
+export { linesOf, mayReadLog, readLog, watchLog } from "./log/run-log.ts";
 export { type Obstacle, stuckWork } from "./overview/stuck-work.ts";
 export { type TotalSpending, totalSpending } from "./overview/total-spending.ts";
 export { watchActivity } from "./overview/watch-activity.ts";

@@ -30,6 +30,27 @@ async function started() {
   return { memory, tried, task, run, taught, script, asked };
 }
 
+// First, since the hours that pass would wake the other tests' agents.
+it("has its log compressed, and loses the words of a comment that is deleted", async () => {
+  const memory = new MemoryClient(admin, await dugout.project());
+  const { key } = await admin.createTask({ project: memory.key, assignee: "engineer", status: "BACKLOG" });
+  const comment = await admin.comment(key, "The door code is plugh-4711-plover.");
+  const { case: tried, task } = await dollarsCase(dugout, provider, memory.key);
+  provider.script({ task }, call("read_thread", { task: key }), ({ results }) => results[0]);
+  const earlier = await replay(dugout, tried.id);
+  expect(earlier.writes[0].text).toContain("plugh-4711");
+  await admin.updateTask(task, { status: "CANCELLED" });
+  await dugout.advance({ hours: 2 });
+  const loose = `SELECT FROM "LogLine" WHERE "runId" = '${earlier.id}'`;
+  expect(await runSql(dugout.settings.databaseUrl, loose)).toEqual([]);
+  expect((await readReplay(dugout, earlier.id)).log).toEqual(earlier.log);
+  expect(JSON.stringify((await replay(dugout, tried.id)).log)).toContain("plugh-4711");
+
+  await admin.ask(`mutation { deleteComment(comment: "${comment.id}") { key } }`);
+  await expect.poll(() => columnsHolding(dugout.settings.databaseUrl, "plugh-4711")).toEqual([]);
+  expect((await replay(dugout, tried.id)).writes[0].text).toContain("deleted a comment");
+});
+
 it("fails under the memory that went wrong, passes under the right rule, and is paid from the budget", async () => {
   const { memory, tried, taught, asked } = await started();
   const spent = async () => (await memory.project("spending(days: 1) { tokens }")).spending[0].tokens;
@@ -74,18 +95,6 @@ it("works under an earlier commit, or without a rule, also after its agent was r
     queueReplay(dugout, tried.id, { files: [{ path: memory.path("rules/a.md"), content: "" }] }),
     "BAD_INPUT",
   );
-});
-
-it("loses the words of a comment that is deleted", async () => {
-  const memory = new MemoryClient(admin, await dugout.project());
-  const { key } = await admin.createTask({ project: memory.key, assignee: "engineer", status: "BACKLOG" });
-  const comment = await admin.comment(key, "The door code is plugh-4711-plover.");
-  const { case: tried, task } = await dollarsCase(dugout, provider, memory.key);
-  provider.script({ task }, call("read_thread", { task: key }), ({ results }) => results[0]);
-  expect((await replay(dugout, tried.id)).writes[0].text).toContain("plugh-4711");
-  await admin.ask(`mutation { deleteComment(comment: "${comment.id}") { key } }`);
-  await expect.poll(() => columnsHolding(dugout.settings.databaseUrl, "plugh-4711")).toEqual([]);
-  expect((await replay(dugout, tried.id)).writes[0].text).toContain("deleted a comment");
 });
 
 it("starts again where a comment that it has read is deleted meanwhile", async () => {

@@ -1,6 +1,7 @@
 import { isLive } from "../../board/index.ts";
 import {
   type Caller,
+  type Core,
   findProject,
   type LogLine,
   MAX_INT,
@@ -36,19 +37,26 @@ function permitLog(viewer: Viewer, run: Pick<Run, "agentId">): void {
     );
 }
 
-/** Oldest first, whichever end the page is taken from. */
 export async function readLog(
   { core, viewer }: Caller,
   run: Pick<Run, "id" | "agentId">,
-  { first, after, last, before }: LogRequest,
+  request: LogRequest,
 ): Promise<LogLine[]> {
   permitLog(viewer, run);
+  return linesOf(core, run.id, request);
+}
+
+/** Of a run or a replay. Oldest first, whichever end the page is taken from. */
+export async function linesOf(
+  core: Core,
+  runId: string,
+  { first, after, last, before }: LogRequest,
+): Promise<LogLine[]> {
   if (first != null && last != null) refuse("BAD_INPUT", "Give `first` or `last`, not both.");
   const backwards = last != null || (first == null && before != null);
   const range = { gt: after ?? 0, lt: before ?? MAX_INT };
   const [direction, take] = [backwards ? "desc" : "asc", pageSize(first ?? last, MAX_PAGE)] as const;
   const { logLine, logPack } = core.db.prisma;
-  const runId = run.id;
   const lines = await logLine.findMany({
     where: { runId, number: range },
     orderBy: { number: direction },

@@ -10,7 +10,9 @@ export const tableSizes = statement<void, { name: string; bytes: number }>(
 /** Prisma's `distinct` would load every line. */
 export const unpackedLogs = statement<{ endedBefore: Date }, { id: string }>(
   ({ endedBefore }) => sql`
-    SELECT id FROM "Run" WHERE "endedAt" < ${endedBefore} AND id IN (SELECT DISTINCT "runId" FROM "LogLine")`,
+    WITH loose AS (SELECT DISTINCT "runId" AS id FROM "LogLine")
+    SELECT id FROM loose JOIN "Run" USING (id) WHERE "endedAt" < ${endedBefore}
+    UNION ALL SELECT id FROM loose JOIN "Replay" USING (id) WHERE "endedAt" < ${endedBefore}`,
 );
 
 /** One statement, so that a reader finds all of a log's lines in one table or all in the other. */
@@ -34,6 +36,7 @@ export const expireLogs = statement<{
     WITH gone AS (
       DELETE FROM "LogPack" WHERE NOT expired AND "runId" IN (
         SELECT id FROM "Run" WHERE "projectId" = ${projectId} AND "endedAt" < ${endedBefore} AND id <> ALL(${spared})
+        UNION SELECT id FROM "Replay" WHERE "projectId" = ${projectId} AND "endedAt" < ${endedBefore}
         EXCEPT SELECT unnest("runIds") FROM "ReviewChange")
       RETURNING "runId")
     INSERT INTO "LogPack" (id, "runId", first, last, lines, expired)

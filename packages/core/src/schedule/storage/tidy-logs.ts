@@ -8,7 +8,7 @@ const SETTLED_SECONDS = 3600;
 /** The sweep waits meanwhile, so a backlog is left for later heartbeats. */
 const PACKING_MS = 3000;
 
-/** Packs the logs of ended runs, and deletes those that an admin has given an expiry. */
+/** Packs the logs of ended runs and replays, and deletes those that an admin has given an expiry. */
 export async function tidyLogs(core: Core): Promise<void> {
   const ago = (seconds: number): Date => secondsAfter(core.clock.now(), -seconds);
   const until = performance.now() + PACKING_MS;

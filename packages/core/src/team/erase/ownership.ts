@@ -70,7 +70,7 @@ export const ownership: { [T in Table]: Ties<T> } = {
   RunMemory: sharesRunId,
   LogLine: { of: { runId: ["Run", "Replay"] } },
   // `eraseTask` takes out what one has of a task.
-  LogPack: { of: { runId: "Run" } },
+  LogPack: { of: { runId: ["Run", "Replay"] } },
   Replay: ofProject,
   Trial: { ...ofProject, mentions: { proposalId: "Proposal" } },
   Spending: ofProject,

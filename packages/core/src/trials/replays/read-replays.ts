@@ -2,14 +2,12 @@ import {
   type Caller,
   type Core,
   type LogLine,
-  MAX_PAGE,
   notFound,
-  pageSize,
   type Replay,
   standingIn,
   storable,
 } from "../../kernel/index.ts";
-import { mayReadLog, shortened } from "../../runs/index.ts";
+import { linesOf, mayReadLog, shortened } from "../../runs/index.ts";
 
 const LINE_CHARACTERS = 16_000;
 const LOG_CHARACTERS = 2_000_000;
@@ -28,12 +26,7 @@ export async function readReplayLog(
   { first, after }: { first?: number | null | undefined; after?: number | null | undefined },
 ): Promise<LogLine[]> {
   const run = await core.db.prisma.run.findUnique({ where: { id: runId }, select: { agentId: true } });
-  if (!run || !mayReadLog(viewer, run)) return [];
-  return core.db.prisma.logLine.findMany({
-    where: { runId: id, number: { gt: after ?? 0 } },
-    orderBy: { number: "asc" },
-    take: pageSize(first, MAX_PAGE),
-  });
+  return run && mayReadLog(viewer, run) ? linesOf(core, id, { first, after }) : [];
 }
 
 /** Begins the log of a replay's present start, in place of any earlier one. Returns what adds lines, which must be masked. */

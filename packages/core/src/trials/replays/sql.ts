@@ -4,3 +4,7 @@ import { sql, statement } from "../../kernel/store/sql.ts";
 export const deleteLogs = statement<{ ids: string[] }>(
   ({ ids }) => sql`DELETE FROM "LogLine" WHERE "runId" = ANY(${ids})`,
 );
+
+export const deletePackedLogs = statement<{ ids: string[] }>(
+  ({ ids }) => sql`DELETE FROM "LogPack" WHERE "runId" = ANY(${ids})`,
+);
