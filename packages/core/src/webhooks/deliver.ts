@@ -1,4 +1,4 @@
-import { type Core, latestPossible, secondsAfter, type Webhook } from "../kernel/index.ts";
+import { type Core, type Delivery, latestPossible, secondsAfter, type Webhook } from "../kernel/index.ts";
 import { ANSWER_SECONDS, send } from "./send.ts";
 import { claimDelivery } from "./sql.ts";
 import { forgetOldTries, recordTry } from "./tries.ts";
@@ -8,6 +8,8 @@ const LAST_RETRY_SECONDS = 3600;
 const KEPT_DAYS = 30;
 /** So that a clock that is set ahead, or a server that was off, drops nothing at the first failure. */
 const LEAST_FAILURES = 20;
+/** In a long backlog each message gets few tries. */
+const LEAST_FAILURES_TOGETHER = 2000;
 
 /** Sends what is due whenever a write or the sweep signals it. Returns the function that stops it. */
 export function startDeliveries(core: Core): () => Promise<void> {
@@ -68,9 +70,15 @@ async function deliverDue(core: Core, webhook: Webhook, signal: AbortSignal): Pr
       where: { id: delivery.id },
       data: { failures: { increment: 1 }, error, dueAt },
     });
-    const expired = secondsAfter(clock.now(), -KEPT_DAYS * 86_400);
-    if (delivery.createdAt < expired && delivery.failures >= LEAST_FAILURES)
-      await db.prisma.delivery.deleteMany({ where: { webhookId: webhook.id, createdAt: { lt: expired } } });
+    await dropExpired(core, delivery);
     return;
   }
+}
+
+async function dropExpired({ db, clock }: Core, { webhookId, createdAt, failures }: Delivery): Promise<void> {
+  const where = { webhookId, createdAt: { lt: secondsAfter(clock.now(), -KEPT_DAYS * 86_400) } };
+  if (createdAt >= where.createdAt.lt) return;
+  const { _sum } = await db.prisma.delivery.aggregate({ where, _sum: { failures: true } });
+  if (failures >= LEAST_FAILURES || (_sum.failures ?? 0) >= LEAST_FAILURES_TOGETHER)
+    await db.prisma.delivery.deleteMany({ where });
 }

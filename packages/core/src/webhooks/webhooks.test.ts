@@ -1,4 +1,5 @@
 import { refused } from "@dugout/testkit/client";
+import { runSql } from "@dugout/testkit/cluster";
 import { useDugout } from "@dugout/testkit/dugout";
 import { startReceiver } from "@dugout/testkit/receiver";
 import { expect, it } from "vitest";
@@ -121,4 +122,26 @@ it("has a name, sends a test at once, and lists its last tries", async () => {
       { type: "test", error: null },
     ],
   });
+});
+
+it("drops a month-old backlog that has failed often, though no one message has", async () => {
+  const project = await dugout.project();
+  const receiver = await listening({ project, inbox: false, taskEvents: true });
+  receiver.status = 503;
+  await admin.createTask({ project, status: "BACKLOG" });
+  await expect.poll(() => backlog(receiver)).toMatchObject({ count: 1, lastError: expect.any(String) });
+  const addOld = (from) =>
+    runSql(
+      dugout.settings.databaseUrl,
+      `INSERT INTO "Delivery" SELECT (jsonb_populate_record(one, jsonb_build_object('id', 'old ' || n, 'failures', 3,
+        'createdAt', one."createdAt" - interval '31 days', 'dueAt', one."createdAt" - interval '1 day'))).*
+      FROM "Delivery" one, generate_series(${from}, ${from + 399}) n WHERE "webhookId" = '${receiver.id}' AND id NOT LIKE 'old%'`,
+    );
+  await addOld(0);
+  await dugout.advance({ seconds: 1 });
+  await expect.poll(() => receiver.requests).toBeGreaterThan(1);
+  expect((await backlog(receiver)).count).toBe(401);
+  await addOld(400);
+  await dugout.advance({ seconds: 1 });
+  await expect.poll(async () => (await backlog(receiver)).count).toBe(1);
 });
