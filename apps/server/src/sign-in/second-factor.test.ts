@@ -39,6 +39,10 @@ it("takes no more of the app's codes after ten wrong ones, until a recovery code
   const { person, browser, shown, signIn, recovery } = await withApp();
   for (let tries = 0; tries < 10; tries++)
     await refused(browser.ask(REMOVE, { person: person.id, code: "0" }), "BAD_INPUT");
+  const { nodes } = await dugout.admin.ask(
+    `{ auditLog(actor: "${person.handle}", first: 1) { nodes { text } } }`,
+  );
+  expect(nodes[0].text).toContain("the code was wrong");
   expect((await signIn(shown())).message).toContain("too many wrong codes");
   expect([(await signIn(recovery[1])).status, (await signIn(shown())).status]).toEqual([200, 200]);
 });

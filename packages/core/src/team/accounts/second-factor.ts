@@ -17,7 +17,7 @@ import {
   unseal,
   write,
 } from "../../kernel/index.ts";
-import { audit } from "../audit/audit.ts";
+import { audit, auditSignIn } from "../audit/audit.ts";
 
 const STEP_MS = 30_000;
 /** After these, only a recovery code is taken, so that six digits cannot be guessed in time. */
@@ -68,7 +68,10 @@ export const removeSecondFactor = operation(
     if (person.id === viewer.actor.id && (input.code || !viewer.actor.globalAdmin)) {
       requireSession(caller);
       const fault = await secondFactorFault(core, person, input.code ?? "");
-      if (fault) refuse("BAD_INPUT", fault, { field: "code" });
+      if (fault) {
+        await auditSignIn(core, person, "Could not remove their authenticator app: the code was wrong.");
+        refuse("BAD_INPUT", fault, { field: "code" });
+      }
     } else permitGlobalAdmin(viewer);
     await write(caller, viewer.directory.hq.id, async (draft) => {
       if (!(await draft.row("SecondFactor", person.id))) return;
