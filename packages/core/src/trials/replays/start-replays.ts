@@ -46,8 +46,8 @@ export function judgeOf(directory: Directory, { projectId }: Replay): Player | s
 }
 
 /**
- * Starts up to `room` replays, oldest first. Call it after the runs that can start have been started: a replay takes
- * only a place on a credential that they have left, and no run ever waits for one.
+ * Starts up to `room` replays. Call it after the runs that can start have been started: a replay takes only a place on
+ * a credential that they have left, and no run ever waits for one.
  */
 export async function startReplays(core: Core, room: number): Promise<Replay[]> {
   if (room <= 0) return [];
@@ -69,7 +69,7 @@ export async function startReplays(core: Core, room: number): Promise<Replay[]> 
   const held = new Set<string | null>();
 
   const started: Replay[] = [];
-  for (const { id, projectId, status, kind, digest, notBefore, trialId } of live) {
+  for (const { id, projectId, status, kind, digest, notBefore, trialId } of shortestFirst(live)) {
     if (started.length === room) break;
     const early = notBefore !== null && notBefore > now;
     if (status !== "QUEUED" || early || admission.isOverBudget(projectId) || held.has(trialId ?? id))
@@ -97,6 +97,13 @@ export async function startReplays(core: Core, room: number): Promise<Replay[]> 
     started.push(replay);
   }
   return started;
+}
+
+/** Those of the trial with the fewest left come first, so that trying an edit does not wait for a search of hours. */
+function shortestFirst<T extends Pick<Replay, "trialId">>(live: T[]): T[] {
+  const left = new Map<string | null, number>();
+  for (const { trialId } of live) left.set(trialId, trialId ? (left.get(trialId) ?? 0) + 1 : 0);
+  return live.toSorted((a, b) => (left.get(a.trialId) ?? 0) - (left.get(b.trialId) ?? 0));
 }
 
 /** Null where it asks no model, or cannot. It then starts, and ends with the reason. */

@@ -234,6 +234,19 @@ describe("a rule with the case that taught it, and another", () => {
     expect(trial.summary).toContain("8 of 16 replays count for neither side: Its run no longer exists.");
   });
 
+  it("lets a small trial pass a large one", async () => {
+    const waiting = [];
+    const saying = (content) => ({ candidate: { files: [{ path: tried.rulePath("size"), content }] } });
+    tried.instead = () => () => new Promise((resolve) => waiting.push(resolve));
+    const large = await tried.begin({ ...saying("Large."), repeats: 10 });
+    await expect.poll(() => waiting).toHaveLength(4);
+    tried.instead = ({ system }) => (system.includes("Large.") ? hang : undefined);
+    const small = await tried.begin({ ...saying("Small."), repeats: 1 });
+    waiting[0]("Done.");
+    expect((await endedTrial(admin, small)).replaysLeft).toBe(0);
+    await stop(large);
+  });
+
   it("ends at Stop, hangs up on the model, and keeps the rule's earlier result", async () => {
     const earlier = await proof();
     const asked = provider.requests.length;
