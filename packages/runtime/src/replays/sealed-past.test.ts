@@ -223,7 +223,7 @@ it("gives nothing later away through any tool or Git object, and stores nothing 
 
 it("lets its agent read its own writes and meet the board's rules, in a checkout that nobody used before", async () => {
   const litter =
-    "echo junk > src/a.txt; mkdir -p src/.git ignored; echo ignored >> .git/info/exclude; touch src/.git/x ignored/x ~/x /tmp/x";
+    "echo junk > src/a.txt; echo '* text eol=crlf' > .gitattributes; mkdir -p src/.git ignored; echo ignored >> .git/info/exclude; touch src/.git/x ignored/x ~/x /tmp/x";
   const steps = [
     shell("git status --short; cat src/a.txt; ls -A src; ls ignored ~/x /tmp/x price.txt 2>/dev/null; true"),
     shell(commitScript("price.txt", "300 cents")),

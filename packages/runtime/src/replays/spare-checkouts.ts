@@ -14,11 +14,12 @@ import { SealedMirror } from "./sealed-mirror.ts";
 const SECONDS = 600;
 const MOST_KEPT = 4;
 
-const REMOVE_REPOSITORIES = "find . -name .git -prune -exec rm -rf {} +";
+/** What an agent has left in these would change how Git writes the other files. Tracked attributes come back with those. */
+const REMOVE_SETTINGS = "find . '(' -name .git -o -name .gitattributes ')' -prune -exec rm -rf {} +";
 
 /** Arguments: the branch and its commit. With an index that no agent has touched, Git writes only the files that differ. */
 const CHECK_OUT = `set -e
-${REMOVE_REPOSITORIES}
+${REMOVE_SETTINGS}
 git init --quiet --template= --initial-branch="$1"
 mkdir -p .git/objects/info
 echo ../../../origin.git/objects > .git/objects/info/alternates
@@ -29,7 +30,7 @@ git clean -ffdxq
 ${UPDATE}`;
 
 const CHECK_OUT_AGAIN = `${PRELUDE}
-${REMOVE_REPOSITORIES}
+${REMOVE_SETTINGS}
 cp -Rp ../origin.git/untouched .git
 git checkout-index --all --force --index
 git clean -ffdxq`;
