@@ -77,6 +77,8 @@ export class Sandbox {
     for (const rule of hosts) sandbox.bridgeLoopback(rule);
     const variables = { http_proxy: proxy, https_proxy: proxy, no_proxy: "localhost,127.0.0.1,::1" };
     sandbox.env = {
+      // With NODE_USE_ENV_PROXY, Node 22 begins every program's output with a warning that the feature is experimental.
+      ...(process.versions.node.startsWith("22.") && { NODE_NO_WARNINGS: "1" }),
       ...(trust && trustVariables(sandbox.inside.run, new URL(proxy))),
       ...env,
       ...sandboxes.environment(confinement, sandbox.folders),
