@@ -12,7 +12,11 @@ export async function readJson(request: IncomingMessage, maxBodyBytes = 16_384):
 }
 
 /** A body that is small enough to parse. */
-export async function readJsonBytes(request: IncomingMessage, maxBodyBytes: number): Promise<Buffer> {
+export async function readJsonBytes(
+  request: IncomingMessage,
+  maxBodyBytes: number,
+  tooLarge = (): never => refuse("TOO_LARGE", `Send a body of at most ${maxBodyBytes} bytes.`),
+): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   try {
@@ -26,7 +30,7 @@ export async function readJsonBytes(request: IncomingMessage, maxBodyBytes: numb
   }
   // Most clients read a refusal only once they have sent everything.
   request.resume();
-  if (bytes > maxBodyBytes) refuse("TOO_LARGE", `Send a body of at most ${maxBodyBytes} bytes.`);
+  if (bytes > maxBodyBytes) tooLarge();
   const body = Buffer.concat(chunks);
   return hasTooManyValues(body) ? tooManyValues() : body;
 }

@@ -12,7 +12,8 @@ import {
 } from "graphql";
 import { isAsyncIterable, type Plugin } from "graphql-yoga";
 import { LRUCache } from "lru-cache";
-import { formHasTooManyValues, hasTooManyValues, MAX_JSON_VALUES, tooManyValues } from "../json-values.ts";
+import { formHasTooManyValues, MAX_JSON_VALUES, tooManyValues } from "../json-values.ts";
+import { readJsonBytes } from "../read-json.ts";
 import { measure } from "./query-cost.ts";
 
 export const MAX_BODY_BYTES = 8 * 1024 * 1024;
@@ -36,7 +37,10 @@ function tooDeep(): never {
 }
 
 function requireBodyWithinLimit(bytes: number): void {
-  if (bytes <= MAX_BODY_BYTES) return;
+  if (bytes > MAX_BODY_BYTES) bodyTooLarge();
+}
+
+function bodyTooLarge(): never {
   tooLarge(MAX_BODY_BYTES, () => "A request may be at most 8 MB. Send less at a time, and files to /files.");
 }
 
@@ -134,22 +138,8 @@ export const limits: Plugin<object, { req: IncomingMessage }> = {
 
 /** For a body that may be too long, or hold too much. */
 async function readBody(request: IncomingMessage): Promise<string> {
-  const pieces: Buffer[] = [];
-  let bytes = 0;
-  try {
-    for await (const piece of request.iterator({ destroyOnReturn: false })) {
-      bytes += piece.length;
-      if (bytes > MAX_BODY_BYTES) break;
-      pieces.push(piece);
-    }
-  } catch {
-    refuse("BAD_INPUT", "The request broke off. Send it again.");
-  }
-  // Most clients read a refusal only once they have sent everything.
-  request.resume();
-  requireBodyWithinLimit(bytes);
-  const body = Buffer.concat(pieces);
+  const body = await readJsonBytes(request, MAX_BODY_BYTES, bodyTooLarge);
   const isForm = /x-www-form-urlencoded/i.test(request.headers["content-type"] ?? "");
-  if (hasTooManyValues(body) || (isForm && formHasTooManyValues(body))) tooManyValues();
+  if (isForm && formHasTooManyValues(body)) tooManyValues();
   return body.toString();
 }
