@@ -7,6 +7,7 @@ import { type Duplex, pipeline } from "node:stream";
 import { type HostRule, parseHost, showHost } from "@dugout/core/workspaces";
 import { allowedAddresses, isGranted, type Target } from "./egress-rule.ts";
 import { endToEndHeaders } from "./end-to-end-headers.ts";
+import { hangUpOf } from "./hang-up.ts";
 import { DownloadGate, type Registries } from "./registries/download-gate.ts";
 import { dialUpstream, headersFor, upstreamFor } from "./upstream-proxy.ts";
 
@@ -135,6 +136,7 @@ function forward(incoming: IncomingMessage, response: ServerResponse, url: URL, 
   const outgoing = request(
     {
       createConnection: () => socket,
+      signal: hangUpOf(response),
       method: incoming.method,
       path: (upstream ? url.origin : "") + url.pathname + url.search,
       headers: { ...headers, ...(upstream && headersFor(upstream)), host: url.host, connection: "close" },

@@ -61,6 +61,8 @@ it.each(["any request", "downloads only"])(
       answer = given;
       expect(await ask(start, rest)).toMatch(/^(HTTP\/1\.1 [1-9]\d\d |$)/);
     });
+    // A broken chunk ends its connection at once, and must not keep one of the 32 to the registry.
+    for (let count = 0; count < 40; count++) await ask(starts[1], REQUESTS[2].replace("2\r\n{}", "z"), true);
     answer = ANSWERS[3];
     expect(await ask(starts[0], `switch/${REQUESTS[0]}`, true)).toMatch(/^(HTTP\/1\.1 502 |$)/);
     answer = ANSWERS[0];

@@ -15,6 +15,7 @@ import { connect, TLSSocket } from "node:tls";
 import { type HostRule, showHost } from "@dugout/core/workspaces";
 import { isGranted, type Target } from "../egress-rule.ts";
 import { endToEndHeaders } from "../end-to-end-headers.ts";
+import { hangUpOf } from "../hang-up.ts";
 import type { PackageCache } from "./package-cache.ts";
 import type { Trust } from "./trust.ts";
 
@@ -100,8 +101,7 @@ export class DownloadGate {
       port: target.port === (secure ? 443 : 80) ? null : target.port,
     });
     const audit = method === "POST" && AUDITS.test(path);
-    const hangUp = new AbortController();
-    response.once("close", () => response.writableFinished || hangUp.abort());
+    const signal = hangUpOf(response);
     try {
       if (!path.startsWith("/") || !(audit || method === "GET" || method === "HEAD"))
         this.way.refuse(
@@ -116,7 +116,7 @@ export class DownloadGate {
             method,
             path,
             headers: { host, "user-agent": "Dugout", ...picked(headers, KEYED), ...more },
-            signal: hangUp.signal,
+            signal,
           },
           audit ? incoming : null,
         );
