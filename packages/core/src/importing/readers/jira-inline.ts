@@ -37,7 +37,7 @@ export function convertLine(
   cells?: (row: string) => string[],
 ): string[] {
   const pieces: string[] = [];
-  const hold = (piece: string): string => `\0${pieces.push(piece) - 1}\0`;
+  const hold = (piece: string): string => piece && `\0${pieces.push(piece) - 1}\0`;
   const release = (text: string): string =>
     text.replace(HELD, (_, index) => release(pieces[Number(index)] as string));
 
@@ -60,9 +60,14 @@ export function convertLine(
     text = part;
     for (const { sign, mark, bare, braced } of EFFECTS) {
       if (!text.includes(sign)) continue;
-      const marked = (_: string, inside: string): string => hold(mark) + inside + hold(mark);
+      const held = hold(mark);
+      const marked = (_: string, inside: string): string => held + inside + held;
       text = text.replace(braced, marked).replace(bare, marked);
     }
+    // Two marks for striking out that meet would open a block of code.
+    text = text.replace(/(\0(\d+)\0)\1+/g, (whole, one, index) =>
+      pieces[Number(index)] === "~~" ? one : whole,
+    );
     // What is left meant nothing to Jira, and must mean nothing as Markdown.
     return release(
       text.replace(/<(?=[a-z/!?])|(?<! )\*|\*(?! )|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|~/giu, "\\$&"),
@@ -76,7 +81,7 @@ function linkOf(inside: string, people: Map<string, string>): string | null {
     const id = inside.replace(/^~(accountid:)?/, "");
     return `@${people.get(id) ?? id}`;
   }
-  if (inside.startsWith("^")) return inside.slice(1);
+  if (inside.startsWith("^")) return inside.slice(1).replace(/[~`]/g, "\\$&");
   const [label = "", address = label] = inside.split("|").map((part) => part.trim());
   if (!ADDRESS.test(address)) return null;
   return label && label !== address ? `[${label}](${target(address)})` : `<${address}>`;

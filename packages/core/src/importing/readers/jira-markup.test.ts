@@ -81,3 +81,7 @@ it("leaves any code as it is, whatever stands around it", async () => {
     );
   });
 });
+
+it.each(["-+-+", "{-}-a-{-}", "-[^]-", "[^~~~]"])("opens no block of code with %j", (line) => {
+  expect(new MarkdownIt().parse(convert(line), {})[0].type).toBe("paragraph_open");
+});
