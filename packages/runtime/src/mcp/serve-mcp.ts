@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { type CallToolResult, createMcpHandler, Server } from "@modelcontextprotocol/server";
+import { version } from "../../../../package.json" with { type: "json" };
 import type { ToolResult } from "../tools/call-tool.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Guidance } from "./guidance.ts";
@@ -25,7 +26,7 @@ export async function serveMcp(
 
 function serverWith(tools: Tool[], call: Call, guidance: Guidance | undefined): Server {
   const server = new Server(
-    { name: "dugout", version: "0.1.0" },
+    { name: "dugout", version },
     { capabilities: { tools: {} }, instructions: guidance?.instructions },
   );
   guidance?.attach(server);

@@ -10,6 +10,7 @@ import {
   serializeMessage,
   type Transport,
 } from "@modelcontextprotocol/client";
+import { version } from "../../../../package.json" with { type: "json" };
 import { clip } from "../clip.ts";
 import { networkCause } from "../forges/forge-fault.ts";
 import type { Equipment, Turn } from "../runtime.ts";
@@ -64,7 +65,7 @@ export async function outsideTools(turn: Turn, grants: Grants, server: McpServer
 }
 
 function clientFor(mode: "legacy" | "auto"): Client {
-  return new Client({ name: "dugout", version: "0.1.0" }, { versionNegotiation: { mode } });
+  return new Client({ name: "dugout", version }, { versionNegotiation: { mode } });
 }
 
 function asTool(
