@@ -1,6 +1,7 @@
 import { emptyDatabase, runSql } from "@dugout/testkit/cluster";
 import { TestDugout, useDugout } from "@dugout/testkit/dugout";
 import { describe, expect, inject, it, onTestFinished } from "vitest";
+import { ReadMeter } from "./read-meter.ts";
 
 describe("a running node", () => {
   const dugout = useDugout();
@@ -53,6 +54,16 @@ describe("a running node", () => {
     await dugout.restart();
     await round();
     expect(await query(`SELECT DISTINCT added FROM "Task"`)).toEqual([{ added: "new" }]);
+  });
+
+  it("lends nobody the connection of a read that was cut off at its last bytes", async () => {
+    const { prisma } = dugout.core.db;
+    for (let round = 0; round < 5; round++) {
+      const meter = new ReadMeter(1);
+      await meter.during(() => prisma.instance.count().catch(() => {}));
+      expect(meter.stopped).toBe("too large");
+      expect(await prisma.instance.count()).toBe(1);
+    }
   });
 });
 

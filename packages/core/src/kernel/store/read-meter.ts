@@ -44,15 +44,16 @@ export class ReadMeter {
   }
 
   /** Returns the function that stops counting. */
-  watch(connection: Duplex): () => void {
+  watch(connection: Duplex, cutOff: () => void): () => void {
     const count = ({ length }: Buffer): void => {
       this.bytes += length;
       const shared = [...open].reduce((sum, meter) => sum + (meter.stopped ? 0 : meter.bytes), unsent);
       if (this.bytes > this.limit) this.stopped = "too large";
       else if (shared > SHARED_LIMITS * this.limit && this.bytes > this.limit / 8) this.stopped ??= "busy";
-      if (this.stopped) connection.destroy();
+      if (this.stopped) cutOff();
     };
-    connection.on("data", count);
+    // Ahead of the driver, which on a query's last bytes lends the connection to somebody else.
+    connection.prependListener("data", count);
     return () => connection.off("data", count);
   }
 }

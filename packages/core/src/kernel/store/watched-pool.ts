@@ -57,7 +57,11 @@ export class WatchedPool extends pg.Pool {
         done();
         fail(new Error("The request has read too much"));
       } else {
-        if (meter && client) this.metered.set(client, meter.watch(streamOf(client)));
+        if (meter && client)
+          this.metered.set(
+            client,
+            meter.watch(streamOf(client), () => cutOff(client)),
+          );
         lent(undefined, client, done);
       }
     });
@@ -78,7 +82,7 @@ export class WatchedPool extends pg.Pool {
     if (!this.away) return;
     for (const fail of [...this.waiting])
       if (this.waiting.delete(fail)) fail(new Error("The database does not answer"));
-    for (const client of this.lent) streamOf(client).destroy();
+    for (const client of this.lent) cutOff(client);
   }
 
   /** Even a refusal is an answer. */
@@ -95,6 +99,12 @@ export class WatchedPool extends pg.Pool {
       return !(error instanceof pg.DatabaseError);
     }
   }
+}
+
+/** Ending the client tells the pool at once not to lend it again, where a closed socket is noticed only later. */
+function cutOff(client: pg.PoolClient): void {
+  void (client as unknown as pg.Client).end();
+  streamOf(client).destroy();
 }
 
 function streamOf(client: pg.PoolClient): Duplex {
