@@ -60,11 +60,12 @@ it("works behind PgBouncer, encrypted as psql takes sslmode=require", async () =
   expectQuiet(node);
 });
 
-it.each(["prefer", "allow"])("encrypts under sslmode=%s for a server that demands it", async (mode) => {
-  expect(await runSql(await settleSslMode(`${url}?sslmode=${mode}`), "SELECT 1 AS one")).toEqual([
-    { one: 1 },
-  ]);
-});
+it.each(["?sslmode=prefer", "?sslmode=allow", ""])(
+  "encrypts for a server that demands it, with a URL that ends in '%s'",
+  async (ending) => {
+    expect(await runSql(await settleSslMode(url + ending), "SELECT 1 AS one")).toEqual([{ one: 1 }]);
+  },
+);
 
 it("does not give up encryption under sslmode=prefer for a wrong password", async () => {
   expect(await settleSslMode(`${url.replace("sesame", "wrong")}?sslmode=prefer`)).toContain("sslmode=prefer");
@@ -76,7 +77,7 @@ it.each([
     () => `${url}?sslmode=verify-full`,
     /^FAIL Post.*sslrootcert=FILE/m,
   ],
-  ["a server that demands TLS", () => url, /^FAIL Post.*add sslmode=require/m],
+  ["a server that demands TLS", () => `${url}?sslmode=disable`, /^FAIL Post.*put sslmode=require/m],
   [
     "a wrong password",
     () => `${url.replace("sesame", "wrong")}?sslmode=require`,

@@ -40,7 +40,7 @@ function adviceFor({ code = "", message }: NodeJS.ErrnoException): string {
     return "name its authority's certificate with sslrootcert=FILE in DUGOUT_DATABASE_URL, or encrypt without checking it by sslmode=require";
   if (message.includes("does not support SSL"))
     return "turn on TLS in the server, or put sslmode=disable in DUGOUT_DATABASE_URL";
-  if (/no encryption|SSL required/.test(message)) return "add sslmode=require to DUGOUT_DATABASE_URL";
+  if (/no encryption|SSL required/.test(message)) return "put sslmode=require in DUGOUT_DATABASE_URL";
   if (code.startsWith("28") || /password|authentication/i.test(message))
     return "check the user and the password in DUGOUT_DATABASE_URL";
   if (code === "3D000") return "make that database, or name another in DUGOUT_DATABASE_URL";

@@ -77,6 +77,11 @@ describe("a server without TLS", () => {
     expect(await connect(mode)).toEqual([{ one: 1 }]);
   });
 
+  it("is used where the URL has no sslmode", async () => {
+    const url = inject("clusterUrl").replace("&sslmode=disable", "");
+    expect(await runSql(await settleSslMode(url), "SELECT 1 AS one")).toEqual([{ one: 1 }]);
+  });
+
   it.each(["require", "verify-full"])("is refused under sslmode=%s", async (mode) => {
     await expect(connect(mode)).rejects.toThrow("does not support SSL");
   });

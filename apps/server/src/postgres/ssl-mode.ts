@@ -7,12 +7,19 @@ const CHOICES: Record<string, [first: string, otherwise: string]> = {
 };
 
 /** The URL with which node-postgres connects as psql would with this one. The server is asked once, for all connections. */
-export async function settleSslMode(url: string): Promise<string> {
+export async function settleSslMode(given: string): Promise<string> {
+  const url = withDefaultMode(given);
   const choice = CHOICES[MODE.exec(url)?.[0] ?? ""];
   if (!choice) return asInLibpq(url);
   const [first, otherwise] = choice;
   const using = (mode: string): string => asInLibpq(url.replace(MODE, mode));
   return using((await isTurnedAway(using(first))) ? otherwise : first);
+}
+
+/** node-postgres would not encrypt at all. Any of its own parameters, such as `ssl` or `sslrootcert`, decides instead. */
+function withDefaultMode(url: string): string {
+  if (/[?&]ssl\w*=/.test(url)) return url;
+  return `${url}${url.includes("?") ? "&" : "?"}sslmode=${process.env.PGSSLMODE || "prefer"}`;
 }
 
 /** Left to itself, node-postgres takes every mode that encrypts for `verify-full`. */
