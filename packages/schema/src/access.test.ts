@@ -50,6 +50,7 @@ const fields: Record<string, [args: string, outcomes: typeof EVERYONE]> = {
   "mutation beginSecondFactor": ["", NOBODY],
   "mutation confirmSecondFactor": ['code: "x"', NOBODY],
   "mutation removeSecondFactor": ['person: "owner"', NOBODY],
+  "mutation unlinkSingleSignOn": ['person: "owner"', NOBODY],
   "mutation endSession": ['id: "x"', { ...HIDDEN, agents: "FORBIDDEN" }],
   "mutation invitePerson": ['input: { handle: "x", name: "x", email: "x@example.com" }', NOBODY],
   "mutation withdrawSignInLink": ['person: "owner"', NOBODY],

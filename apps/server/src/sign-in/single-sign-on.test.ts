@@ -97,6 +97,23 @@ it("links an account only by a verified address, and only once, after which its 
   expect(await signIn({ sub: "2", email })).toContain("deactivated");
 });
 
+it("links a person's new account once an admin has unlinked the old one, and audits that", async () => {
+  const email = "returning@example.com";
+  const { handle } = await signIn({ sub: "old", email });
+  expect(await signIn({ sub: "new", email })).toContain("ask an admin to unlink it");
+  const linked = async () =>
+    (await dugout.admin.ask("{ people { handle account { hasSingleSignOn } } }")).find(
+      (person) => person.handle === handle,
+    ).account.hasSingleSignOn;
+  expect(await linked()).toBe(true);
+  await dugout.admin.ask(`mutation { unlinkSingleSignOn(person: "${handle}") { id } }`);
+  expect(await linked()).toBe(false);
+  const { nodes } = await dugout.admin.ask("{ auditLog(area: SIGN_IN, first: 1) { nodes { text } } }");
+  expect(nodes[0].text).toContain(`Removed single sign-on for @${handle}`);
+  expect(await signIn({ sub: "new", email })).toMatchObject({ handle });
+  expect(await signIn({ sub: "old", email })).toContain("another account");
+});
+
 it("makes and unmakes global admins by their group", async () => {
   const claims = { sub: "4", email: "lead@example.com" };
   expect(await signIn({ ...claims, groups: ["staff", "board-admins"] })).toMatchObject({ globalAdmin: true });

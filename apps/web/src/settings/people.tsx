@@ -1,4 +1,15 @@
-import { Ellipsis, KeyRound, Link2, Link2Off, Pencil, Plus, ShieldOff, UserCheck, UserX } from "lucide-react";
+import {
+  Ellipsis,
+  KeyRound,
+  Link2,
+  Link2Off,
+  Pencil,
+  Plus,
+  ShieldOff,
+  Unlink,
+  UserCheck,
+  UserX,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { RemoveSecondFactor } from "../account/second-factor.tsx";
 import { Tokens } from "../account/tokens.tsx";
@@ -20,11 +31,14 @@ import { Invite, NewSignInLink } from "./invite.tsx";
 import { Person, standingOf, UpdatePerson } from "./person.ts";
 
 const PeopleQuery = graphql(
-  `query People { people(includeDeactivated: true) { ...Person account { hasSignedIn hasSecondFactor linkExpiresAt } memberships { role project { id name } } } }`,
+  `query People { people(includeDeactivated: true) { ...Person account { hasSignedIn hasSecondFactor hasSingleSignOn linkExpiresAt } memberships { role project { id name } } } }`,
   [Person],
 );
 const Withdraw = graphql(
   `mutation WithdrawSignInLink($person: ID!) { withdrawSignInLink(person: $person) { id } }`,
+);
+const UnlinkSignOn = graphql(
+  `mutation UnlinkSingleSignOn($person: ID!) { unlinkSingleSignOn(person: $person) { id } }`,
 );
 
 export function People(): ReactNode {
@@ -58,7 +72,9 @@ export function People(): ReactNode {
 }
 
 function PersonRow({ person }: { person: ResultOf<typeof PeopleQuery>["people"][number] }): ReactNode {
-  const [open, setOpen] = useState<"edit" | "link" | "withdraw" | "factor" | "tokens" | "active">();
+  const [open, setOpen] = useState<
+    "edit" | "link" | "withdraw" | "factor" | "unlink" | "tokens" | "active"
+  >();
   const close = (): void => setOpen(undefined);
   const { id, name, handle, email, active, globalAdmin, account } = person;
   return (
@@ -99,6 +115,11 @@ function PersonRow({ person }: { person: ResultOf<typeof PeopleQuery>["people"][
             Remove authenticator app
           </MenuItem>
         )}
+        {account?.hasSingleSignOn && (
+          <MenuItem icon={Unlink} onClick={() => setOpen("unlink")}>
+            Unlink single sign-on
+          </MenuItem>
+        )}
         {active && (
           <MenuItem icon={KeyRound} onClick={() => setOpen("tokens")}>
             Tokens
@@ -127,6 +148,16 @@ function PersonRow({ person }: { person: ResultOf<typeof PeopleQuery>["people"][
           description="Their password alone will sign them in. Make sure that it is they who ask."
           action="Remove"
           onConfirm={() => act(RemoveSecondFactor, { person: id })}
+          onClose={close}
+        />
+      )}
+      {open === "unlink" && (
+        <Confirm
+          danger
+          title={`Unlink the single sign-on of ${name}?`}
+          description="Whoever next signs in at your provider with their address gets this account and its roles. Until then a password that they have set works again."
+          action="Unlink"
+          onConfirm={() => act(UnlinkSignOn, { person: id })}
           onClose={close}
         />
       )}

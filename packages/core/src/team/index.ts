@@ -1,4 +1,9 @@
-export { admitIdentity, type Claims, signsInElsewhere } from "./accounts/admit-identity.ts";
+export {
+  admitIdentity,
+  type Claims,
+  signsInElsewhere,
+  unlinkSingleSignOn,
+} from "./accounts/admit-identity.ts";
 export { type Machine, machineInput, programId } from "./accounts/machine-input.ts";
 export {
   answerPairing,

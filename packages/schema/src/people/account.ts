@@ -7,6 +7,7 @@ import {
   endSession,
   listSessions,
   removeSecondFactor,
+  unlinkSingleSignOn,
 } from "@dugout/core/team";
 import { builder } from "../builder.ts";
 import { batched } from "../loaders.ts";
@@ -16,6 +17,9 @@ const AccountType = builder.objectRef<AccountState>("Account").implement({
   fields: (t) => ({
     hasSignedIn: t.exposeBoolean("hasSignedIn"),
     hasSecondFactor: t.exposeBoolean("hasSecondFactor"),
+    hasSingleSignOn: t.exposeBoolean("hasSingleSignOn", {
+      description: "An account of the company's provider is linked to them.",
+    }),
     linkExpiresAt: t.expose("linkExpiresAt", {
       type: "DateTime",
       nullable: true,
@@ -73,5 +77,12 @@ builder.mutationFields((t) => ({
     description: "Your own takes a code. A global admin removes anybody's without one.",
     args: { person: t.arg.id({ required: true }), code: t.arg.string() },
     resolve: (_, args, caller) => removeSecondFactor(caller, args),
+  }),
+  unlinkSingleSignOn: t.field({
+    type: PersonType,
+    description:
+      "For global admins. The provider's next account that signs in with their address is linked instead.",
+    args: { person: t.arg.id({ required: true }) },
+    resolve: (_, args, caller) => unlinkSingleSignOn(caller, args),
   }),
 }));

@@ -1,9 +1,13 @@
+import { z } from "zod";
 import {
   type Actor,
   type Core,
   type Draft,
+  findPerson,
+  globalOperation,
   isFreeHandle,
   newId,
+  reference,
   refuse,
   type SingleSignOn,
   storable,
@@ -55,7 +59,10 @@ async function link(draft: Draft, provider: SingleSignOn, claims: Claims, email:
     refuse("FORBIDDEN", `Nobody here has the address ${email}. Ask an admin to invite you.`);
   // A company gives a leaver's address to somebody new, who must not inherit the leaver's roles.
   if (known && (await draft.find("Identity", { personId: known.id, issuer })).length > 0)
-    refuse("FORBIDDEN", `${email} belongs here to another account of your provider. Ask an admin.`);
+    refuse(
+      "FORBIDDEN",
+      `${email} belongs here to another account of your provider. If that was yours, ask an admin to unlink it.`,
+    );
   const handle = known?.handle ?? freeHandle(draft, email);
   const name = [
     ...storable(claims.name ?? "")
@@ -77,6 +84,17 @@ function freeHandle(draft: Draft, email: string): string {
     if (isFreeHandle(draft, handle, null)) return handle;
   }
 }
+
+/** For somebody whose account at the provider was made anew. Their next sign-in there links it by their address. */
+export const unlinkSingleSignOn = globalOperation({
+  input: z.object({ person: reference }),
+  async handle(draft, input): Promise<Actor> {
+    const person = findPerson(draft.viewer, input.person);
+    for (const identity of await draft.find("Identity", { personId: person.id }))
+      draft.delete("Identity", identity);
+    return person;
+  },
+});
 
 /** Such a person has no password here, or leaving the company would not lock them out. */
 export async function signsInElsewhere({ db, settings }: Core, personId: string): Promise<boolean> {

@@ -70,20 +70,25 @@ export interface AccountState {
   linkExpiresAt: Date | null;
   hasSignedIn: boolean;
   hasSecondFactor: boolean;
+  hasSingleSignOn: boolean;
 }
 
 export async function accountStates(core: Core, personIds: readonly string[]): Promise<AccountState[]> {
   const { prisma } = core.db;
   const among = { in: [...personIds] };
-  const [links, users, factors] = await Promise.all([
+  const issuer = core.settings.singleSignOn?.issuer;
+  const [links, users, factors, identities] = await Promise.all([
     prisma.signInLink.findMany({ where: { personId: among, expiresAt: { gt: core.clock.now() } } }),
     core.db.byIds("SignInUser", personIds),
     core.db.byIds("SecondFactor", personIds),
+    issuer === undefined ? [] : prisma.identity.findMany({ where: { personId: among, issuer } }),
   ]);
+  const linked = new Set(identities.map(({ personId }) => personId));
   const expiries = new Map(links.map(({ personId, expiresAt }) => [personId, expiresAt]));
   return personIds.map((id) => ({
     linkExpiresAt: expiries.get(id) ?? null,
     hasSignedIn: users.has(id),
     hasSecondFactor: factors.get(id)?.confirmed ?? false,
+    hasSingleSignOn: linked.has(id),
   }));
 }
