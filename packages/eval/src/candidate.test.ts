@@ -27,6 +27,15 @@ it("takes the chosen default, or the oldest credential where the migration for c
   expect(before).toBe("scripted");
 });
 
+it("takes the Coach's effort only for the model that it was chosen for", async () => {
+  const { admin, core, settings } = dugout;
+  const { id } = await new MemoryClient(admin, "HQ").agent("coach", "id");
+  await admin.mutate("updateAgent", { agent: id, model: "own", reasoningEffort: "HIGH" }, "id");
+  const coach = async (choice) => (await installedCoach(core.db, settings.secretKey, choice)).coach;
+  expect(await coach({})).toMatchObject({ model: "own", reasoningEffort: "HIGH" });
+  expect(await coach({ model: "other" })).toEqual({ model: "other" });
+});
+
 it("takes the Coach's own files, and no pointer to another project's", async () => {
   const { admin, core, settings } = dugout;
   const team = new MemoryClient(admin, await dugout.project());

@@ -1,9 +1,11 @@
 import type { createCredential } from "@dugout/core/credentials";
-import { type Database, refuse, unseal } from "@dugout/core/kernel";
+import { type Actor, type Database, refuse, unseal } from "@dugout/core/kernel";
 
 /** The Coach that is put to the test: a model, and the files of HQ that make up its prompt. */
 export interface Candidate {
   credential: Parameters<typeof createCredential>[1];
+  /** Its model need not be the credential's, whose prices and context size then do not apply. */
+  coach: { model: string } & Partial<Pick<Actor, "reasoningEffort" | "maxOutputTokens">>;
   files: Record<string, string>;
 }
 
@@ -23,10 +25,18 @@ export function environmentCoach({ provider: typed = "", model, credential }: Ch
   if (!model) refuse("BAD_INPUT", "--provider needs a --model: give its name.");
   if (!process.env[`${provider}_API_KEY`]?.trim())
     refuse("BAD_INPUT", `${provider}_API_KEY is not set: put your key in it.`);
-  return { credential: { name: "eval", provider, model, fromEnvironment: true }, files: {} };
+  return {
+    credential: { name: "eval", provider, model, fromEnvironment: true },
+    coach: { model },
+    files: {},
+  };
 }
 
 const MISSING_COLUMN = "P2022";
+
+function unlessPending(error: { code?: string }): undefined {
+  if (error.code !== MISSING_COLUMN) throw error;
+}
 
 /** The Coach of an installed Dugout. Each query names its columns, since migrations may still be pending there. */
 export async function installedCoach(
@@ -44,18 +54,20 @@ export async function installedCoach(
       sealedKey: true,
       contextTokens: true,
       maxConcurrentRuns: true,
+      inputPrice: true,
+      cachedInputPrice: true,
+      outputPrice: true,
     },
     orderBy: { id: "asc" },
   });
   const chosen = await prisma.credential
     .findFirst({ where: { chosenAsDefault: true }, select: { id: true } })
-    .catch((error) => {
-      if (error.code !== MISSING_COLUMN) throw error;
-    });
-  const coach = await prisma.actor.findFirst({
-    where: { handle: "coach", project: { key: "HQ" } },
-    select: { credentialId: true, model: true },
-  });
+    .catch(unlessPending);
+  const where = { handle: "coach", project: { key: "HQ" } };
+  const coach = await prisma.actor.findFirst({ where, select: { credentialId: true, model: true } });
+  const tuning = await prisma.actor
+    .findFirst({ where, select: { reasoningEffort: true, maxOutputTokens: true } })
+    .catch(unlessPending);
   const own = credentials.find(({ id }) => id === (coach?.credentialId ?? chosen?.id)) ?? credentials[0];
   if (!own) refuse("NOT_FOUND", "This Dugout has no credential: add one, or give --provider and --model.");
   const wanted = choice.credential?.trim().toLowerCase();
@@ -79,21 +91,27 @@ export async function installedCoach(
     },
     select: { id: true, text: true },
   });
-  const { provider, baseUrl, sealedKey, contextTokens, maxConcurrentRuns } = saved;
+  const { provider, baseUrl, sealedKey, model, contextTokens, maxConcurrentRuns } = saved;
+  const { inputPrice: input, cachedInputPrice: cachedInput, outputPrice: output } = saved;
+  const usual = (saved === own ? coach?.model : null) ?? model;
+  const tested = choice.model ?? usual;
   return {
     credential: {
       name: "eval",
       provider,
       baseUrl,
+      model,
       contextTokens,
       maxConcurrentRuns,
+      prices: input === null || output === null ? null : { input, cachedInput, output },
       apiKey: sealedKey && unseal({ settings: { secretKey } }, sealedKey),
-      model: choice.model ?? (saved === own ? coach?.model : null) ?? saved.model,
     },
+    // They were chosen for the Coach's own model, and another may refuse them.
+    coach: { model: tested, ...(saved === own && tested === usual && tuning) },
     files: Object.fromEntries(files.map(({ id, text }) => [id, text])),
   };
 }
 
-export function withPrompt({ credential, files }: Candidate, prompt: string): Candidate {
-  return { credential, files: { ...files, "projects/hq/agents/coach/prompt.md": prompt } };
+export function withPrompt(candidate: Candidate, prompt: string): Candidate {
+  return { ...candidate, files: { ...candidate.files, "projects/hq/agents/coach/prompt.md": prompt } };
 }

@@ -62,10 +62,16 @@ it("lets a Coach pass every thread, with the credentials and prompt of a running
   const hq = new MemoryClient(admin, "HQ");
   await admin.mutate("updateAgent", { agent: (await hq.agent("ceo", "id")).id, paused: true }, "id");
   await hq.write({ "agents/coach/prompt.md": "You are our own Coach.\n" });
-  await admin.mutate("createCredential", provider.credential(), "id");
+  await admin.mutate(
+    "updateAgent",
+    { agent: (await hq.agent("coach", "id")).id, maxOutputTokens: 5000 },
+    "id",
+  );
+  const prices = { input: 3, output: 15 };
+  await admin.mutate("createCredential", provider.credential({ prices }), "id");
   await admin.mutate(
     "createCredential",
-    judge.credential({ name: "Judge", provider: "OPENAI_COMPATIBLE" }),
+    judge.credential({ name: "Judge", provider: "OPENAI_COMPATIBLE", prices }),
     "id",
   );
   const submit = ({ briefing }: ModelRequest) => call("submit_review", labelledReview(briefing));
@@ -84,11 +90,13 @@ it("lets a Coach pass every thread, with the credentials and prompt of a running
   expect(output.match(/^FAIL.*(\n .*)*/gm)).toBeNull();
   expect(output).toMatch(/Score +100 of 100 \(95% interval 8\d to 100\)[\s\S]*model-labelled/);
   expect(output).toContain(`in ${judge.requests.length} requests`);
+  expect(output.match(/ out, \$\d+\.\d\d/g)).toHaveLength(2);
   expect(projects).toEqual([{ key: "HQ" }]);
 
   const reviews = provider.requestsOf({ agent: "coach", step: 0 });
   expect(reviews).toHaveLength(threads.length);
-  for (const { system, briefing } of reviews) {
+  for (const { system, briefing, body } of reviews) {
+    expect(body.max_tokens).toBe(5000);
     const { id, kind, lessons, rejected } = threadOf(briefing);
     expect(system).toContain("You are our own Coach.");
     for (const label of lessons.flatMap(({ situation, nearMiss, example }) => [situation, nearMiss, example]))

@@ -36,6 +36,7 @@ export async function* evaluate(
   const { core } = admin;
   // Only the Coach may call the model, and a new prompt for it would give the CEO a coherence review.
   await updateAgent(admin, { agent: admin.viewer.directory.ceo.id, paused: true });
+  await updateAgent(admin, { agent: admin.viewer.directory.coach.id, ...candidate.coach });
   const files = Object.entries(candidate.files).map(([path, content]) => ({ path, content }));
   if (files.length > 0) await writeFiles(admin, { files, message: "Set the Coach's instructions" });
   const played: [Thread, Task][] = [];

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { connectionOf, DEFAULT_CONCURRENT_RUNS } from "@dugout/core/credentials";
+import { connectionOf, DEFAULT_CONCURRENT_RUNS, priceColumns } from "@dugout/core/credentials";
 import { type Core, Refusal } from "@dugout/core/kernel";
 import {
   type Candidate,
@@ -57,23 +57,23 @@ async function score(settings: CommandSettings, flags: Flags): Promise<string> {
   const prompt = flags.prompt === undefined ? undefined : await readPrompt(flags.prompt);
   const coach = flags.provider ? environmentCoach(flags) : await readInstalledCoach(settings, flags);
   const candidate = prompt === undefined ? coach : withPrompt(coach, prompt);
-  const { credential: base } = flags.judgeCredential
+  const base = flags.judgeCredential
     ? await readInstalledCoach(settings, { credential: flags.judgeCredential })
     : coach;
-  const judging = { ...base, model: flags.judgeModel ?? base.model };
-  const { model } = candidate.credential;
+  const judgeModel = flags.judgeModel ?? base.coach.model;
+  const { model } = candidate.coach;
   const print = flags.json ? console.error : console.log;
   const stopping = stopSignal();
   const finished = new AbortController();
   const signal = AbortSignal.any([stopping, finished.signal]);
   print(
-    `Reviewing ${threads.length} of ${all.length} threads with ${model}, judged by ${judging.model}, in a scratch instance.\n`,
+    `Reviewing ${threads.length} of ${all.length} threads with ${model}, judged by ${judgeModel}, in a scratch instance.\n`,
   );
 
   const results: Result[] = [];
   const judged = await withScratchInstance({ ...settings, maxRules: MAX_RULES }, async (admin) => {
     try {
-      const judge = await judgeOn(admin.core, judging, signal);
+      const judge = await judgeOn(admin.core, base.credential, judgeModel, signal);
       await judge.prove();
       for await (const result of evaluate(admin, { candidate, judge, threads }, signal)) {
         results.push(result);
@@ -90,17 +90,19 @@ async function score(settings: CommandSettings, flags: Flags): Promise<string> {
     throw new SetupError(`The model never answered, so there is no score. ${results[0]?.error}`);
   const totals = totalsOf(results, judged);
   return flags.json
-    ? JSON.stringify(
-        { model, judgeModel: judging.model, labels: "model-labelled", ...totals, results },
-        null,
-        2,
-      )
+    ? JSON.stringify({ model, judgeModel, labels: "model-labelled", ...totals, results }, null, 2)
     : `\n${describeTotals(totals)}`;
 }
 
-async function judgeOn(core: Core, credential: Candidate["credential"], signal: AbortSignal): Promise<Judge> {
+async function judgeOn(
+  core: Core,
+  given: Candidate["credential"],
+  model: string,
+  signal: AbortSignal,
+): Promise<Judge> {
+  const credential = { ...connectionOf(core, given), ...priceColumns(given.prices), model: given.model };
   // Six retries wait out a rate limit or overload for about a minute.
-  const call = { credential: connectionOf(core, credential), model: credential.model, signal, retries: 6 };
+  const call = { credential, model, signal, retries: 6 };
   const system = await readFile(join(assetPath("eval"), "judge.md"), "utf8");
   return new Judge(async (message) => {
     const { usage, ...answer } = await askOnce(core, { ...call, system, prompt: message });
@@ -113,7 +115,7 @@ async function judgeOn(core: Core, credential: Candidate["credential"], signal: 
       cost = null,
     } = usage ?? {};
     return { text: "text" in answer ? answer.text : "", tokens: { input, cached, output }, cost };
-  }, credential.maxConcurrentRuns ?? DEFAULT_CONCURRENT_RUNS);
+  }, given.maxConcurrentRuns ?? DEFAULT_CONCURRENT_RUNS);
 }
 
 function readInstalledCoach(settings: CommandSettings, flags: Flags): Promise<Candidate> {

@@ -5,7 +5,7 @@ export {
   listProviderModels,
 } from "./check-credential.ts";
 export { recordFault, recordRateLimit } from "./credential-faults.ts";
-export { connectionOf, DEFAULT_CONCURRENT_RUNS } from "./credential-input.ts";
+export { connectionOf, DEFAULT_CONCURRENT_RUNS, priceColumns } from "./credential-input.ts";
 export { createCredential, deleteCredential, listCredentials, updateCredential } from "./credentials.ts";
 export { fetchProvider } from "./fetch-provider.ts";
 export { accessOf, type ModelAccess } from "./model-access.ts";
