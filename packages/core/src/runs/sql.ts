@@ -70,7 +70,8 @@ export const unclaimedRuns = statement<{ agentId: string }, LocatedRun>(
 
 /**
  * By project, the agents for which work waits in vain. A task under way may have no run, since the heartbeat passes
- * over an agent that is not connected. `projectIds` and `agentIds` are the pairs in which such a task can be.
+ * over an agent that is not connected. A team may do without a Coach, so reviews count only where one was connected and
+ * left them unclaimed. `projectIds` and `agentIds` are the pairs in which such a task can be.
  */
 export const awaitedAgents = statement<
   { disconnected: string[]; external: string[]; projectIds: string[]; agentIds: string[] },
@@ -78,7 +79,8 @@ export const awaitedAgents = statement<
 >(
   ({ disconnected, external, projectIds, agentIds }) => sql`
     SELECT "projectId", "agentId" FROM "Run"
-    WHERE status = 'WAITING' AND kind = 'WORK' AND "askedId" IS NULL AND ("agentId" = ANY(${disconnected}) OR unclaimed AND "agentId" = ANY(${external}))
+    WHERE status = 'WAITING' AND "askedId" IS NULL
+      AND (kind = 'WORK' AND "agentId" = ANY(${disconnected}) OR unclaimed AND "agentId" = ANY(${external}))
     UNION
     SELECT project, agent FROM unnest(${projectIds}::text[], ${agentIds}::text[]) pair(project, agent) WHERE EXISTS (
       SELECT FROM "Task" WHERE "projectId" = project AND "assigneeId" = agent AND status IN ('TODO', 'IN_PROGRESS')

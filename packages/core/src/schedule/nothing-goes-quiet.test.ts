@@ -159,6 +159,28 @@ describe("an agent that is away", () => {
   });
 });
 
+describe("a Coach", () => {
+  const dugout = useDugout();
+
+  it("is missed only once it is connected and claims no review, and until it subscribes", async () => {
+    const team = await dugout.team();
+    const boss = await dugout.person(team.key, "ADMIN");
+    const missed = async () => {
+      for (let sweeps = 0; sweeps < 6; sweeps++) await dugout.advance({ seconds: 15 });
+      const { nodes } = await boss.ask("{ inbox { nodes { kind text } } }");
+      return nodes.filter(({ kind }) => kind === "CONNECTION").map(({ text }) => text);
+    };
+    const task = await team.task();
+    await team.engineer.work(task);
+    await dugout.admin.updateTask(task, { status: "DONE" });
+    expect(await missed()).toEqual([]);
+    const coach = await dugout.agent("HQ", "coach");
+    expect(await missed()).toEqual([expect.stringContaining("waits for @coach, who claims no runs")]);
+    await coach.subscribe("subscription { assignedRuns { id } }").next();
+    expect(await boss.inbox()).not.toContainEqual(expect.objectContaining({ kind: "CONNECTION" }));
+  });
+});
+
 describe("a credential that its provider refuses", () => {
   const dugout = useDugout();
   const provider = useProvider(dugout);
