@@ -54,6 +54,7 @@ export {
   listTasks,
   listTasksAcross,
 } from "./lists/list-tasks.ts";
+export { renewPlans } from "./lists/renew-plans.ts";
 export { type TaskFilter, taskFilter } from "./lists/task-filter.ts";
 export { type TaskOrder, taskOrderInput, taskOrders } from "./lists/task-order.ts";
 export { requireNotTaken } from "./taking/gates.ts";

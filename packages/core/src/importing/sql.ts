@@ -1,4 +1,4 @@
-import { type Sql, sql, statement } from "../kernel/store/sql.ts";
+import { sql, statement } from "../kernel/store/sql.ts";
 
 // A table that an import is filling has outgrown its statistics. Asked for a project's task with a key, PostgreSQL may
 // then take any index that begins with the project, and read all its tasks for each key. Only one index gives this order.
@@ -21,7 +21,3 @@ export const entriesWithKeys = statement<{ taskIds: string[]; keys: string[] }, 
       ORDER BY "taskId", "idempotencyKey" LIMIT 1) next
     WHERE "taskId" = task AND "idempotencyKey" = key`,
 );
-
-/** Ends the plans that were made for small tables, such as reading every task to check an entry's foreign key. */
-export const RENEW_PLANS: Sql = sql`
-  ANALYZE (SKIP_LOCKED) "Task" ("projectId", status), "Entry" ("taskId"), "Event" ("projectId", seq)`;

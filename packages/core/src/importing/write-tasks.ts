@@ -1,4 +1,4 @@
-import { filesOf, narrowVouchers, takeUploads } from "../board/index.ts";
+import { filesOf, narrowVouchers, renewPlans, takeUploads } from "../board/index.ts";
 import { type CallerDraft, type Draft, idsOf, type ScratchFile } from "../kernel/index.ts";
 import { batchesOf, type Piece } from "./batches.ts";
 import { type Planned, storedTaskIds } from "./check-records.ts";
@@ -6,7 +6,7 @@ import { announceEvents, insertEntry, insertTask, sharedIn } from "./insert-rows
 import type { Job } from "./job.ts";
 import type { ImportedTask } from "./records.ts";
 import type { ImportReport } from "./report.ts";
-import { entriesWithKeys, RENEW_PLANS } from "./sql.ts";
+import { entriesWithKeys } from "./sql.ts";
 
 /** The plans are renewed at so many new rows, and again each time they have grown so many times. */
 const REPLAN = { first: 500, growth: 8 };
@@ -41,7 +41,7 @@ export async function writeTasks(job: Job, tasks: Planned[], spool: ScratchFile)
     }
     if (!report.preview && report.added.tasks + report.added.comments >= replanAt) {
       replanAt *= REPLAN.growth;
-      await job.caller.core.db.query(RENEW_PLANS, undefined, { prepared: false });
+      await renewPlans(job.caller.core);
     }
     job.tell("tasks", done, tasks.length);
   }

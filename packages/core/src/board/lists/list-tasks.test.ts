@@ -1,4 +1,5 @@
 import { refused } from "@dugout/testkit/client";
+import { runSql } from "@dugout/testkit/cluster";
 import { useDugout } from "@dugout/testkit/dugout";
 import { updateProject } from "@dugout/testkit/runs";
 import fc from "fast-check";
@@ -188,4 +189,19 @@ it("says what a task blocks, and when it was closed", async () => {
     blocks: [{ key: blocked.key, blocks: [] }],
   });
   expect(await admin.updateTask(blocker, { status: "TODO" }, "closedAt")).toEqual({ closedAt: null });
+});
+
+it("lets the database know of a new project that has outgrown a page, so that no page sorts all its tasks", async () => {
+  const query = (text) => runSql(dugout.settings.databaseUrl, text);
+  await dugout.admin.createTask({ project: await dugout.project() });
+  await query(`ALTER TABLE "Task" SET (autovacuum_enabled = off); ANALYZE "Task"`);
+  const project = await dugout.project();
+  const { id } = await dugout.admin.ask(`{ project(key: "${project}") { id } }`);
+  const expected = async () =>
+    (await query(`EXPLAIN (FORMAT JSON) SELECT FROM "Task" WHERE "projectId" = '${id}'`))[0]["QUERY PLAN"][0]
+      .Plan["Plan Rows"];
+  for (let count = 0; count < 63; count++) await dugout.admin.createTask({ project });
+  expect(await expected()).toBeLessThan(20);
+  await dugout.admin.createTask({ project });
+  await expect.poll(expected).toBe(64);
 });

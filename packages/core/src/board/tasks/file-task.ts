@@ -2,6 +2,7 @@ import { type Draft, newId, type Task } from "../../kernel/index.ts";
 import { narrowVouchers } from "../consent/vouchers.ts";
 import { inheritHandBack } from "../hand-backs/open-hand-back.ts";
 import { inheritHold } from "../holds/holds.ts";
+import { renewPlansAsProjectGrows } from "../lists/renew-plans.ts";
 import { noteProgress } from "../wakes/progress.ts";
 import { wakeToStart } from "../wakes/wake.ts";
 import { firstRank } from "./place-task.ts";
@@ -28,6 +29,7 @@ export async function fileTask(
   });
   draft.emit("CREATED", task);
   noteProgress(draft);
+  renewPlansAsProjectGrows(draft, task.number);
   const parent = task.parentId ? await draft.task(task.parentId) : null;
   if (parent) gainSubtask(draft, parent, task);
   if (parent) narrowVouchers(draft, parent, task.vouchedBy);

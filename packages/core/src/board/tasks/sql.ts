@@ -15,3 +15,6 @@ export const awaitedTasks = statement<{ ids: string[] }, { id: string }>(
         UNION ALL (SELECT id FROM "Task" WHERE "parentId" = awaited.id AND ${OPEN_TASK} OFFSET 0)) next)
     SELECT id FROM awaited`,
 );
+
+export const RENEW_STATISTICS: Sql = sql`
+  ANALYZE (SKIP_LOCKED) "Task" ("projectId", "assigneeId", status), "Entry" ("taskId"), "Event" ("projectId", seq)`;
