@@ -6,6 +6,7 @@ import { eventReplays } from "./strain/event-replays.ts";
 import { largeAnswers } from "./strain/large-answers.ts";
 import { largeFiles } from "./strain/large-files.ts";
 import { largeWrites } from "./strain/large-writes.ts";
+import { newProject } from "./strain/new-project.ts";
 
 const parts = {
   writes: largeWrites,
@@ -14,6 +15,7 @@ const parts = {
   events: eventReplays,
   search: commonWord,
   blockers,
+  statistics: newProject,
 };
 
 export default async function strain(bench: Bench): Promise<void> {
