@@ -30,7 +30,8 @@ export default async function idle(bench: Bench): Promise<void> {
   await inParallel(bench.size(1000), 8, create({ assignee: "engineer", cadence: "0 0 29 2 *" }));
   await inParallel(bench.size(5000), 8, create({ assignee: "reviewer" }));
 
-  await delay(bench.size(15_000));
+  // Autovacuum comes once a minute, and a node's first heartbeat checks every schedule. Both belong to making the tasks.
+  await delay(bench.size(90_000));
   const [seconds, before] = [bench.size(60), processorSeconds(dugout.pid)];
   await delay(seconds * 1000);
   const share = (100 * (processorSeconds(dugout.pid) - before)) / seconds;

@@ -30,6 +30,7 @@ import {
   write,
 } from "../kernel/index.ts";
 import { claimHeartbeat, markStandingChecked } from "./sql.ts";
+import { withWrongSchedule } from "./wrong-schedules.ts";
 
 const BATCH = 200;
 
@@ -59,9 +60,7 @@ export async function heartbeat(core: Core, project: Project): Promise<void> {
     where: { projectId: project.id, ...standing },
     select: { id: true, cadence: true, cadenceSince: true, nextRoundAt: true },
   });
-  for (const { id } of schedules.filter((task) =>
-    correctedSchedule(task, project.timeZone, core.clock.now()),
-  )) {
+  for (const id of await withWrongSchedule(core, project, schedules)) {
     await forTasks(core, project, { id, ...standing }, (draft, task) =>
       draft.update("Task", task, correctedSchedule(task, draft.project.timeZone, draft.now) ?? {}),
     );
