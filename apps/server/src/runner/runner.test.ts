@@ -285,7 +285,13 @@ test("a lease that runs out behind a closed lid costs no attempt, and the work g
   const { remote, team, task, branch } = await project("codex");
   const left = await hang(team, task);
   process.kill(laptop.command.pid, "SIGSTOP");
-  await dugout.advance({ minutes: 5 }).finally(() => process.kill(laptop.command.pid, "SIGCONT"));
+  try {
+    // A report that was already on its way renews the lease, however far the clock has jumped.
+    do await dugout.advance({ minutes: 5 });
+    while ((await admin.runs(task)).some(({ status }) => status === "RUNNING"));
+  } finally {
+    process.kill(laptop.command.pid, "SIGCONT");
+  }
   expect((await ended(dugout, task, 2)).map(({ status }) => status)).toEqual(["CANCELLED", "SUCCEEDED"]);
   expect(left()).toEqual([]);
   expect(await remote.git("show", `${branch}:a.txt`)).toBe("one");
